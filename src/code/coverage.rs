@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::evidence::Evidence;
 use super::script::{Branch, Script};
-use crate::games::Seed;
 
 /// Counts that add up over machines and shards, to the same sum however the work was split.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,30 +18,11 @@ pub struct Coverage {
     pub ignored: BTreeSet<String>,
     lacking: BTreeSet<String>,
     pub present: BTreeSet<String>,
-    /// The first of the engine's deals that `rule.start` was not found to give.
     #[serde(default)]
-    pub stray_deal: Option<StrayDeal>,
+    pub evidence: Evidence,
     /// The counters that the script's own run reached, before any rule was called.
     #[serde(default)]
     pub(super) at_load: BTreeSet<usize>,
-}
-
-/// It is no breach, since a document may give a simpler deal to play alone than an engine has.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct StrayDeal {
-    /// First, so that a certain one sorts before any that is in doubt.
-    pub in_doubt: bool,
-    pub seed: Seed,
-    pub decision: Option<String>,
-    pub file: String,
-    pub line: usize,
-    pub cause: String,
-}
-
-impl StrayDeal {
-    pub fn lower(one: Option<Self>, other: Option<Self>) -> Option<Self> {
-        one.into_iter().chain(other).min()
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -65,7 +46,7 @@ impl Coverage {
         self.ignored.extend(other.ignored);
         self.lacking.extend(other.lacking);
         self.present.extend(other.present);
-        self.stray_deal = StrayDeal::lower(self.stray_deal.take(), other.stray_deal);
+        self.evidence.add(other.evidence);
         self.at_load.extend(other.at_load);
     }
 

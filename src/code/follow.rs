@@ -104,16 +104,6 @@ impl Machine {
         self.disagreement("followPosition", &claims, &[position])
     }
 
-    /// Looks for draws with which `rule.start` gives the engine's first position. Finding them counts
-    /// as coverage. Ruling them out takes much longer, and is tried only if `thorough`.
-    pub fn follow_deal(
-        &self,
-        position: &Position,
-        thorough: bool,
-    ) -> Result<Option<Disagreement>, CodeError> {
-        self.disagreement("followDeal", &thorough.to_string(), &[position])
-    }
-
     /// Checks that the effects of a move lead to the engine's next position.
     pub fn follow_move(
         &self,
@@ -184,7 +174,7 @@ impl Machine {
         Err(self.seeded(error.with("Position", steps[index].position)))
     }
 
-    fn disagreement(
+    pub(super) fn disagreement(
         &self,
         name: &str,
         text: &str,

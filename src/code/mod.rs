@@ -4,10 +4,12 @@
 //! under some values. `docs/rule-code.md` is the maker's manual.
 
 mod blame;
+mod chance;
 mod choices;
 mod compile;
 mod coverage;
 mod error;
+mod evidence;
 mod examples;
 mod follow;
 mod limits;
@@ -21,8 +23,9 @@ mod watchdog;
 pub use {
     blame::{Change, Suspects},
     choices::{Choices, Walk, estimate_outcomes, shrink_choices},
-    coverage::{Coverage, StrayDeal},
+    coverage::Coverage,
     error::CodeError,
+    evidence::{Claim, Evidence},
     examples::TRY,
     follow::{Claims, Disagreement, Mismatch, Step},
     machine::{Machine, RuleKind},

@@ -5,12 +5,18 @@ use serde_json::Value;
 use super::line_up::Seating;
 use super::playout::Playout;
 use super::record::Record;
-use super::stop::{Party, Stop};
+use super::seed::Seed;
+use super::stop::{Breach, Party, Stop};
 
 /// Deals the games of one job. It owns whatever cannot be shared, such as an adapter's process.
 pub trait Dealer {
     /// A game in its first position, which has yet to be checked.
     fn deal(&self, origin: &Origin<'_>) -> Result<Box<dyn Playout + '_>, Stop>;
+
+    /// Holds the subject's deals and draws to the rates that the rules give, from this seed on.
+    fn weigh_chance(&self, _first: Seed) -> Result<Vec<Breach>, Stop> {
+        Ok(Vec::new())
+    }
 
     /// The name that an outside engine gave itself, if it is the subject.
     fn engine(&self) -> Option<String> {

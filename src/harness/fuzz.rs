@@ -17,7 +17,9 @@ use super::setup::Harness;
 use super::walk::{Case, Crew, Transcript};
 use crate::code::{Coverage, Script};
 use crate::error::Error;
-use crate::games::{Counts, GeneralCheck, Origin, Purpose, Sampling, Seating, Seed, Stop, Table};
+use crate::games::{
+    Breach, Counts, GeneralCheck, Origin, Purpose, Sampling, Seating, Seed, Stop, Table,
+};
 use crate::interrupt;
 
 /// The most games that a job takes at once.
@@ -239,6 +241,8 @@ struct Totals {
     checked: [u64; GeneralCheck::ALL.len()],
     code: Option<Coverage>,
     ledger: Ledger,
+    /// Faults of chance, which no one game shows.
+    unfair: Vec<Breach>,
     /// Each endless game takes very long to play, so one is enough.
     has_endless_game: bool,
     stop: Option<(Stop, Option<u64>)>,
@@ -278,6 +282,7 @@ impl Totals {
         add_counts(&mut self.counts.reached, &later.counts.reached);
         add_counts(&mut self.checked, &later.checked);
         self.ledger.absorb(later.ledger);
+        self.unfair.extend(later.unfair);
         if let Some(more) = later.code {
             self.code.get_or_insert_default().add(more);
         }
@@ -469,6 +474,9 @@ impl<'a> Run<'a> {
             self.forecast.add(Purpose::Repeat);
             totals.add_game(self.table, &origin(case), case, game);
         }
+        if cases.start == 0 && !totals.has_endless_game {
+            totals.unfair = crew.dealer.weigh_chance(self.plan.seed)?;
+        }
         examiner.map_or(Ok(()), Examiner::finish)
     }
 
@@ -489,9 +497,24 @@ impl<'a> Run<'a> {
         );
         let broken = breakdown
             .and_then(|broken| Some((broken.case.unwrap_or(cases.start), broken.finding()?)));
-        let failures: Vec<Finding> = (found.into_iter().chain(broken))
+        let mut failures: Vec<Finding> = (found.into_iter().chain(broken))
             .map(|(case, finding)| plan.locate(harness, case, finding))
             .collect();
+        for breach in std::mem::take(&mut totals.unfair) {
+            if failures
+                .iter()
+                .all(|found| found.decision != breach.decision)
+            {
+                let words = ["fuzz", "--seed", &plan.seed.to_string(), "--hands", "1"];
+                failures.push(Finding {
+                    expected: breach.exchange.expected,
+                    actual: breach.exchange.actual,
+                    fault: breach.fault,
+                    reproduce: plan.command(harness, &words),
+                    ..Finding::new(harness, &breach.decision, breach.party, breach.cause)
+                });
+            }
+        }
 
         let left = cases.end - cases.start - totals.report.hands;
         let interrupted = interrupt::requested() && left > 0;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::variations::other_values;
-use crate::code::{CodeError, Coverage, Machine, Script, StrayDeal, Suspects};
+use crate::code::{CodeError, Coverage, Evidence, Machine, Script, Suspects};
 use crate::spec::{Spec, SpecError, Values};
 
 /// Shared between jobs, each of which makes a machine of its own.
@@ -68,8 +68,7 @@ pub struct CodeCoverage {
     /// Fields that the code read, and that no position had.
     pub absent_fields: BTreeSet<String>,
     pub present_fields: BTreeSet<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub stray_deal: Option<StrayDeal>,
+    pub evidence: Evidence,
 }
 
 /// One decision that has code.
@@ -116,7 +115,7 @@ impl CodeCoverage {
             absent_fields: coverage.never_present().into_iter().collect(),
             ignored_fields: coverage.ignored,
             present_fields: coverage.present,
-            stray_deal: coverage.stray_deal,
+            evidence: coverage.evidence,
         }
     }
 
@@ -132,7 +131,7 @@ impl CodeCoverage {
                 .retain(|branch| other.never_taken.contains(branch));
         }
         ours.unconfirmed += theirs.unconfirmed;
-        ours.stray_deal = StrayDeal::lower(ours.stray_deal.take(), theirs.stray_deal.clone());
+        ours.evidence.add(theirs.evidence.clone());
         ours.ignored_fields = &ours.ignored_fields | &theirs.ignored_fields;
         ours.present_fields = &ours.present_fields | &theirs.present_fields;
         ours.absent_fields = &(&ours.absent_fields | &theirs.absent_fields) - &ours.present_fields;

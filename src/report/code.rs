@@ -89,17 +89,6 @@ pub fn gaps(outline: &mut Outline, coverage: &CodeCoverage, has_failures: bool) 
             listed(&coverage.ignored_fields)
         ));
     }
-    if let Some(deal) = &coverage.stray_deal {
-        let advice = if deal.in_doubt {
-            "The search does not try every draw, so compare this deal with your rules"
-        } else {
-            "Mend the engine, or let `rule.start` draw whatever may vary. `check --strict` fails on this"
-        };
-        outline.warning(format!(
-            "{}:{}: with seed {}, {}. {advice}.",
-            deal.file, deal.line, deal.seed, deal.cause
-        ));
-    }
     if coverage.unconfirmed > 0 {
         outline.warning(format!(
             "After {} of the moves the engine's draws could not be worked out, so only what no draw changes was compared.",

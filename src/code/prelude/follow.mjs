@@ -19,7 +19,6 @@ import {
   allowed,
   applied,
   brokenAlways,
-  combined,
   counts,
   ending,
   examine,
@@ -102,7 +101,7 @@ function checkMoves(position, listed) {
 
 /** The engine's position, with our values wherever the code has nothing to say.
  * @type {(ours: Json, theirs: Json, written: Path[] | undefined) => Json} */
-function comparable(ours, theirs, written) {
+export function comparable(ours, theirs, written) {
   if (written) {
     if (written.some((path) => path.length === 0)) return theirs;
     const actual = copy(ours);
@@ -122,11 +121,11 @@ function comparable(ours, theirs, written) {
 }
 
 /** @type {(run: (draw: object) => Outcome, steered?: number, restart?: number) => Verdict} */
-const findDraws = (run, steered, restart) =>
+export const findDraws = (run, steered, restart) =>
   uncounted(() => search((source) => (host.renew(), run(drawFrom(source))), steered, restart));
 
 /** Outcomes that did not happen are no coverage. @type {<T>(work: () => T) => T} */
-function uncounted(work) {
+export function uncounted(work) {
   const before = shallowCopy(counts);
   const value = work();
   for (let index = before.length - 1; index >= 0; index--) counts[index] = before[index];
@@ -134,38 +133,10 @@ function uncounted(work) {
 }
 
 /** @type {(wrong: Difference[]) => Json[]} */
-const shown = (wrong) =>
+export const shown = (wrong) =>
   wrong.map(({ path, expected = null, actual = null }) => {
     return { field: showPath(path), expected, actual };
   });
-
-const RESTARTS = 8;
-
-/** Whether `rule.start` can give the engine's deal. Only a `thorough` search can tell that it cannot.
- * @type {(position: Json, thorough: boolean) => Mismatch | undefined} */
-export function checkDeal(position, thorough) {
-  /** @type {(draw: object) => Outcome} */
-  function run(draw) {
-    const expected = combined(rules.start, 'a position', draw) ?? {};
-    return { expected, actual: comparable(expected, position, undefined) };
-  }
-  let nearest = findDraws(run, MAX_STEERED_TRIALS);
-  if (nearest.wrong.length === 0) return void run(drawFrom(nearest.source()));
-  if (!thorough) return;
-  for (let restart = 1; restart <= RESTARTS; restart++) {
-    const again = findDraws(run, MAX_STEERED_TRIALS, restart);
-    if (again.wrong.length === 0) return;
-    if (again.wrong.length < nearest.wrong.length) nearest = again;
-  }
-  const searched = findDraws(run);
-  const { wrong, source } = searched.confirmed ? searched : nearest;
-  if (wrong.length === 0) return;
-  const draw = drawFrom(source());
-  /** @type {(rule: Rule) => boolean} */
-  const gives = (rule) => wrong[0].path[0] in (combined([rule], 'a position', draw) ?? {});
-  const rule = uncounted(() => rules.start.find(gives)) ?? rules.start[0];
-  return { kind: 'deal', rule, in_doubt: !searched.confirmed, differences: shown(wrong) };
-}
 
 /** Stops the first try of a move at its first draw. */
 const DRAWS = Symbol('draws');

@@ -1,12 +1,15 @@
 // What machine.rs calls. Each function takes JSON text and up to two positions. A position is kept
 // in a box, since it may be any JSON; everything else is returned as JSON text.
 
+import { begin, call, reported } from './call.mjs';
 import { choosing, drawFrom } from './draw.mjs';
 import { fields } from './fields.mjs';
-import { checkDeal, checkMove, checkPosition, followed } from './follow.mjs';
+import { checkMove, checkPosition, followed } from './follow.mjs';
 import { copy, isObject, keyOf, keysOf, scan, unordered } from './json.mjs';
 import * as game from './rules.mjs';
 import { Misuse, host } from './sandbox.mjs';
+
+export * from './chance.mjs';
 
 /** @import { Json } from './json.mjs' */
 /** @import { Rule } from './rules.mjs' */
@@ -21,24 +24,6 @@ const draw = drawFrom(
     (items, wanted) => host.skip(items, wanted),
   ),
 );
-
-/** The position or request of the present call, for an error to show. @type {Json} */
-let subject;
-/** The position that the watchdog has, which a game's next call is often about too. @type {Json} */
-let told;
-
-/** @type {(position: Json) => Json} */
-function begin(position) {
-  subject = position;
-  now.rule = undefined;
-  if (now.strict) {
-    fields.lacking = [];
-    if (position !== told) host.examining(stringify(position) ?? '');
-    told = position;
-  }
-  game.examine(position);
-  return position;
-}
 
 /** @type {(box: Box) => Box['end']} */
 function endOf(box) {
@@ -76,7 +61,7 @@ export function load(text, documents) {
 /** @type {(text: string) => void} */
 export function setStrict(text) {
   now.strict = parse(text);
-  told = undefined;
+  call.told = undefined;
   fields.lacking = [];
 }
 
@@ -182,7 +167,7 @@ export function answer(text) {
   const [op, request] = parse(text);
   // The request is the code's own to change.
   const own = begin(copy(request));
-  subject = request;
+  call.subject = request;
   game.examine(undefined);
   const reply = game.combined(rulesFor('answer', op), 'a reply', own);
   if (isObject(reply)) return stringify(reply);
@@ -198,19 +183,9 @@ export function inputs(text) {
   throw new Misuse(`\`rule.inputs\` must return an object, not ${stringify(request)}`);
 }
 
-/** @type {(mismatch: {rule?: Rule} | undefined) => string} */
-const reported = (mismatch) =>
-  mismatch ? stringify({ mismatch, rule: mismatch.rule, lacking: fields.lacking }) : 'null';
-
 /** @type {(text: string, box: Box) => string} */
 export const followPosition = (text, { position }) =>
   reported(checkPosition(begin(position), parse(text)));
-
-/** @type {(text: string, box: Box) => string} */
-export function followDeal(text, { position }) {
-  begin(undefined);
-  return reported(checkDeal(position, parse(text)));
-}
 
 /** @type {(text: string, box: Box, next: Box) => string} */
 export function followMove(text, { position }, next) {
@@ -243,7 +218,7 @@ export function describe(_, error) {
     stack: String(error?.stack ?? ''),
     rule: now.rule ?? null,
     lacking: fields.lacking.at(-1) ?? null,
-    subject: subject ?? null,
+    subject: call.subject ?? null,
     move: now.move ?? null,
   });
 }

@@ -23,15 +23,17 @@ use crate::spec::Values;
 use crate::text::{self, MIB, SpecError};
 
 /// Each module comes after those that it imports.
-const PRELUDE: [(&str, &str); 9] = [
+const PRELUDE: [(&str, &str); 11] = [
     ("json.mjs", include_str!("../prelude/json.mjs")),
     ("sandbox.mjs", include_str!("../prelude/sandbox.mjs")),
     ("writes.mjs", include_str!("../prelude/writes.mjs")),
     ("fields.mjs", include_str!("../prelude/fields.mjs")),
     ("draw.mjs", include_str!("../prelude/draw.mjs")),
     ("rules.mjs", include_str!("../prelude/rules.mjs")),
+    ("call.mjs", include_str!("../prelude/call.mjs")),
     ("outcomes.mjs", include_str!("../prelude/outcomes.mjs")),
     ("follow.mjs", include_str!("../prelude/follow.mjs")),
+    ("chance.mjs", include_str!("../prelude/chance.mjs")),
     ("main.mjs", include_str!("../prelude/main.mjs")),
 ];
 

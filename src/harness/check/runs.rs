@@ -3,7 +3,6 @@
 use super::CheckPlan;
 use super::programs::Programs;
 use super::result::{Check, Run, TestStatus};
-use crate::code::StrayDeal;
 use crate::error::Error;
 use crate::games::{self, Game, GeneralCheck, Record, Table, is_mentioned};
 use crate::harness::finding::{Finding, Party};
@@ -16,7 +15,6 @@ use crate::harness::replay::{
     OTHER_RULES, Reading, ReplayError, choice_of, divergence, locate, replay_entry,
 };
 use crate::harness::rule_code::CodeCoverage;
-use crate::harness::selection::only_words;
 use crate::harness::setup::Harness;
 use crate::harness::walk::offered_ops;
 use crate::interrupt;
@@ -154,12 +152,6 @@ impl<'a> Runner<'a> {
             Ok(harness) => {
                 let plan = FuzzPlan::new(choice, self.plan.seed, hands);
                 let mut fuzz = fuzz::fuzz(&harness, &plan, &|_| ())?;
-                let code = fuzz.code.as_mut().filter(|_| self.plan.strict);
-                if let Some(deal) =
-                    code.and_then(|code| code.stray_deal.take_if(|deal| !deal.in_doubt))
-                {
-                    fuzz.failures.push(self.stray_deal(&id, deal));
-                }
                 CodeCoverage::join(&mut report.code, fuzz.code.take());
                 report
                     .general_checks
@@ -174,19 +166,6 @@ impl<'a> Runner<'a> {
             Err(reason) => report.runs.push(Run::skipped(id, reason)),
         }
         Ok(())
-    }
-
-    fn stray_deal(&self, run: &str, deal: StrayDeal) -> Finding {
-        let decision = (deal.decision.as_deref()).unwrap_or(GeneralCheck::Reference.id());
-        let cause = format!("{} (the rule at line {})", deal.cause, deal.line);
-        let mut words = only_words(run);
-        words.extend(["--seed", &deal.seed.to_string(), "--hands", "1"].map(str::to_owned));
-        Finding {
-            fault: Some("deal".to_owned()),
-            seed: Some(deal.seed),
-            reproduce: self.plan.command(self.harness, words),
-            ..Finding::new(self.harness, decision, Party::Engine, cause)
-        }
     }
 
     pub fn operations(&self, all: &Operations<'_>, report: &mut Check) -> Result<(), Error> {

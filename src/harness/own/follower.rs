@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 
 use super::engine::Engine;
 use crate::code::{
-    Change, Claims, CodeError, Coverage, Disagreement, Machine, Mismatch, Origin, Position,
-    RuleKind, Step, StrayDeal, Suspects, TRY,
+    Change, Claims, CodeError, Coverage, Disagreement, Evidence, Machine, Mismatch, Origin,
+    Position, Step, Suspects, TRY,
 };
 use crate::error::Error;
 use crate::games::{
-    Aspect, Breach, Exchange, Explanation, GeneralCheck, Purpose, Reference, Rules, Seed, Stop,
+    Aspect, Breach, Exchange, Explanation, GeneralCheck, Purpose, Reference, Rules, Stop,
 };
 use crate::harness::rule_code::RuleCode;
 
@@ -28,7 +28,7 @@ pub struct Judge {
     spare: OnceCell<Machine>,
     /// Made by the first failure that needs them.
     suspects: OnceCell<Option<Suspects>>,
-    stray_deal: RefCell<Option<StrayDeal>>,
+    pub evidence: RefCell<Evidence>,
 }
 
 impl Judge {
@@ -38,13 +38,13 @@ impl Judge {
             machine: code.machine()?,
             spare: OnceCell::new(),
             suspects: OnceCell::new(),
-            stray_deal: RefCell::default(),
+            evidence: RefCell::default(),
         })
     }
 
     pub fn take_coverage(&self) -> Result<Coverage, CodeError> {
         let mut coverage = self.machine.take_coverage()?;
-        coverage.stray_deal = self.stray_deal.borrow().clone();
+        coverage.evidence.add(self.evidence.take());
         Ok(coverage)
     }
 
@@ -64,7 +64,7 @@ pub struct Follower<'a> {
     judge: &'a Judge,
     seed: Option<u64>,
     purpose: Purpose,
-    position: Position,
+    pub position: Position,
     /// The engine in each position so far, and the moves between those.
     engines: Vec<Engine<'a>>,
     moves: Vec<Value>,
@@ -85,27 +85,6 @@ impl<'a> Follower<'a> {
             engines: vec![engine.clone()],
             moves: Vec::new(),
         })
-    }
-
-    /// Holds the first position to `rule.start`. A job stops looking once a deal surely strays.
-    pub fn check_deal(&self, seed: Seed) -> Result<(), CodeError> {
-        let (machine, mut noted) = (self.machine(), self.judge.stray_deal.borrow_mut());
-        let thorough = noted.as_ref().is_none_or(|deal| deal.in_doubt);
-        if machine.has(RuleKind::Start)
-            && let Some(found) = machine.follow_deal(&self.position, thorough)?
-            && let Some(at) = found.blamed
-        {
-            let deal = StrayDeal {
-                in_doubt: matches!(found.mismatch, Mismatch::Deal { in_doubt: true, .. }),
-                seed,
-                decision: at.decision,
-                file: at.file,
-                line: at.line,
-                cause: found.mismatch.to_string(),
-            };
-            *noted = StrayDeal::lower(noted.take(), Some(deal));
-        }
-        Ok(())
     }
 
     /// Games may be played side by side, so the machine is told each time which one this is.

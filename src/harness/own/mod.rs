@@ -3,6 +3,7 @@
 //! It joins the pipeline as any built-in game does, as a [`Game`] whose [`Dealer`] puts a subject
 //! under the referee. Here the subject is the engine, and its moves and positions are plain JSON.
 
+mod chance;
 mod document;
 mod engine;
 mod follower;
@@ -33,8 +34,8 @@ use super::rule_code::RuleCode;
 use crate::adapter::{Offers, Program, protocol};
 use crate::code::{Machine, RuleKind};
 use crate::games::{
-    Counts, Dealer, Dice, Game, LineUp, Origin, Party, Playout, Purpose, Referee, Sampling,
-    Seating, Setting, Stop, Table, to_reply,
+    Breach, Counts, Dealer, Dice, Game, LineUp, Origin, Party, Playout, Purpose, Referee, Sampling,
+    Seating, Seed, Setting, Stop, Table, to_reply,
 };
 use crate::spec::SpecError;
 
@@ -277,12 +278,10 @@ impl Dealer for OwnDealer<'_> {
             .then_some(origin.seed);
         let follower = judge.map(|judge| Follower::start(judge, &engine, seed, origin.purpose));
         let follower = follower.transpose()?;
-        if let Some(follower) = &follower
-            && origin.purpose == Purpose::Inspect
-            && origin.record.is_none()
-            && origin.script.is_none()
+        if let Some((judge, follower)) = judge.zip(follower.as_ref())
+            && let Some(breach) = chance::check_deal(judge, &follower.position, origin)?
         {
-            follower.check_deal(start.seed)?;
+            return Err(breach.into());
         }
         let references = (follower, None::<SecondAdapter<'_>>);
         let mut game = Referee::new(context, engine, references, line_up);
@@ -304,6 +303,13 @@ impl Dealer for OwnDealer<'_> {
             )?);
         }
         Ok(Box::new(game))
+    }
+
+    fn weigh_chance(&self, first: Seed) -> Result<Vec<Breach>, Stop> {
+        match self.judge_for(Purpose::Play)? {
+            Some(judge) => chance::weigh(&self.engine, judge, first),
+            None => Ok(Vec::new()),
+        }
     }
 
     fn engine(&self) -> Option<String> {
