@@ -29,7 +29,7 @@ type Handler = dyn Fn(&Value) -> Result<Value, serde_json::Error> + Send + Sync;
 #[derive(Clone, Default)]
 pub struct Engine {
     handlers: BTreeMap<String, Arc<Handler>>,
-    strict: bool,
+    no_strict: bool,
 }
 
 impl Engine {
@@ -38,7 +38,7 @@ impl Engine {
         Self::default()
     }
 
-    /// Offers the operation `op`. Examples that ask for one not offered are skipped.
+    /// Offers the operation `op`. An example that asks for one not offered fails.
     ///
     /// `answer` takes the fields of an example's `ask`, and returns those that `expect` names.
     /// A reply with an `error` field refuses the request. So does a request that cannot be read as
@@ -55,11 +55,17 @@ impl Engine {
         self
     }
 
-    /// Checks as `--strict` does: an example that passes only with a warning fails, and so does a
-    /// test of your own that is skipped.
+    /// Fails a decision that is untested, as `--strict` does. This is the default.
     #[must_use]
     pub fn strict(mut self) -> Self {
-        self.strict = true;
+        self.no_strict = false;
+        self
+    }
+
+    /// Lets an untested decision be skipped, as `--no-strict` does.
+    #[must_use]
+    pub fn no_strict(mut self) -> Self {
+        self.no_strict = true;
         self
     }
 
@@ -86,7 +92,7 @@ impl Engine {
             seed: Seed::default(),
             hands: None,
             fixtures: &[],
-            strict: self.strict,
+            strict: !self.no_strict,
             flags: Vec::new(),
         };
         let mut found = check(&harness, &plan)?;

@@ -49,6 +49,9 @@ pub struct Trouble {
     pub cause: String,
     /// The request as it was sent. Boxed to keep `Result<_, Trouble>` small.
     pub request: Box<Value>,
+    /// The moves of the game that came before it.
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub moves: Box<[Value]>,
     /// The end of what the adapter wrote to stderr.
     pub stderr_tail: String,
     /// The end of what it wrote to stdout besides replies.
@@ -61,6 +64,7 @@ impl Trouble {
             kind,
             cause: cause.into(),
             request: Box::new(request),
+            moves: Box::default(),
             stderr_tail: String::new(),
             log_tail: String::new(),
         }

@@ -68,6 +68,7 @@ export const values = {};
 
 const DEFAULT_MAX_MOVES = 2000;
 const FLUSH_MS = 5;
+const ACCEPTED = { accepted: 'true' };
 
 /**
  * Answers Renuncio until it closes stdin, and then ends the process.
@@ -134,12 +135,29 @@ async function* batches(input) {
 /** @type {(value: unknown) => string} */
 function encode(value) {
   const text = JSON.stringify(value) ?? 'null';
+  if (text.includes('null')) refuseNaN(value, '');
   // A Set or a Map comes out as `{}`. The replacer is slow, so it runs only when one might be there.
   return text.includes('{}') ? JSON.stringify(value, plain) : text;
 }
 
+/**
+ * JSON would write it as null, which hides the slip behind it.
+ * @type {(value: any, key: string) => void}
+ */
+function refuseNaN(value, key) {
+  if (typeof value === 'number' && !Number.isFinite(value)) {
+    throw new RefusedError(
+      `${key ? `\`${key}\` has` : 'there is'} ${value}, which JSON cannot hold`,
+    );
+  }
+  if (typeof value !== 'object' || value === null || value.toJSON) return;
+  if (Array.isArray(value)) for (const item of value) refuseNaN(item, key);
+  else for (const name of Object.keys(value)) refuseNaN(value[name], name);
+}
+
 /** @type {(key: string, value: unknown) => unknown} */
-function plain(_, value) {
+function plain(key, value) {
+  if (typeof value === 'number') refuseNaN(value, key);
   if (value instanceof Set) return [...value];
   return value instanceof Map ? Object.fromEntries(value) : value;
 }
@@ -214,16 +232,17 @@ const gamesOf = ({ game, games = {} }) => (game ? [game] : Object.values(games))
  */
 function botsOf(game) {
   const { bot } = game;
-  if (bot) return new Map(Object.entries(typeof bot === 'function' ? { bot } : bot));
-  if (!game.view || !game.botFromView) return new Map();
+  const own = Object.entries(typeof bot === 'function' ? { bot } : (bot ?? {}));
+  if (!game.botFromView) return new Map(own);
   /** @type {Bot<any, unknown>} */
   async function fromView(state) {
+    if (!game.view) throw new RefusedError('`botFromView` needs a `view` to move from');
     const { seat } = await game.position(state);
-    const seen = [await game.view?.(state, seat), [...(await game.legal(state))]];
+    const seen = [await game.view(state, seat), [...(await game.legal(state))]];
     const [view, moves] = JSON.parse(encode(seen));
     return game.botFromView?.(view, seat, moves);
   }
-  return new Map([['bot', fromView]]);
+  return new Map([[own.length > 0 ? 'from-view' : 'bot', fromView], ...own]);
 }
 
 /** @type {(adapter: Adapter<any>) => string[]} */
@@ -277,6 +296,9 @@ class Play {
   /** @type {Encoded[]} */
   steps = [];
 
+  /** @type {Set<string>} */
+  #unsteady = new Set();
+
   /**
    * @param {Game<any>} game
    * @param {any} request
@@ -293,7 +315,7 @@ class Play {
     /** @type {Encoded} */
     let fields = {};
     try {
-      await this.#tryIllegalMove();
+      if (this.request.attempts) return { attempts: `[${await this.#attemptAll()}]`, steps: '[]' };
       const state = await this.#start();
       const seats = typeof game.seats === 'function' ? await game.seats(state) : game.seats;
       fields = encodeFields({
@@ -302,9 +324,15 @@ class Play {
         spectators: game.spectators || undefined,
         trusts_moves: game.trustsMoves || undefined,
         from_position: this.request.position ? true : undefined,
+        takes_attempts: true,
+        loads: Boolean(game.load),
+        bots: [...botsOf(game).keys()],
       });
-      fields.result = encode(await this.#play(state, seats));
-      if (this.request.bots) await this.#addBotMoves();
+      try {
+        fields.result = encode(await this.#play(state, seats));
+      } finally {
+        if (this.request.bots) await this.#addBotMoves();
+      }
     } catch (error) {
       fields.error = encode(describe(error));
     }
@@ -396,19 +424,39 @@ class Play {
     return `[${views.join()}]`;
   }
 
-  /** Throws if the request ends in an illegal move that is refused. That needs no steps. */
-  async #tryIllegalMove() {
-    const { moves: given, limit } = this.request;
-    if (!given?.length || limit !== given.length) return;
-    let state;
-    try {
-      state = await this.#start();
-      await this.#replay(state, given.slice(0, -1));
-      if (find(given.at(-1), [...(await this.game.legal(state))]) >= 0) return;
-    } catch {
-      return;
+  /** Offers each illegal move in one game, which starts over whenever it is disturbed. */
+  async #attemptAll() {
+    const { game, request } = this;
+    const outcomes = [];
+    let [state, made] = [undefined, -1];
+    for (const { after: at, move } of request.attempts) {
+      if (made < 0) [state, made] = [await this.#start(), 0];
+      await this.#replay(state, (request.moves ?? []).slice(made, at));
+      made = at;
+      const moves = [...(await game.legal(state))];
+      const before = encode({ position: await game.position(state), moves });
+      let outcome = '{}';
+      // An engine that does not repeat itself may be somewhere else, where the move is legal.
+      if (find(move, moves) < 0) {
+        const after = await this.#apply(state, move).then(
+          () => undefined,
+          () => this.#snapshot(state),
+        );
+        if (after !== before) [outcome, made] = [join(after ? { before, after } : ACCEPTED), -1];
+      }
+      outcomes.push(outcome);
     }
-    await this.#replay(state, given.slice(-1));
+    return outcomes;
+  }
+
+  /** @type {(state: unknown) => Promise<string>} */
+  async #snapshot(state) {
+    try {
+      const moves = [...(await this.game.legal(state))];
+      return encode({ position: await this.game.position(state), moves });
+    } catch (error) {
+      return encode({ error: describe(error) });
+    }
   }
 
   /** @type {(state: unknown, moves: unknown[]) => Promise<void>} */
@@ -418,28 +466,47 @@ class Play {
     }
   }
 
-  /** Asks the strongest bot in a second game, which starts over whenever it is disturbed. */
+  /** Asks each bot in a second game, which starts over whenever a bot disturbs it. */
   async #addBotMoves() {
-    const { game, steps } = this;
-    const bot = [...botsOf(game).keys()].at(-1);
-    if (!bot) return;
+    const { game, steps, request } = this;
+    const names = [...botsOf(game).keys()].filter((name) => !request.skip_bots?.includes(name));
+    if (names.length === 0) return;
     const moves = steps.slice(0, -1).map((step) => JSON.parse(step.move));
-    let state = await this.#start();
+    let [state, made] = [await this.#start(), 0];
     for (const [at, step] of steps.entries()) {
-      if (!(await this.#leadsTo(step, state, moves.slice(Math.max(at - 1, 0), at)))) {
-        state = await this.#start();
-        // Renuncio has a check of its own for an engine that does not repeat itself.
-        if (!(await this.#leadsTo(step, state, moves.slice(0, at)))) return;
+      /** @type {Encoded} */
+      const answers = {};
+      for (const name of step.moves === '[]' ? [] : names) {
+        if (!(await this.#leadsTo(step, state, moves.slice(made, at)))) {
+          state = await this.#start();
+          // Renuncio has a check of its own for an engine that does not repeat itself.
+          if (!(await this.#leadsTo(step, state, moves.slice(0, at), true))) return;
+        }
+        made = at;
+        answers[name] = await this.#askBot(state, name, at)
+          .then((move) => join({ move: encode(move) }))
+          .catch((error) => encode({ error: describe(error) }));
       }
-      if (step.moves !== '[]') step.bot = encode(await this.#askBot(state, bot, at));
+      step.bots = join(answers);
     }
   }
 
-  /** @type {(step: Encoded, state: unknown, moves: unknown[]) => Promise<boolean>} */
-  async #leadsTo(step, state, moves) {
+  /**
+   * Fields that differ though no bot has seen the game, such as an id, are passed over.
+   * @type {(step: Encoded, state: unknown, moves: unknown[], isFresh?: boolean) => Promise<boolean>}
+   */
+  async #leadsTo(step, state, moves, isFresh = false) {
     try {
       await this.#replay(state, moves);
-      return encode(await this.game.position(state)) === step.position;
+      const position = encode(await this.game.position(state));
+      if (position === step.position) return true;
+      const [ours, theirs] = [JSON.parse(position), JSON.parse(step.position)];
+      const names = Object.keys({ ...ours, ...theirs });
+      const differing = names.filter((name) => encode(ours[name]) !== encode(theirs[name]));
+      if (isFresh && encode([...(await this.game.legal(state))]) === step.moves) {
+        for (const name of differing) this.#unsteady.add(name);
+      }
+      return differing.every((name) => this.#unsteady.has(name));
     } catch {
       return false;
     }

@@ -93,6 +93,9 @@ pub struct Facts {
     /// The engine does not check its moves, so it is offered no illegal one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trusts_moves: Option<bool>,
+    /// Whether the engine can start from a `position`. One that says so must not refuse them all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub loads: Option<bool>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -191,12 +194,39 @@ pub struct PlayRequest {
     /// Give each step its `views`, if you can.
     #[serde(default)]
     pub views: bool,
-    /// Give each step its `bot`, if you can.
+    /// Give each step its `bots`, or its `bot`, if you can.
     #[serde(default)]
     pub bots: bool,
+    /// Leave these out of `bots`, as they are slow.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skip_bots: Vec<String>,
+    /// Offer each of these illegal moves on the way through `moves`, and reply with `attempts` and an empty `steps`. It is sent only after a reply that gave `takes_attempts`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attempts: Vec<IllegalMove>,
     /// Who moves after `moves`, by seat and repeated around the table: one of the bots that `hello` listed, or `random` for even chances. It is sent only if `hello` gave `seats_players`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub players: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct IllegalMove {
+    /// How many of the request's `moves` come before it.
+    pub after: u32,
+    #[serde(rename = "move")]
+    pub chosen: Value,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Attempted {
+    /// The engine made the move.
+    #[serde(default)]
+    pub accepted: bool,
+    /// If a refusal changed the game: its `position` and `moves` before.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub before: Option<Value>,
+    /// The same afterwards, or an `error` if they cannot be told.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<Value>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -209,6 +239,15 @@ pub struct PlayReply {
     /// The game did start from the request's `position`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from_position: Option<bool>,
+    /// The bots of this game, if they are not those that `hello` listed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bots: Option<Vec<String>>,
+    /// A request may have `attempts`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub takes_attempts: Option<bool>,
+    /// What came of each of the request's `attempts`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attempts: Option<Vec<Attempted>>,
     #[serde(flatten)]
     pub facts: Facts,
 }
@@ -229,9 +268,12 @@ pub struct PlayStep {
     /// What each seat is shown here, and a spectator if the game has `spectators`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub views: Option<Vec<SeatView>>,
-    /// The move that the bot would make here.
+    /// The move that the only bot, or the strongest, would make here.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bot: Option<Value>,
+    /// By each bot's name: `{move}` with the move that it would make here, or `{error}`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bots: Option<Map<String, Value>>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -275,7 +317,7 @@ fn check_play_reply(reply: &Value) -> Result<(), String> {
         };
         return Err(format!("`steps[{index}]` needs {flaw}"));
     }
-    let facts = ["seats", "max_moves", "spectators", "trusts_moves"]
+    let facts = ["seats", "max_moves", "spectators", "trusts_moves", "loads"]
         .map(|key| (key.to_owned(), reply[key].clone()));
     games::parse_request::<Facts>(&facts.into_iter().collect()).map(drop)
 }

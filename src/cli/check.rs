@@ -13,7 +13,8 @@ use crate::harness::known::CHECK;
 /// Test every decision, fuzz each game, replay the pinned records and drive the server
 #[derive(clap::Args)]
 #[command(after_help = "\
-With --engine, --bot or --server, only what is named is tested, and the rest is skipped.
+With --engine, --bot or --server, only what is named is tested.
+A decision that nothing held it to is untested, and fails.
 
 Examples:
   renuncio check
@@ -39,10 +40,10 @@ pub struct Args {
     /// Also run the records and saved cases in this folder; may be repeated
     #[arg(long, value_name = "DIR")]
     fixtures: Vec<PathBuf>,
-    /// Fail an example or a deal that passes only with a warning, and a test of your own that is skipped
+    /// Fail a decision that is untested, whatever renuncio.toml says [default]
     #[arg(long, overrides_with = "no_strict")]
     strict: bool,
-    /// Turn off the `strict` of renuncio.toml
+    /// Let an untested decision be skipped, and not fail
     #[arg(long)]
     no_strict: bool,
     #[command(flatten)]
@@ -66,7 +67,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
             .iter()
             .flat_map(|folder| ["--fixtures".to_owned(), folder.display().to_string()]),
     );
-    let strict = args.strict || (context.config.strict && !args.no_strict);
+    let strict = args.strict || !args.no_strict;
     if args.strict || args.no_strict {
         flags.push(if strict { "--strict" } else { "--no-strict" }.to_owned());
     }

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::error::CodeError;
-use super::follow::{Disagreement, Mismatch, Step};
+use super::follow::Step;
 use super::machine::{Machine, Reason, RuleKind};
 use super::script::{Mutant, MutantKind, Script};
 use crate::spec::{Values, show};
 
-/// A change that fits one step by chance seldom fits the others. So many are tried.
-const MAX_OTHER_STEPS: usize = 60;
+/// A change that fits one step by chance seldom fits the others. So many are tried on each side.
+pub(super) const MAX_OTHER_STEPS: usize = 60;
 
 /// One way in which the rules could be different.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,7 +60,7 @@ impl Change {
     }
 
     /// Another option is likelier than a rule left out, and that than a slip within one.
-    fn rank(&self) -> u8 {
+    pub(super) fn rank(&self) -> u8 {
         match self {
             Self::Value { .. } => 0,
             Self::Code { mutant, .. } if mutant.kind == MutantKind::DroppedRule => 1,
@@ -82,10 +82,10 @@ impl fmt::Display for Change {
 
 /// The changes that might explain an engine, and a machine of their own to try them on.
 pub struct Suspects {
-    machine: Machine,
-    values: Values,
-    changes: Vec<Change>,
-    is_whole_game: bool,
+    pub(super) machine: Machine,
+    pub(super) values: Values,
+    pub(super) changes: Vec<Change>,
+    pub(super) is_whole_game: bool,
 }
 
 impl Suspects {
@@ -142,54 +142,6 @@ impl Suspects {
         });
         let best = scored.min_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
         best.map(|(_, _, change)| change)
-    }
-
-    /// The change that explains what [`Machine::follow`] found at a step, and that fits the steps
-    /// before it too. Its decision is then the one to blame.
-    pub fn explain(&self, steps: &[Step], index: usize, found: &Disagreement) -> Option<&Change> {
-        let blamed = found.blamed.as_ref().and_then(|at| at.decision.as_deref());
-        let (of_move, settled) = match found.mismatch {
-            Mismatch::Always | Mismatch::Seat { .. } => return None,
-            Mismatch::Forbidden { .. } => (false, true),
-            Mismatch::Position { drawn, .. } => (true, drawn),
-            _ => (false, false),
-        };
-        let first = index.saturating_sub(MAX_OTHER_STEPS);
-        let steps = &steps[first..steps.len().min(index + MAX_OTHER_STEPS)];
-        let index = index - first;
-        let positions = steps
-            .iter()
-            .map(|step| self.machine.position(step.position));
-        let positions: Vec<_> = positions.collect::<Result<_, _>>().ok()?;
-
-        let position_fits = |machine: &Machine, at: usize| {
-            let found = machine.follow_position(&positions[at], steps[at].claims)?;
-            Ok(found.is_none())
-        };
-        let move_fits =
-            |machine: &Machine, at: usize| match (steps[at].played, positions.get(at + 1)) {
-                (Some(played), Some(next)) => machine.surely_leads_to(&positions[at], played, next),
-                _ => Ok(true),
-            };
-        let fits = |machine: &Machine, at: usize| match of_move {
-            true => move_fits(machine, at),
-            false => position_fits(machine, at),
-        };
-        let is_blamed = |change: &Change| change.decision() == blamed;
-        // With no deal only what is written is compared, so any mutant that writes less would fit.
-        let is_partial = of_move && !self.is_whole_game;
-        let is_candidate = |change: &Change| {
-            (!settled || is_blamed(change))
-                && (!is_partial || matches!(change, Change::Value { .. }))
-        };
-        let score = |change: &Change, machine: &Machine| {
-            let agrees = |at: &usize| fits(machine, *at).unwrap_or(false);
-            (is_candidate(change) && (0..index).all(|at| agrees(&at))).then(|| {
-                let later = (index + 1..steps.len()).filter(agrees).count();
-                (later, Reverse(change.rank()), is_blamed(change))
-            })
-        };
-        self.likeliest(|machine| fits(machine, index), score)
     }
 
     /// For a missing move that no change explains in full: the decision that comes nearest to

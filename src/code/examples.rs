@@ -10,7 +10,7 @@ use crate::text::{self, SpecError};
 
 /// Makes some moves from a position, and describes where they lead.
 pub const TRY: &str = "game.try";
-const ASKED: [&str; 4] = ["op", "position", "moves", "seat"];
+const ASKED: [&str; 5] = ["op", "position", "moves", "seat", "engine"];
 const TOLD: [&str; 6] = ["legal", "position", "result", "view", "broken", "error"];
 
 impl Machine {
@@ -86,6 +86,9 @@ impl Machine {
             (.., seat) if !seat.is_null() && !seat.is_u64() => {
                 "`seat` must be a number from 0, or null"
             }
+            _ if !ask["engine"].is_null() && !ask["engine"].is_boolean() => {
+                "`engine` must be true or false"
+            }
             _ => return Ok(()),
         })
         .map_err(|cause| format!("`ask`: {cause}"))
@@ -134,6 +137,12 @@ impl Machine {
             reply["broken"] = self.broken_always(&position)?.map(|at| at.name()).into();
         }
         Ok(reply)
+    }
+
+    /// An engine's reply to a `game.try`, in the words of the code's own wherever the two mean the
+    /// same, and with the code's for what the engine was not asked.
+    pub fn in_our_words(&self, ours: &Value, theirs: &Value) -> Result<Value, CodeError> {
+        self.ask("inOurWords", &format!("[{ours},{theirs}]"), &[])
     }
 
     /// Why a move is not legal, in words that name the decision.

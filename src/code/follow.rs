@@ -29,6 +29,30 @@ pub struct Step<'a> {
     pub played: Option<&'a Value>,
 }
 
+/// A [`Step`] that is kept.
+#[derive(Clone, Debug)]
+pub struct Moment {
+    pub position: Value,
+    pub seat: Option<usize>,
+    pub moves: Vec<Value>,
+    pub result: Option<Value>,
+    pub played: Option<Value>,
+}
+
+impl Moment {
+    pub fn step(&self) -> Step<'_> {
+        Step {
+            position: &self.position,
+            claims: Claims {
+                seat: self.seat,
+                moves: &self.moves,
+                result: self.result.as_ref(),
+            },
+            played: self.played.as_ref(),
+        }
+    }
+}
+
 /// `expected` is always the code's side, and `actual` the engine's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
@@ -52,6 +76,8 @@ pub enum Mismatch {
     Missing {
         r#move: Value,
         legal: Vec<Value>,
+        /// It lists no move at all.
+        stops: bool,
     },
     /// The engine lists a move when the game is over.
     AfterEnd {
@@ -94,40 +120,68 @@ pub struct Disagreement {
 }
 
 impl Machine {
-    /// Checks the `always` rules, the result, the seat and the legal set.
+    /// Checks the `always` rules, the result, the seat and the legal set. With the position
+    /// `before`, the game is kept for [`Self::forbidden_moves`].
+    pub fn judge_position(
+        &self,
+        position: &Position,
+        claims: Claims,
+        before: Option<&Position>,
+    ) -> Result<Vec<Disagreement>, CodeError> {
+        let claims = serde_json::to_string(&claims).unwrap_or_default();
+        match before {
+            Some(before) => self.disagreements("followPosition", &claims, &[position, before]),
+            None => self.disagreements("followPosition", &claims, &[position]),
+        }
+    }
+
+    /// Checks that the effects of a move lead to the engine's next position. If `is_quick`, it soon
+    /// gives up looking for the engine's draws, and then answers no.
+    pub fn judge_move(
+        &self,
+        position: &Position,
+        played: &Value,
+        next: &Position,
+        is_quick: bool,
+    ) -> Result<Vec<Disagreement>, CodeError> {
+        let text = format!("[{played},{is_quick}]");
+        self.disagreements("followMove", &text, &[position, next])
+    }
+
+    /// The first of [`Self::judge_position`].
     pub fn follow_position(
         &self,
         position: &Position,
         claims: Claims,
     ) -> Result<Option<Disagreement>, CodeError> {
-        let claims = serde_json::to_string(&claims).unwrap_or_default();
-        self.disagreement("followPosition", &claims, &[position])
+        Ok(self
+            .judge_position(position, claims, None)?
+            .into_iter()
+            .next())
     }
 
-    /// Checks that the effects of a move lead to the engine's next position.
+    /// The first of [`Self::judge_move`].
     pub fn follow_move(
         &self,
         position: &Position,
         played: &Value,
         next: &Position,
     ) -> Result<Option<Disagreement>, CodeError> {
-        self.disagreement(
-            "followMove",
-            &format!("[{played},false]"),
-            &[position, next],
-        )
+        Ok(self
+            .judge_move(position, played, next, false)?
+            .into_iter()
+            .next())
     }
 
-    /// As [`Self::follow_move`], but it soon gives up looking for the engine's draws, and then
-    /// answers no.
-    pub(super) fn surely_leads_to(
-        &self,
-        position: &Position,
-        played: &Value,
-        next: &Position,
-    ) -> Result<bool, CodeError> {
-        let found = self.disagreement("followMove", &format!("[{played},true]"), &[position, next]);
-        Ok(found?.is_none())
+    /// For each `rule.forbid`, the moves that it ruled out in the game that led to `last`, each
+    /// with the number of moves before it. With no offers, those are moves of other turns.
+    pub fn forbidden_moves(&self, last: &Position) -> Result<Vec<Vec<(usize, Value)>>, CodeError> {
+        self.ask("forbiddenMoves", "", &[last])
+    }
+
+    /// Where two positions or views differ, apart from fields that the code never mentions.
+    pub fn contrast(&self, expected: &Value, actual: &Value) -> Result<Vec<Difference>, CodeError> {
+        self.ask("contrast", &format!("[{expected},{actual}]"), &[])
     }
 
     /// The first step of a game that the code disagrees with, and how.
@@ -180,23 +234,46 @@ impl Machine {
         text: &str,
         positions: &[&Position],
     ) -> Result<Option<Disagreement>, CodeError> {
+        Ok(self
+            .disagreements(name, text, positions)?
+            .into_iter()
+            .next())
+    }
+
+    fn disagreements(
+        &self,
+        name: &str,
+        text: &str,
+        positions: &[&Position],
+    ) -> Result<Vec<Disagreement>, CodeError> {
         #[derive(Deserialize)]
         struct Found {
             mismatch: Value,
             rule: Option<Told>,
             lacking: Vec<Lacking>,
         }
-        let ask = || self.ask::<Option<Found>>(name, text, positions);
-        let Some(found) = ask()? else {
-            return Ok(None);
-        };
+        let ask = || self.ask::<Vec<Found>>(name, text, positions);
+        let found = ask()?;
+        if found.is_empty() {
+            return Ok(Vec::new());
+        }
         let clearer = self.again_strictly(ask).transpose()?;
-        let found = clearer.flatten().unwrap_or(found);
-        Ok(Some(Disagreement {
-            mismatch: self.parse(&found.mismatch.to_string())?,
-            blamed: found.rule.map(|rule| self.origin(&rule)),
-            lacking: found.lacking,
-        }))
+        let found = clearer.filter(|all| !all.is_empty()).unwrap_or(found);
+        let disagreement = |found: Found| {
+            Ok(Disagreement {
+                mismatch: self.parse(&found.mismatch.to_string())?,
+                blamed: found.rule.map(|rule| self.origin(&rule)),
+                lacking: found.lacking,
+            })
+        };
+        found.into_iter().map(disagreement).collect()
+    }
+}
+
+impl Disagreement {
+    /// Whether the same rule is broken in the same way.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.mismatch.kind(), &self.blamed) == (other.mismatch.kind(), &other.blamed)
     }
 }
 
@@ -265,6 +342,15 @@ impl fmt::Display for Mismatch {
                     brief(r#move)
                 )
             }
+            Self::Missing {
+                r#move,
+                stops: true,
+                ..
+            } => write!(
+                f,
+                "the engine has no move, though no `rule.result` ends the game and {} is legal",
+                brief(r#move)
+            ),
             Self::Missing { r#move, .. } => {
                 write!(
                     f,

@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::choices::Choices;
-use super::coverage::Coverage;
 use super::error::CodeError;
 use super::limits::{MAX_STEPS, MAX_STEPS_OF_MUTANT};
 use super::runtime::{Position, Returned, Runtime};
@@ -44,10 +43,12 @@ pub struct Rule {
 /// A rule as the prelude tells it.
 #[derive(Deserialize)]
 pub(super) struct Told {
-    kind: RuleKind,
+    pub kind: RuleKind,
     op: Option<String>,
-    block: usize,
+    pub block: usize,
     line: usize,
+    pub held: bool,
+    pub drew: bool,
 }
 
 /// Why a move is not legal.
@@ -82,7 +83,7 @@ pub struct Machine {
     script: Arc<Script>,
     runtime: Runtime,
     rules: RefCell<Vec<Rule>>,
-    at_load: RefCell<BTreeSet<usize>>,
+    pub(super) at_load: RefCell<BTreeSet<usize>>,
     strict: Cell<bool>,
     mutated: Cell<bool>,
 }
@@ -97,6 +98,7 @@ impl Machine {
             strict: Cell::new(true),
             mutated: Cell::new(false),
         };
+        machine.call::<()>("setIndexed", &json!(script.indexed).to_string(), &[])?;
         *machine.at_load.borrow_mut() = machine.load(values, None)?;
         Ok(machine)
     }
@@ -289,13 +291,6 @@ impl Machine {
     /// A request, with its `op`, which must be among the [`Self::operations`] with inputs.
     pub fn inputs(&self, op: &str, choices: &mut Choices) -> Result<Value, CodeError> {
         self.drawing(choices, || self.ask("inputs", &json!(op).to_string(), &[]))
-    }
-
-    /// What was counted since this was last called. Mutants have no probes, but their rules count.
-    pub fn take_coverage(&self) -> Result<Coverage, CodeError> {
-        let mut coverage: Coverage = self.ask("takeCoverage", "", &[])?;
-        coverage.at_load = self.at_load.borrow().clone();
-        Ok(coverage)
     }
 
     pub(super) fn origin(&self, rule: &Told) -> Origin {

@@ -16,19 +16,22 @@ mod limits;
 mod machine;
 mod runtime;
 mod script;
+mod switches;
 #[cfg(test)]
 mod tests;
 mod watchdog;
+mod witness;
 
 pub use {
     blame::{Change, Suspects},
     choices::{Choices, Walk, estimate_outcomes, shrink_choices},
     coverage::Coverage,
     error::CodeError,
-    evidence::{Claim, Evidence},
+    evidence::{Claim, Evidence, Tally},
     examples::TRY,
-    follow::{Claims, Disagreement, Mismatch, Step},
+    follow::{Claims, Disagreement, Mismatch, Moment, Step},
     machine::{Machine, RuleKind},
     runtime::Position,
     script::{Origin, Script},
+    witness::{Account, Witness},
 };

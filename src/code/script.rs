@@ -74,6 +74,14 @@ pub struct Script {
     pub(super) required: BTreeSet<String>,
     /// Every name and text in the code.
     pub(super) mentioned: BTreeSet<String>,
+    /// Fields that the code assigns to, which a position may therefore lack until then.
+    pub(super) assigned: BTreeSet<String>,
+    /// The names under which the code looks things up by a key that it works out.
+    pub(super) indexed: BTreeSet<String>,
+    /// Each `rule.forbid` whose function has braces and no `return`.
+    pub(super) silent_forbids: Vec<Origin>,
+    /// A block that only defines names, and a block that uses one of them.
+    pub(super) uses: BTreeSet<(usize, usize)>,
     pub(super) valued: Vec<String>,
 }
 
@@ -94,6 +102,15 @@ impl Script {
         let mut seen = BTreeSet::new();
         let all = self.blocks.iter().filter_map(|at| at.decision.as_deref());
         all.filter(|id| seen.insert(*id)).collect()
+    }
+
+    /// The decisions whose code uses what this one defines. Code under no decision is `None`.
+    pub fn users_of(&self, id: &str) -> Vec<Option<&str>> {
+        let decision = |block: usize| self.blocks[block].decision.as_deref();
+        let uses = self.uses.iter();
+        uses.filter(|(used, _)| decision(*used) == Some(id))
+            .map(|(_, user)| decision(*user))
+            .collect()
     }
 
     pub(super) fn origin(&self, block: usize, line: usize) -> Origin {

@@ -4,7 +4,50 @@ use serde_json::Value;
 
 use super::general::GeneralCheck;
 use super::stop::{Breach, Exchange, Party};
+use crate::pattern::{difference, equal};
 use crate::text::brief;
+
+/// One place in which two values differ.
+pub struct Contrast {
+    /// Such as `hands[1]`. Empty for the whole.
+    pub path: String,
+    pub expected: Value,
+    pub actual: Value,
+}
+
+impl Contrast {
+    pub fn of(expected: &Value, actual: &Value, unordered: &[String]) -> Option<Self> {
+        difference(expected, actual, unordered).map(|found| Self {
+            path: found.path,
+            expected: found.expected,
+            actual: found.actual.unwrap_or_default(),
+        })
+    }
+
+    /// The place, as a part of `whole`.
+    pub fn place(&self, whole: &str) -> String {
+        let place = format!("{whole}.{}", self.path);
+        place.trim_end_matches('.').replace(".[", "[")
+    }
+}
+
+/// The moves that are among `these` and not among `those`.
+pub fn only_in(these: &[Value], those: &[Value]) -> Vec<Value> {
+    let is_missing =
+        |one: &&Value| !those.contains(one) && !those.iter().any(|other| equal(one, other));
+    these.iter().filter(is_missing).cloned().collect()
+}
+
+/// How a list of moves differs from the expected one, such as `gain ["4b"] and lose ["1a"]`.
+pub fn changed_moves(expected: &[Value], actual: &[Value]) -> Option<String> {
+    let sides = [
+        ("gain", only_in(actual, expected)),
+        ("lose", only_in(expected, actual)),
+    ];
+    let sides = sides.into_iter().filter(|(_, moves)| !moves.is_empty());
+    let words = sides.map(|(verb, moves)| format!("{verb} {}", brief(&moves.into())));
+    words.reduce(|one, other| format!("{one} and {other}"))
+}
 
 /// The word that names a move's kind, such as `raise` in `"raise 100"` or in `{"type": "raise"}`.
 /// Cards, squares and numbers are all of one kind.
@@ -45,9 +88,14 @@ pub fn but_legal(seat: Option<usize>, legal: &[Value]) -> String {
     }
 }
 
+/// An adapter's error without its trace, which the reply shows.
+pub fn headline(error: &Value) -> String {
+    brief(error).lines().next().unwrap_or_default().to_owned()
+}
+
 /// The breach of a bot that refuses to move.
 pub fn silent_bot(request: Value, reply: Value) -> Breach {
-    let cause = format!("the bot gives no move: {}", brief(&reply["error"]));
+    let cause = format!("the bot gives no move: {}", headline(&reply["error"]));
     Breach::general(GeneralCheck::BotIsLegal, "no-move", cause)
         .by(Party::Bot)
         .with(Exchange::of(request, reply))

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::data::Contrast;
 use super::line_up::Seating;
 use super::playout::Playout;
 use super::record::Record;
@@ -16,6 +17,12 @@ pub trait Dealer {
     /// Holds the subject's deals and draws to the rates that the rules give, from this seed on.
     fn weigh_chance(&self, _first: Seed) -> Result<Vec<Breach>, Stop> {
         Ok(Vec::new())
+    }
+
+    /// The first difference between two playings' views, positions or results. Where there is rule
+    /// code, a field that it never mentions makes none.
+    fn difference(&self, one: &Value, other: &Value) -> Result<Option<Contrast>, Stop> {
+        Ok(Contrast::of(one, other, &[]))
     }
 
     /// The name that an outside engine gave itself, if it is the subject.
@@ -57,6 +64,8 @@ pub struct Origin<'a> {
     /// The moves that are going to be made, unless the seats are to choose them.
     pub script: Option<&'a [Value]>,
     pub purpose: Purpose,
+    /// An outside engine is judged on after a breach, and then [reviewed](super::Reviewed).
+    pub is_reviewed: bool,
 }
 
 /// What a game is played for. An adapter is asked no more than that needs.
@@ -64,6 +73,8 @@ pub struct Origin<'a> {
 pub enum Purpose {
     /// The referee's checks alone.
     Play,
+    /// To see the subject's positions, with no reference.
+    Observe,
     /// Every check.
     Inspect,
     /// The second playing of an inspected game, which needs no reference.
@@ -80,6 +91,7 @@ impl<'a> Origin<'a> {
             record: None,
             script: None,
             purpose: Purpose::Play,
+            is_reviewed: false,
         }
     }
 
@@ -100,7 +112,7 @@ pub struct Sampling {
     pub one_in: u64,
     /// A record that is replayed gets them too.
     pub inspects_records: bool,
-    /// In such a game the bot is asked at every turn, whoever moves.
+    /// The bot is asked at every turn, whoever moves.
     pub consults_bot: bool,
     /// Trying another move costs one step, and not the whole game up to it.
     pub branches_cheaply: bool,

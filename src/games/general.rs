@@ -15,6 +15,7 @@ pub enum GeneralCheck {
     Ends,
     KeepsSecrets,
     SameSeed,
+    LoadsPosition,
     SeatExists,
     Reference,
     /// Only a replayed file can fail this one.
@@ -22,13 +23,14 @@ pub enum GeneralCheck {
 }
 
 impl GeneralCheck {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::AcceptsLegal,
         Self::RefusesIllegal,
         Self::BotIsLegal,
         Self::Ends,
         Self::KeepsSecrets,
         Self::SameSeed,
+        Self::LoadsPosition,
         Self::SeatExists,
         Self::Reference,
         Self::Record,
@@ -46,6 +48,7 @@ impl GeneralCheck {
             Self::Ends => "game.ends",
             Self::KeepsSecrets => "game.keeps-secrets",
             Self::SameSeed => "game.same-seed",
+            Self::LoadsPosition => "game.loads-position",
             Self::SeatExists => "game.seat-exists",
             Self::Reference => "game.reference",
             Self::Record => "game.record",
@@ -57,12 +60,17 @@ impl GeneralCheck {
             Self::AcceptsLegal => {
                 "A move listed as legal is accepted, and so is every question about a state that the engine gave."
             }
-            Self::RefusesIllegal => "A move that is not listed as legal is refused.",
+            Self::RefusesIllegal => {
+                "A move that is not listed as legal is refused, and leaves the game as it was."
+            }
             Self::BotIsLegal => "The bot's move is legal.",
             Self::Ends => "Every game ends, and has a result then and no sooner.",
             Self::KeepsSecrets => "A view holds nothing that is hidden from its viewer.",
             Self::SameSeed => {
                 "The same seed and moves give the same game in another process, whatever that process played before."
+            }
+            Self::LoadsPosition => {
+                "Started from a position, the engine gives that position and its moves back."
             }
             Self::SeatExists => "The seat on turn is one of the game's seats.",
             Self::Reference => {
@@ -76,7 +84,7 @@ impl GeneralCheck {
     pub fn unit(self) -> &'static str {
         match self {
             Self::AcceptsLegal | Self::RefusesIllegal | Self::BotIsLegal => "move",
-            Self::SeatExists | Self::Reference => "position",
+            Self::LoadsPosition | Self::SeatExists | Self::Reference => "position",
             Self::KeepsSecrets => "view",
             Self::Ends | Self::SameSeed | Self::Record => "game",
         }
@@ -85,7 +93,8 @@ impl GeneralCheck {
     /// What it takes for the check to be made.
     pub fn needs(self) -> &'static str {
         match self {
-            Self::BotIsLegal => "a view, and a bot that moves from it",
+            Self::BotIsLegal => "a bot",
+            Self::LoadsPosition => "an engine that can start from a position",
             Self::KeepsSecrets => "a view, and a `rule.view` or something in `hidden`",
             Self::RefusesIllegal => {
                 "an engine that checks its moves, and a move that is legal in one position and not in another"

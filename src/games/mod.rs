@@ -16,6 +16,7 @@ mod picture;
 mod playout;
 mod record;
 mod referee;
+mod review;
 mod rules;
 mod seed;
 mod sets;
@@ -35,7 +36,10 @@ pub mod escoba;
 pub mod shedding;
 
 pub use chance::{Chance, Dice};
-pub use data::{but_legal, kind_of_move, scores_of, silent_bot, without_particulars};
+pub use data::{
+    Contrast, but_legal, changed_moves, headline, kind_of_move, only_in, scores_of, silent_bot,
+    without_particulars,
+};
 pub use dealer::{Dealer, Origin, Purpose, Sampling};
 pub use game::{Game, Setting, Table};
 pub use general::{ENDLESS, GeneralCheck};
@@ -46,6 +50,7 @@ pub use picture::{Board, Face, Picture, Row, Square};
 pub use playout::{Counts, Narration, Playout, Probe, Questions, Reasoning, Recording};
 pub use record::{RECORD_FORMAT, Record, RecordedMove};
 pub use referee::{Blame, Players, Referee, USUAL_MAX_MOVES};
+pub use review::{Attempt, Consulted, Lapse, Noted, Review, Reviewed};
 pub use rules::{Aspect, Listed, Reference, Rules, Turn, View};
 pub use seed::Seed;
 pub use stop::{Breach, Exchange, Explanation, Party, Stop};

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use super::phrase::Phrase;
 use super::picture::Picture;
 use super::record::{Record, RecordedMove};
+use super::review::Reviewed;
 use super::rules::View;
 use super::stop::{Breach, Exchange, Party, Stop};
 
@@ -169,6 +170,10 @@ pub trait Questions {
 
     /// The request that asks a bot for the move of the seat on turn. It names no bot.
     fn bot_request(&self) -> Result<Option<Value>, Stop>;
+
+    fn reviewed(&self) -> Option<&dyn Reviewed> {
+        None
+    }
 
     /// Whether the subject has said that it does not check its moves.
     fn trusts_moves(&self) -> bool {

@@ -99,6 +99,8 @@ pub struct Breach {
     pub decision: String,
     /// Which fault of a general check this is, in one word that is the same in every game.
     pub fault: Option<String>,
+    /// Sets apart faults of one decision that have different explanations.
+    pub variety: Option<u32>,
     pub party: Party,
     pub cause: String,
     pub exchange: Box<Exchange>,
@@ -139,6 +141,7 @@ impl Breach {
         Self {
             decision: decision.into(),
             fault: None,
+            variety: None,
             party: Party::Engine,
             cause: cause.into(),
             exchange: Box::default(),
@@ -173,6 +176,7 @@ impl Breach {
     }
 
     pub fn is_same_fault(&self, other: &Self) -> bool {
-        (&self.decision, &self.fault) == (&other.decision, &other.fault)
+        (&self.decision, &self.fault, self.variety)
+            == (&other.decision, &other.fault, other.variety)
     }
 }

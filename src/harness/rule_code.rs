@@ -81,6 +81,9 @@ pub struct Exercised {
     pub decided: u64,
     pub branches: usize,
     pub never_taken: Vec<MissedBranch>,
+    /// If it only defines something: the decisions that use that, or null for code under none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub used_by: Vec<Option<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,7 +103,9 @@ impl CodeCoverage {
                     line: branch.origin.line,
                     branch: branch.description,
                 });
+                let users = script.users_of(&counted.decision).into_iter();
                 Some(Exercised {
+                    used_by: users.map(|user| user.map(str::to_owned)).collect(),
                     decision: counted.decision,
                     file: decision.file.clone(),
                     line: decision.line,
@@ -112,7 +117,7 @@ impl CodeCoverage {
         Self {
             decisions: decisions.collect(),
             unconfirmed: coverage.unconfirmed,
-            absent_fields: coverage.never_present().into_iter().collect(),
+            absent_fields: coverage.never_present(script).into_iter().collect(),
             ignored_fields: coverage.ignored,
             present_fields: coverage.present,
             evidence: coverage.evidence,

@@ -3,10 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Case, Outline, Report, Status, code, finding, plural, scenario};
-use crate::harness::check::{Check, Failure, Run, TestStatus, Tested, Warning, WrongReply};
+use crate::games::GeneralCheck;
+use crate::harness::check::{
+    Check, Failure, Run, Skipped, Stale, TestStatus, Tested, Unrun, WrongReply,
+};
 use crate::harness::finding::Finding;
 use crate::harness::scenario::Status as Played;
 use crate::language::Language;
+
+const ALONE: &str = "No engine or server is under test, so the documents are checked alone.";
 
 /// With no more decisions than this, each gets a line even when it passes.
 const FEW: usize = 12;
@@ -59,6 +64,9 @@ fn tally(standings: impl Iterator<Item = TestStatus> + Clone) -> (Status, String
 impl Report for Check {
     fn outline(&self, _: Language) -> Outline {
         let mut outline = Outline::new();
+        if self.alone {
+            outline.note(ALONE);
+        }
         for (label, name) in [("Engine", &self.engine), ("Bot", &self.bot)] {
             if let Some(name) = name {
                 outline.fact(label, name);
@@ -81,6 +89,13 @@ impl Report for Check {
         for found in self.failures.iter().filter(is_stray) {
             outline.case(finding::case(found));
         }
+        for Unrun { file, line, cause } in &self.unrun {
+            outline.case(
+                Case::new(Status::Fail, "document.unrun")
+                    .at(file, *line)
+                    .summary(cause),
+            );
+        }
         for stale in &self.stale {
             outline.case(finding::stale_case(stale));
         }
@@ -96,11 +111,6 @@ impl Report for Check {
         self.add_tolerance(&mut outline);
         if let Some(coverage) = &self.code {
             code::gaps(&mut outline, coverage, !self.failures.is_empty());
-        }
-        for tested in &self.decisions {
-            for Warning { file, line, cause } in &tested.warnings {
-                outline.warning(format!("{file}:{line}: {cause}"));
-            }
         }
         for warning in &self.warnings {
             outline.warning(warning);
@@ -182,17 +192,21 @@ impl Check {
                     .code
                     .as_ref()
                     .and_then(|code| code.decision(&tested.id));
-                let tests = match (tested.passed as u64, tested.skipped.as_slice()) {
+                let tests = match (tested.passed, tested.skipped.as_slice()) {
+                    _ if tested.switched_off => Some("switched off by its option".to_owned()),
+                    (_, [.., last]) if last.is_untested() => Some(last.reason.clone()),
                     (0, []) if counted.is_some() => None,
+                    (0, []) => Some("the engine plays none of its other values".to_owned()),
                     (0, [first, ..]) => Some(first.reason.clone()),
-                    (passed, []) => Some(plural(passed, "test")),
-                    (passed, skipped) => Some(format!(
+                    (_, []) => Some(self.passed_tests(tested)),
+                    (_, skipped) => Some(format!(
                         "{}, and {} skipped",
-                        plural(passed, "test"),
+                        self.passed_tests(tested),
                         skipped.len()
                     )),
                 };
-                let counted = counted.filter(|_| tested.status == TestStatus::Pass);
+                let counted =
+                    counted.filter(|_| tested.status == TestStatus::Pass && !tested.switched_off);
                 let parts: Vec<_> = tests
                     .into_iter()
                     .chain(counted.map(code::summary))
@@ -213,6 +227,18 @@ impl Check {
                     case
                 }
             }
+        }
+    }
+
+    /// With who answered them, if the code did and an engine might have.
+    fn passed_tests(&self, tested: &Tested) -> String {
+        let tests = plural(tested.passed as u64, "test");
+        match tested.passed_by_code {
+            _ if self.engine.is_none() => tests,
+            0 if self.code.is_none() => tests,
+            0 => format!("{tests} of the engine"),
+            all if all == tested.passed => format!("{tests} of the code alone"),
+            some => format!("{tests}, {some} of the code alone"),
         }
     }
 
@@ -244,7 +270,8 @@ impl Check {
                 }
             });
         for tested in concerned.flatten() {
-            for skip in &tested.skipped {
+            let has_line = |skip: &&Skipped| skip.is_untested() && self.decisions.len() <= FEW;
+            for skip in tested.skipped.iter().filter(|skip| !has_line(skip)) {
                 let is_partial =
                     tested.status != TestStatus::Skip && !skip.test.starts_with("line ");
                 let name = if is_partial {
@@ -310,6 +337,33 @@ impl Check {
                 plural(self.decisions.len() as u64, "decision")
             ));
         }
+        let is_other = |found: &&Finding| {
+            !found.known
+                && self
+                    .decisions
+                    .iter()
+                    .all(|tested| tested.id != found.decision)
+        };
+        let others: BTreeSet<&str> = (self.failures.iter().filter(is_other))
+            .map(|found| found.decision.as_str())
+            .collect();
+        let general = others
+            .iter()
+            .filter(|id| GeneralCheck::named(id).is_some())
+            .count();
+        let is_listed = |stale: &&Stale| {
+            (self.decisions.iter()).any(|tested| tested.id.eq_ignore_ascii_case(&stale.id))
+        };
+        let stale = self.stale.iter().filter(|stale| !is_listed(stale)).count();
+        for (number, noun) in [
+            (general, "general check"),
+            (
+                others.len() - general + stale + self.unrun.len(),
+                "other check",
+            ),
+        ] {
+            parts.extend((number > 0).then(|| format!("{} failed", plural(number as u64, noun))));
+        }
         for (start, noun, verb) in [
             ("fuzz.", "hand", "fuzzed"),
             ("pinned.", "record", "replayed"),
@@ -324,6 +378,10 @@ impl Check {
                 parts.push(format!("{} {verb}", plural(hands, noun)));
             }
         }
+        parts.extend(
+            self.alone
+                .then(|| "the documents alone, with nothing under test".to_owned()),
+        );
         parts.join("; ")
     }
 }
@@ -400,7 +458,7 @@ fn failure_body(tested: &Tested, findings: &[&Finding]) -> Outline {
         match failure {
             Failure::Untested { cause } => body.paragraph(cause),
             Failure::Skipped(skip) => body.paragraph(format!(
-                "Skipped, which --strict does not allow in a test of your own ({}): {}",
+                "This test did not run ({}): {}. --no-strict lets it be skipped",
                 skip.test, skip.reason
             )),
             Failure::Example(wrong) => body.append(wrong_reply(wrong)),

@@ -1,9 +1,11 @@
 //! What a run made of the rule code: each decision's count, and the branches that it never took.
 
-use super::{Case, Outline, Status, count, plural};
+use super::{Case, Outline, Status, plural};
+use crate::code::Evidence;
 use crate::harness::finding::Finding;
 use crate::harness::prove::Visited;
 use crate::harness::rule_code::{CodeCoverage, Exercised};
+use crate::harness::verdict::{Passed, Subject, Verdict, verdict};
 
 /// A terminal gets so many of the branches. The JSON and the HTML have them all.
 const SHOWN_BRANCHES: usize = 12;
@@ -29,16 +31,27 @@ pub fn never_taken(one: &Exercised) -> Vec<String> {
 }
 
 /// A case for each decision that no finding speaks for.
-pub fn cases(outline: &mut Outline, coverage: &CodeCoverage, failures: &[Finding]) {
+pub fn cases(
+    outline: &mut Outline,
+    coverage: &CodeCoverage,
+    has_engine: bool,
+    failures: &[Finding],
+) {
+    // A report of an earlier release has no evidence, and says only what its code decided.
+    let subject = match has_engine && coverage.evidence != Evidence::default() {
+        true => Subject::Games,
+        false => Subject::Nothing,
+    };
     let is_sound = |one: &&Exercised| failures.iter().all(|found| found.decision != one.decision);
     for one in coverage.decisions.iter().filter(is_sound) {
-        let status = if one.decided > 0 {
-            Status::Pass
-        } else {
-            Status::Skip
+        let (status, summary) = match verdict(&one.decision, Passed::default(), subject, coverage) {
+            Verdict::Tested => (Status::Pass, summary(one)),
+            Verdict::SwitchedOff => (Status::Pass, "switched off by its option".to_owned()),
+            Verdict::Untested(_) if one.decided == 0 => (Status::Skip, summary(one)),
+            Verdict::Untested(advice) => (Status::Skip, format!("untested: {advice}")),
         };
         let case = Case::new(status, &one.decision).at(&one.file, one.line);
-        outline.case(case.summary(summary(one)).unreached(never_taken(one)));
+        outline.case(case.summary(summary).unreached(never_taken(one)));
     }
 }
 
@@ -54,7 +67,7 @@ pub fn operations(outline: &mut Outline, operations: &[Visited]) {
     }
 }
 
-/// What went unchecked. Games that fail end early, so they miss branches for no reason of note.
+/// What went unchecked. A faulty engine misses branches for no reason of note.
 pub fn gaps(outline: &mut Outline, coverage: &CodeCoverage, has_failures: bool) {
     let reached = coverage
         .decisions
@@ -77,22 +90,10 @@ pub fn gaps(outline: &mut Outline, coverage: &CodeCoverage, has_failures: bool) 
         let quoted: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
         quoted.join(", ")
     };
-    if !coverage.absent_fields.is_empty() && !has_failures {
-        outline.warning(format!(
-            "The code reads {}, which no position that was looked at has. Is it misspelt? A field that may be absent is read with `??` or `?.`.",
-            listed(&coverage.absent_fields)
-        ));
-    }
     if !coverage.ignored_fields.is_empty() {
         outline.note(format!(
             "Not compared, as the code never mentions it: {}.",
             listed(&coverage.ignored_fields)
-        ));
-    }
-    if coverage.unconfirmed > 0 {
-        outline.warning(format!(
-            "After {} of the moves the engine's draws could not be worked out, so only what no draw changes was compared.",
-            count(coverage.unconfirmed)
         ));
     }
 }

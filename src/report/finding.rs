@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{Case, Outline, Status, count, plural};
 use crate::adapter::{Trouble, excerpt};
+use crate::games::only_in;
 use crate::harness::check::Stale;
 use crate::harness::finding::Finding;
 use crate::spec::show;
@@ -54,16 +55,33 @@ pub fn evidence(finding: &Finding) -> Outline {
         body.picture(picture.clone());
     }
     if let Some(record) = &finding.record {
-        body.fact("After", last_moves(record));
+        let moves = record["moves"].as_array().into_iter().flatten();
+        body.fact(
+            "After",
+            last_moves(&Vec::from_iter(moves.map(|made| made["move"].clone()))),
+        );
     }
-    for (label, message) in [
-        ("Position", &finding.position),
-        ("Request", &finding.request),
-        ("Expected", &finding.expected),
-        ("Actual", &finding.actual),
-    ] {
+    let lists =
+        [&finding.expected, &finding.actual].map(|reply| reply.as_ref()?["moves"].as_array());
+    let mut facts = vec![
+        ("Position", finding.position.clone()),
+        ("Request", finding.request.clone()),
+    ];
+    match lists {
+        // The JSON report has both lists whole.
+        [Some(expected), Some(actual)] if finding.request.is_none() && expected != actual => {
+            let some = |moves: Vec<Value>| (!moves.is_empty()).then(|| moves.into());
+            facts.push(("Extra", some(only_in(actual, expected))));
+            facts.push(("Missing", some(only_in(expected, actual))));
+        }
+        _ => facts.extend([
+            ("Expected", finding.expected.clone()),
+            ("Actual", finding.actual.clone()),
+        ]),
+    }
+    for (label, message) in facts {
         if let Some(message) = message {
-            body.fact(label, json(message));
+            body.fact(label, json(&message));
         }
     }
     if finding.count > 1 {
@@ -79,14 +97,10 @@ pub fn evidence(finding: &Finding) -> Outline {
     body
 }
 
-/// How many moves a record holds, and the last of them.
-fn last_moves(record: &Value) -> String {
-    let moves = record["moves"].as_array().map_or(&[][..], Vec::as_slice);
+/// How many moves there are, and the last of them.
+fn last_moves(moves: &[Value]) -> String {
     let left_out = moves.len().saturating_sub(SHOWN_MOVES);
-    let shown: Vec<String> = moves[left_out..]
-        .iter()
-        .map(|made| brief(&made["move"]))
-        .collect();
+    let shown: Vec<String> = moves[left_out..].iter().map(brief).collect();
     let count = plural(moves.len() as u64, "move");
     match (shown.is_empty(), left_out) {
         (true, _) => count,
@@ -109,6 +123,9 @@ pub fn json(message: &Value) -> String {
 /// The request that broke a program, and the end of what it wrote.
 pub fn last_words(trouble: &Trouble) -> Outline {
     let mut body = Outline::new();
+    if !trouble.moves.is_empty() {
+        body.fact("After", last_moves(&trouble.moves));
+    }
     if !trouble.request.is_null() {
         body.fact("Request", json(&trouble.request));
     }

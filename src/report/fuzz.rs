@@ -33,7 +33,12 @@ impl Report for Fuzz {
         }
         code::operations(&mut outline, &self.operations);
         if let Some(coverage) = &self.code {
-            code::cases(&mut outline, coverage, &self.failures);
+            code::cases(
+                &mut outline,
+                coverage,
+                self.engine.is_some(),
+                &self.failures,
+            );
         }
         if !self.coverage.is_empty() {
             self.show_coverage(&mut outline);
@@ -136,7 +141,7 @@ impl Fuzz {
         }
         if (1..self.hands).contains(&self.inspected) {
             outline.note(format!(
-                "Views, illegal moves and a second playing were checked in {} of {}; --thorough checks all.",
+                "Views, loading, near misses and a second playing were checked in {} of {}; --thorough checks all.",
                 count(self.inspected),
                 plural(self.hands, self.unit()),
             ));

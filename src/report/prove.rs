@@ -42,7 +42,12 @@ impl Report for Prove {
             // A proof is of some operations, and has nothing to say of the other decisions.
             let mut reached = coverage.clone();
             reached.decisions.retain(|one| one.decided > 0);
-            code::cases(&mut outline, &reached, &self.failures);
+            code::cases(
+                &mut outline,
+                &reached,
+                self.engine.is_some(),
+                &self.failures,
+            );
             code::gaps(&mut outline, &reached, !self.failures.is_empty());
             outline.documents();
         }

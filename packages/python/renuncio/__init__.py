@@ -150,6 +150,8 @@ def _describe(error: Exception) -> str:
         return str(error)
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename != __file__]
     trace = "".join(traceback.format_list(frames[-20:]))
+    if str(error).startswith("Out of range float"):
+        return "a number is NaN or infinite, which JSON cannot hold"
     return f"{type(error).__name__}: {error}\n{trace}".rstrip()
 
 
@@ -161,17 +163,18 @@ def _seed_global_chance(seed: int) -> None:
 
 def _bots_of(game: Game[Any]) -> Mapping[str, Callable[[Any], Any]]:
     """By name, from the weakest. Each is handed the whole game."""
-    if game.bot:
-        return game.bot if isinstance(game.bot, Mapping) else {"bot": game.bot}
+    own = game.bot if isinstance(game.bot, Mapping) else {"bot": game.bot} if game.bot else {}
     view, bot = game.view, game.bot_from_view
-    if not (view and bot):
-        return {}
+    if not bot:
+        return own
 
     def from_view(state: Any) -> Any:
+        if not view:
+            raise _RefusedError("`bot_from_view` needs a `view` to move from")
         seat = game.position(state)["seat"]
         return bot(*json.loads(_encode([view(state, seat), seat, list(game.legal(state))])))
 
-    return {"bot": from_view}
+    return {"from-view" if own else "bot": from_view, **own}
 
 
 @dataclasses.dataclass
@@ -242,11 +245,13 @@ class _Play:
         self.request = request
         self.seed = int(request["seed"])
         self.steps: list[_Encoded] = []
+        self.unsteady: set[str] = set()
 
     def reply(self) -> _Encoded:
         reply: _Encoded = {}
         try:
-            self._try_illegal_move()
+            if self.request.get("attempts"):
+                return {"attempts": f"[{','.join(self._attempt_all())}]", "steps": "[]"}
             state = self._start()
             seats = self.game.seats(state) if callable(self.game.seats) else self.game.seats
             facts = {
@@ -255,11 +260,16 @@ class _Play:
                 "spectators": self.game.spectators,
                 "trusts_moves": self.game.trusts_moves,
                 "from_position": self.request.get("position") is not None,
+                "takes_attempts": True,
             }
             reply.update({key: _encode(fact) for key, fact in facts.items() if fact})
-            reply["result"] = _encode(self._play(state, seats))
-            if self.request.get("bots"):
-                self._add_bot_moves()
+            reply["loads"] = _encode(self.game.load is not None)
+            reply["bots"] = _encode(list(_bots_of(self.game)))
+            try:
+                reply["result"] = _encode(self._play(state, seats))
+            finally:
+                if self.request.get("bots"):
+                    self._add_bot_moves()
         except Exception as error:
             reply["error"] = _encode(_describe(error))
         return {**reply, "steps": f"[{','.join(map(_join, self.steps))}]"}
@@ -335,45 +345,83 @@ class _Play:
             views.append(_encode(shown))
         return f"[{','.join(views)}]"
 
-    def _try_illegal_move(self) -> None:
-        """Raises if the request ends in an illegal move that is refused. That needs no steps."""
-        given = self.request.get("moves")
-        if not given or self.request.get("limit") != len(given):
-            return
+    def _attempt_all(self) -> Iterator[str]:
+        """Offers each illegal move in one game, which starts over whenever it is disturbed."""
+        given, made, state = self.request.get("moves") or [], None, None
+        for attempt in self.request["attempts"]:
+            if made is None:
+                made, state = 0, self._start()
+            self._replay(state, given[made : attempt["after"]])
+            made, moves = attempt["after"], list(self.game.legal(state))
+            # An engine that does not repeat itself may be somewhere else, where the move is legal.
+            if _find(attempt["move"], moves) is not None:
+                yield "{}"
+                continue
+            before = _encode({"position": self.game.position(state), "moves": moves})
+            if self._accepts(state, attempt["move"]):
+                made = None
+                yield '{"accepted":true}'
+            elif (after := self._snapshot(state)) != before:
+                made = None
+                yield _join({"before": before, "after": after})
+            else:
+                yield "{}"
+
+    def _accepts(self, state: Any, move: Any) -> bool:
         try:
-            state = self._start()
-            self._replay(state, given[:-1])
-            if _find(given[-1], list(self.game.legal(state))) is not None:
-                return
+            return self.game.apply(state, move) is not False
         except Exception:
-            return
-        self._replay(state, given[-1:])
+            return False
+
+    def _snapshot(self, state: Any) -> str:
+        try:
+            moves = list(self.game.legal(state))
+            return _encode({"position": self.game.position(state), "moves": moves})
+        except Exception as error:
+            return _encode({"error": _describe(error)})
 
     def _replay(self, state: Any, moves: list[Any]) -> None:
         for move in moves:
             self._apply_given(state, move, list(self.game.legal(state)))
 
     def _add_bot_moves(self) -> None:
-        """Asks the strongest bot in a second game, which starts over whenever it is disturbed."""
-        if not (bots := list(_bots_of(self.game))):
+        """Asks each bot in a second game, which starts over whenever a bot disturbs it."""
+        skipped = self.request.get("skip_bots") or []
+        if not (names := [name for name in _bots_of(self.game) if name not in skipped]):
             return
         moves = [json.loads(step["move"]) for step in self.steps[:-1]]
-        state = self._start()
+        state, made = self._start(), 0
         for at, step in enumerate(self.steps):
-            if not self._leads_to(step, state, moves[max(at - 1, 0) : at]):
-                state = self._start()
-                # Renuncio has a check of its own for an engine that does not repeat itself.
-                if not self._leads_to(step, state, moves[:at]):
-                    return
-            if step["moves"] != "[]":
-                step["bot"] = _encode(self._ask_bot(state, bots[-1], at))
+            answers: _Encoded = {}
+            for name in names if step["moves"] != "[]" else []:
+                if not self._leads_to(step, state, moves[made:at]):
+                    state = self._start()
+                    # Renuncio has a check of its own for an engine that does not repeat itself.
+                    if not self._leads_to(step, state, moves[:at], is_fresh=True):
+                        return
+                made = at
+                try:
+                    answers[name] = _encode({"move": self._ask_bot(state, name, at)})
+                except Exception as error:
+                    answers[name] = _encode({"error": _describe(error)})
+            step["bots"] = _join(answers)
 
-    def _leads_to(self, step: _Encoded, state: Any, moves: list[Any]) -> bool:
+    def _leads_to(
+        self, step: _Encoded, state: Any, moves: list[Any], *, is_fresh: bool = False
+    ) -> bool:
+        """Fields that differ though no bot has seen the game, such as an id, are passed over."""
         try:
             self._replay(state, moves)
-            return _encode(self.game.position(state)) == step["position"]
+            position = _encode(self.game.position(state))
+            if position == step["position"]:
+                return True
+            ours, theirs = json.loads(position), json.loads(step["position"])
+            differing = {name for name in {*ours, *theirs} if ours.get(name) != theirs.get(name)}
+            if is_fresh and _encode(list(self.game.legal(state))) == step["moves"]:
+                self.unsteady |= differing
         except Exception:
             return False
+        return differing <= self.unsteady
 
     def _ask_bot(self, state: Any, name: str, at: int) -> Any:
         bot = _bots_of(self.game).get(name)

@@ -264,10 +264,13 @@ impl Instrumenter<'_> {
     }
 
     /// The code that counts a use of a name, if another decision defines it and states no rule.
-    fn use_of(&self, name: &str) -> Option<String> {
+    fn use_of(&mut self, name: &str) -> Option<String> {
         let block = *self.exported.get(name)?;
         let is_foreign = self.script.blocks[block].decision != self.source.block.decision;
-        (is_foreign && !self.local_names.contains(name)).then(|| format!("$$counts[{block}]++"))
+        (is_foreign && !self.local_names.contains(name)).then(|| {
+            self.script.uses.insert((block, self.number));
+            format!("$$counts[{block}]++")
+        })
     }
 }
 

@@ -78,6 +78,37 @@ fn defined_by<'s, 'a>(statement: &'s Statement<'a>) -> Vec<&'s BindingIdentifier
     }
 }
 
+/// Whether a function in braces has no `return` of a value, and so always gives `undefined`.
+fn returns_nothing(function: &Argument) -> bool {
+    struct Returns(bool);
+    impl<'a> Visit<'a> for Returns {
+        fn visit_return_statement(&mut self, it: &ReturnStatement<'a>) {
+            self.0 |= it.argument.is_some();
+        }
+
+        fn visit_expression(&mut self, _: &Expression<'a>) {}
+    }
+    let body = match function {
+        Argument::ArrowFunctionExpression(arrow) => arrow.body.as_function_body(),
+        Argument::FunctionExpression(function) => function.body.as_deref(),
+        _ => None,
+    };
+    body.is_some_and(|body| {
+        let mut returns = Returns(false);
+        returns.visit_function_body(body);
+        !returns.0
+    })
+}
+
+/// The last name in `p.board`, or in `board`.
+fn name_of(it: &Expression) -> Option<String> {
+    match it.without_parentheses() {
+        Expression::Identifier(name) => Some(name.name.to_string()),
+        Expression::StaticMemberExpression(member) => Some(member.property.name.to_string()),
+        _ => None,
+    }
+}
+
 struct Surveyor<'s> {
     source: &'s Source<'s>,
     script: &'s mut Script,
@@ -207,6 +238,17 @@ impl<'a> Visit<'a> for Surveyor<'_> {
             AstKind::CallExpression(call) => {
                 let of_games = stated_rule(call).is_some_and(|(_, kind)| OF_GAMES.contains(&kind));
                 self.survey.judges_games |= of_games;
+                if let Some((word, "forbid")) = stated_rule(call)
+                    && call.arguments.first().is_some_and(returns_nothing)
+                {
+                    let origin = self.source.origin(word.start);
+                    self.script.silent_forbids.push(origin);
+                }
+                let owner = call.callee.as_member_expression().map(|it| it.object());
+                if owner.is_some_and(|owner| owner.is_specific_id("Object")) {
+                    let table = call.arguments.first().and_then(Argument::as_expression);
+                    self.script.indexed.extend(table.and_then(name_of));
+                }
                 let has_text = matches!(call.arguments.first(), Some(Argument::StringLiteral(_)));
                 self.given_text = has_text.then(|| call.callee.span());
             }
@@ -220,8 +262,9 @@ impl<'a> Visit<'a> for Surveyor<'_> {
                 if member.optional {
                     self.allow_absence(&member.object);
                 }
-                if let Expression::StringLiteral(name) = &member.expression {
-                    self.read(&name.value, member.span);
+                match &member.expression {
+                    Expression::StringLiteral(name) => self.read(&name.value, member.span),
+                    _ => self.script.indexed.extend(name_of(&member.object)),
                 }
             }
             AstKind::BindingProperty(property) => {
@@ -237,6 +280,10 @@ impl<'a> Visit<'a> for Surveyor<'_> {
                 if assignment.operator.is_assign() || assignment.operator.is_logical() =>
             {
                 self.optional.push(assignment.left.span());
+                if let AssignmentTarget::StaticMemberExpression(member) = &assignment.left {
+                    let name = member.property.name.to_string();
+                    self.script.assigned.insert(name);
+                }
             }
             AstKind::BinaryExpression(test) if test.right.is_undefined() => {
                 self.allow_absence(&test.left)

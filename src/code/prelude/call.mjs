@@ -26,6 +26,10 @@ export function begin(position) {
   return position;
 }
 
-/** @type {(mismatch: {rule?: object} | undefined) => string} */
-export const reported = (mismatch) =>
-  mismatch ? JSON.stringify({ mismatch, rule: mismatch.rule, lacking: fields.lacking }) : 'null';
+/** @type {(found: {rule?: object}[] | {rule?: object} | undefined) => string} */
+export function reported(found = []) {
+  const all = Array.isArray(found) ? found : [found];
+  const { lacking } = fields;
+  if (all.length === 0) return '[]';
+  return JSON.stringify(all.map((mismatch) => ({ mismatch, rule: mismatch.rule, lacking })));
+}

@@ -1,7 +1,7 @@
-// Holds one step of an engine's game to the rules. Each check returns what is wrong, or nothing.
+// Holds one step of an engine's game to the rules. Each check returns all that is wrong.
 
 import { drawFrom } from './draw.mjs';
-import { fields } from './fields.mjs';
+import { fields, overlaid } from './fields.mjs';
 import {
   copy,
   differences,
@@ -21,7 +21,9 @@ import {
   brokenAlways,
   counts,
   ending,
+  enter,
   examine,
+  holds,
   now,
   offered,
   rules,
@@ -33,89 +35,142 @@ import { watch, writtenPaths } from './writes.mjs';
 /** @import { Rule } from './rules.mjs' */
 /** @import { Outcome, Verdict } from './outcomes.mjs' */
 /** @typedef {{kind: string, rule?: Rule} & Record<string, Json>} Mismatch */
+/** @typedef {{move: Json, rule: Rule}} Refusal */
 /** What the engine says of a position. It may leave out the result.
  * @typedef {{seat: number | null, moves: Json[], result?: Json}} Claims */
 
 export const followed = {
-  /** Steps whose draws were neither found nor ruled out. */
-  unconfirmed: 0,
-  /** Fields of the engine's positions of which a whole game's code knows nothing. @type {Set<string>} */
-  ignored: new Set(),
+  /** The rule that drew, for each step whose draws were neither found nor ruled out. @type {Rule[]} */
+  unconfirmed: [],
 };
 
 /** An engine may add fields to a result, and a bare list stands for its scores.
  * @type {(expected: Json, actual: Json) => boolean} */
-function sameResult(expected, actual) {
+export function sameResult(expected, actual) {
   if (expected === actual) return true;
   if (Array.isArray(actual) && isObject(expected)) return same(expected.scores ?? {}, actual);
   if (Array.isArray(expected) && isObject(actual)) return same(expected, actual.scores);
   if (!isObject(expected) || !isObject(actual)) return same(expected, actual);
-  return Object.keys(expected).every((name) => same(expected[name], actual[name]));
+  return Object.keys(expected).every((name) =>
+    same(expected[name], overlaid(expected[name], actual[name], name)),
+  );
 }
 
-/** @type {(position: Json, claims: Claims) => Mismatch | undefined} */
-export function checkPosition(position, { seat, moves, result }) {
-  const broken = brokenAlways(position, result);
-  if (broken) return { kind: 'always', rule: broken };
+/** `refused` gets each offered move that a rule forbids.
+ * @type {(position: Json, claims: Claims, refused: Refusal[]) => Mismatch[]} */
+export function checkPosition(position, claims, refused) {
+  /** @type {Mismatch[]} */
+  const broken = [];
+  let { result } = claims;
+  for (const rule of rules.always) {
+    if (result === undefined && rule.run.length > 1) result = ending(position)?.result ?? null;
+    if (holds(rule, position, result)) rule.held = true;
+    else broken.push({ kind: 'always', rule });
+  }
+  if (broken.length === 0) return checkTurn(position, claims, refused);
+  return [...broken, ...(unlessFails(() => checkTurn(position, claims, refused)) ?? [])];
+}
 
+/** @type {(position: Json, claims: Claims, refused: Refusal[]) => Mismatch[]} */
+function checkTurn(position, { seat, moves, result }, refused) {
   const end = ending(position);
-  if (end && moves.length > 0) return { kind: 'after-end', rule: end.rule, move: moves[0] };
-  const expected = end?.result ?? null;
-  if (rules.result.length > 0 && result !== undefined && !sameResult(expected, result)) {
-    return { kind: 'result', rule: end?.rule ?? rules.result[0], expected, actual: result };
-  }
-  if (end || (moves.length === 0 && rules.result.length === 0 && (result ?? null) !== null)) return;
-
+  if (end && moves.length > 0) return [{ kind: 'after-end', rule: end.rule, move: moves[0] }];
   if (moves.length > 0 && seat !== null && isObject(position) && Object.hasOwn(position, 'seat')) {
-    if (position.seat !== seat) return { kind: 'seat', expected: position.seat, actual: seat };
+    if (position.seat !== seat) return [{ kind: 'seat', expected: position.seat, actual: seat }];
   }
-  return checkMoves(position, moves);
+  const found = (!end && checkMoves(position, moves, refused)) || [];
+  // An engine that stops too soon gives a result for that reason alone.
+  const stopsEarly = found.length > 0 && moves.length === 0;
+  if (stopsEarly || rules.result.length === 0 || result === undefined) return found;
+  const [rule, expected] = [end?.rule ?? rules.result[0], end?.result ?? null];
+  if (!sameResult(expected, result)) found.push({ kind: 'result', rule, expected, actual: result });
+  else if (end) rule.held = true;
+  return found;
 }
 
-/** @type {(position: Json, listed: Json[]) => Mismatch | undefined} */
-function checkMoves(position, listed) {
-  /** @type {{move: Json, rule: Rule}[]} */
-  const refused = [];
+/** @type {(refusals: Refusal[], legal?: Json[]) => Mismatch[]} */
+const oneForEachRule = (refusals, legal) =>
+  refusals
+    .filter(({ rule }, index) => refusals.findIndex((other) => other.rule === rule) === index)
+    .map((refusal) => ({ kind: 'forbidden', ...refusal, legal }));
+
+/** @type {(position: Json, listed: Json[], refused: Refusal[]) => Mismatch[] | undefined} */
+function checkMoves(position, listed, refused) {
   if (rules.offer.length === 0) {
-    allowed(position, listed, refused);
-    return refused[0] && { kind: 'forbidden', ...refused[0] };
+    /** @type {Refusal[]} */
+    const forbidden = [];
+    allowed(position, listed, forbidden);
+    return forbidden.length > 0 ? oneForEachRule(forbidden) : undefined;
   }
-  const legal = allowed(position, offered(position));
+  const unheld = rules.offer.filter((rule) => !rule.held);
+  const before = unheld.map((rule) => counts[rule.block]);
+  const legal = allowed(position, offered(position), refused);
+  unheld.forEach((rule, index) => {
+    if (counts[rule.block] > before[index]) holdOffer(rule, position, legal, listed);
+  });
+  for (let index = 0; index < refused.length; index++) {
+    if (!refused[index].rule.held) holdForbid(refused[index], position, listed);
+  }
   if (listed.length === legal.length && legal.every((move) => listed.includes(move))) return;
   const keys = new Set(keysOf(listed));
   const missing = legal.filter((move) => !keys.has(keyOf(move)));
   if (missing.length === 0 && keys.size === legal.length) return;
 
+  const forbidden = refused.filter(({ move }) => keys.has(keyOf(move)));
+  if (forbidden.length > 0) return oneForEachRule(forbidden, legal);
   /** @type {Map<Json, Rule>} */
   const offerers = new Map();
-  allowed(position, offered(position, offerers), refused);
-  const forbidden = refused.find(({ move }) => keys.has(keyOf(move)));
-  if (forbidden) return { kind: 'forbidden', ...forbidden, legal };
+  offered(position, offerers);
   if (missing.length > 0) {
     const [move] = missing;
-    return { kind: 'missing', rule: offerers.get(keyOf(move)), move, legal };
+    const stops = listed.length === 0;
+    return [{ kind: 'missing', rule: offerers.get(keyOf(move)), move, legal, stops }];
   }
   const move = listed.find((one) => !legal.some((other) => keyOf(other) === keyOf(one)));
-  return { kind: 'not-offered', rule: [...offerers.values(), ...rules.offer][0], move, legal };
+  return [{ kind: 'not-offered', rule: [...offerers.values(), ...rules.offer][0], move, legal }];
+}
+
+/** An offer is held once the engine lists a legal move of its.
+ * @type {(rule: Rule, position: Json, legal: Json[], listed: Json[]) => void} */
+function holdOffer(rule, position, legal, listed) {
+  enter(rule);
+  const own = keysOf(uncounted(() => rule.run(position) || []));
+  const [ours, theirs] = [new Set(keysOf(legal)), new Set(keysOf(listed))];
+  rule.held = own.some((key) => ours.has(key) && theirs.has(key));
+}
+
+/** A forbid is held once the engine leaves out a move that no other decision forbids.
+ * @type {(refusal: Refusal, position: Json, listed: Json[]) => void} */
+export function holdForbid({ move, rule }, position, listed) {
+  if (listed.length === 0 || keysOf(listed).includes(keyOf(move))) return;
+  const later = rules.forbid.slice(rules.forbid.indexOf(rule) + 1);
+  // A later rule may count on the earlier ones to keep such a move from it.
+  /** @type {(other: Rule) => boolean} */
+  const forbids = (other) =>
+    other.block !== rule.block && unlessFails(() => other.run(position, move));
+  rule.held = !uncounted(() => later.some(forbids));
+}
+
+/** For code that is given what its maker may not have foreseen. @type {(work: () => Json) => Json} */
+export function unlessFails(work) {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
 }
 
 /** The engine's position, with our values wherever the code has nothing to say.
  * @type {(ours: Json, theirs: Json, written: Path[] | undefined) => Json} */
 export function comparable(ours, theirs, written) {
-  if (written) {
-    if (written.some((path) => path.length === 0)) return theirs;
-    const actual = copy(ours);
-    for (const path of written) {
-      valueAt(actual, path.slice(0, -1))[path[path.length - 1]] = valueAt(theirs, path);
-    }
-    return actual;
+  if (!written || written.some((path) => path.length === 0)) {
+    return same(ours, theirs) ? ours : overlaid(ours, theirs);
   }
-  if (same(ours, theirs)) return ours;
-  let actual = theirs;
-  for (const name in isObject(theirs) ? theirs : {}) {
-    if (fields.mentioned.has(name) || same(ours[name], theirs[name])) continue;
-    followed.ignored.add(name);
-    actual = { ...actual, [name]: ours[name] };
+  const actual = copy(ours);
+  for (const path of written) {
+    const key = path[path.length - 1];
+    const field = overlaid(valueAt(ours, path), valueAt(theirs, path), String(key));
+    valueAt(actual, path.slice(0, -1))[key] = field;
   }
   return actual;
 }
@@ -127,9 +182,11 @@ export const findDraws = (run, steered, restart) =>
 /** Outcomes that did not happen are no coverage. @type {<T>(work: () => T) => T} */
 export function uncounted(work) {
   const before = shallowCopy(counts);
-  const value = work();
-  for (let index = before.length - 1; index >= 0; index--) counts[index] = before[index];
-  return value;
+  try {
+    return work();
+  } finally {
+    for (let index = before.length - 1; index >= 0; index--) counts[index] = before[index];
+  }
 }
 
 /** @type {(wrong: Difference[]) => Json[]} */
@@ -147,22 +204,27 @@ function stop() {
 }
 const STOPPING = drawFrom(/** @type {any} */ ({ below: stop, places: stop }));
 
-/** @type {(position: Json, move: Json, next: Json, quick: boolean) => Mismatch | undefined} */
+/** @type {(position: Json, move: Json, next: Json, quick: boolean) => Mismatch[]} */
 export function checkMove(position, move, next, quick) {
-  if (rules.effect.length === 0) return;
+  if (rules.effect.length === 0) return [];
   /** @type {Rule[]} */
   let writers = [];
-  /** @type {(draw: object) => Outcome} */
-  function run(draw) {
+  /** `amend` may change the position after each effect that wrote to it.
+   * @type {(draw: object, amend?: (rule: Rule, position: Json) => void) => Outcome} */
+  function run(draw, amend) {
     writers = [];
     const log = (watch.log = rules.start.length > 0 ? undefined : new Map());
-    const expected = applied(position, move, draw, (rule) => writers.push(rule));
+    const expected = applied(position, move, draw, (rule, changed) => {
+      writers.push(rule);
+      amend?.(rule, changed);
+    });
     return { expected, actual: comparable(expected, next, log && writtenPaths(expected, log)) };
   }
 
   /** @type {Difference[]} */
   let wrong = [];
   let draw = () => STOPPING;
+  let isSure = true;
   drew = false;
   try {
     const { expected, actual } = run(STOPPING);
@@ -173,37 +235,93 @@ export function checkMove(position, move, next, quick) {
   const drawer = drew ? /** @type {Rule} */ (now.rule) : undefined;
   if (drawer) {
     const verdict = findDraws(run, quick ? MAX_STEERED_TRIALS / 10 : undefined);
-    if (!verdict.confirmed) followed.unconfirmed++;
+    drawer.drew = true;
+    isSure = verdict.confirmed;
+    if (!isSure) followed.unconfirmed.push(drawer);
     wrong = verdict.wrong;
     draw = () => drawFrom(verdict.source());
     run(draw());
   }
-  for (const { block } of writers) counts[block]++;
-  if (wrong.length === 0) return;
+  for (const rule of writers) {
+    counts[rule.block]++;
+    if (!rule.held && isSure && !quick) holdEffect(rule, position, move, draw, wrong);
+  }
+  if (wrong.length === 0) return [];
 
   // A position that can never be says more than the fields in which it differs.
   if (!quick) {
-    examine(next);
-    const broken = brokenAlways(next);
-    if (broken) return { kind: 'always', rule: broken };
+    const broken = (examine(next), brokenAlways(next));
+    if (broken && (examine(position), holds(broken, position, null))) {
+      return [{ kind: 'always', rule: broken }];
+    }
   }
 
   for (const { path, actual } of wrong) {
     if (path.length !== 1 || actual !== undefined) continue;
     fields.lacking.push({ name: String(path[0]), present: Object.keys(next) });
   }
-  return {
-    kind: 'position',
-    rule: responsible(position, move, draw(), wrong, drawer),
-    move,
-    drawn: drawer !== undefined,
-    differences: shown(wrong),
-  };
+  const lastWriters = lastWritersOf(position, move, draw(), wrong, drawer);
+  /** @type {Mismatch[]} */
+  const found = [];
+  /** @type {(rule: Rule | undefined, some: Difference[]) => void} */
+  const blame = (rule, some) =>
+    void found.push({ kind: 'position', rule, move, drawn: !!drawer, differences: shown(some) });
+  const first = rules.effect.find((rule) => lastWriters.includes(rule));
+  if (!first || drawer) {
+    blame(first ?? nearestWriter(wrong[0].path), wrong);
+    return found;
+  }
+
+  // A wrong field misleads the effects after it. What is still wrong once they are given the
+  // engine's value there is a fault of their own.
+  /** @type {(rule: Rule, changed: Json) => void} */
+  function asTheEngine(rule, changed) {
+    for (const [index, { path, actual }] of wrong.entries()) {
+      const owner = lastWriters[index] === rule && valueAt(changed, path.slice(0, -1));
+      if (owner && rule === first) owner[path[path.length - 1]] = copy(actual);
+    }
+  }
+  const amended = unlessFails(() => uncounted(() => run(STOPPING, asTheEngine)));
+  const left = amended ? differences(amended.expected, amended.actual) : [];
+  /** @type {(one: Difference, index: number) => boolean} */
+  const isApart = (one, index) =>
+    ![first, undefined].includes(lastWriters[index]) &&
+    left.some(({ path }) => overlap(path, one.path));
+  blame(
+    first,
+    wrong.filter((one, index) => !isApart(one, index)),
+  );
+  const apart = wrong.filter(isApart);
+  const second = rules.effect.find((rule) =>
+    apart.some((one) => lastWriters[wrong.indexOf(one)] === rule),
+  );
+  if (second) blame(second, apart);
+  return found;
 }
 
-/** The earliest effect that had the last word on a wrong field, or that drew what went into one.
- * @type {(position: Json, move: Json, draw: object, wrong: Difference[], drawer?: Rule) => Rule | undefined} */
-function responsible(position, move, draw, wrong, drawer) {
+/** An effect is held once the engine's position is right in a field that would differ without it.
+ * @type {(rule: Rule, position: Json, move: Json, draw: () => object, wrong: Difference[]) => void} */
+function holdEffect(rule, position, move, draw, wrong) {
+  const all = rules.effect;
+  /** @type {(effects: Rule[]) => Json} */
+  function after(effects) {
+    rules.effect = effects;
+    watch.log = undefined;
+    const next = unlessFails(() => uncounted(() => applied(position, move, draw(), () => {})));
+    rules.effect = all;
+    return next;
+  }
+  const [withIt, without] = [after(all), after(all.filter((other) => other !== rule))];
+  /** @type {(one: Difference) => boolean} */
+  const isRight = ({ path }) => !wrong.some((other) => overlap(path, other.path));
+  // With no deal only what is written is compared, so writing the same value says something too.
+  const saysSomething = wrong.length === 0 && rules.start.length === 0;
+  rule.held = saysSomething || differences(withIt, without).some(isRight);
+}
+
+/** For each wrong field, the effect that had the last word on it. A draw answers for all that follows.
+ * @type {(position: Json, move: Json, draw: object, wrong: Difference[], drawer?: Rule) => (Rule | undefined)[]} */
+function lastWritersOf(position, move, draw, wrong, drawer) {
   /** @type {(Rule | undefined)[]} */
   const lastWriters = wrong.map(() => undefined);
   let drawerWrote = false;
@@ -217,12 +335,13 @@ function responsible(position, move, draw, wrong, drawer) {
       drawerWrote ||= rule === drawer;
     }
   });
-  if (drawerWrote) return drawer;
-  // The engine changed what no effect did: the nearest is an effect that would, in another position.
-  const name = String(wrong[0].path[0]).replace(/\W/g, '.');
+  return drawerWrote ? wrong.map(() => drawer) : lastWriters;
+}
+
+/** The engine changed what no effect did: the nearest is an effect that would, in another position.
+ * @type {(path: Path) => Rule | undefined} */
+function nearestWriter(path) {
+  const name = String(path[0]).replace(/\W/g, '.');
   const writing = new RegExp(`\\$\\$(write|edit)\\(\\w+\\)?\\.${name}\\b`);
-  return (
-    rules.effect.find((rule) => lastWriters.includes(rule)) ??
-    rules.effect.find((rule) => writing.test(String(rule.run)))
-  );
+  return rules.effect.find((rule) => writing.test(String(rule.run)));
 }

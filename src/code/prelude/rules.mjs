@@ -1,13 +1,22 @@
 // The `rule` object: collects a document's rules, and runs them.
 
 import { drawFrom } from './draw.mjs';
-import { noticeLacking } from './fields.mjs';
+import { fields, noticeLacking } from './fields.mjs';
 import { copy, flaw, isObject, isPlain, keyOf, keysOf, scan } from './json.mjs';
 import { Misuse, caught, host, rethrow } from './sandbox.mjs';
 import { edit, watch, write } from './writes.mjs';
 
 /** @import { Json } from './json.mjs' */
-/** @typedef {{kind: string, block: number, line: number, op?: string, run: Function}} Rule */
+/**
+ * @typedef {object} Rule
+ * @property {string} kind
+ * @property {number} block
+ * @property {number} line
+ * @property {string} [op]
+ * @property {Function} run
+ * @property {boolean} held The engine's answer has been compared where this rule made a difference.
+ * @property {boolean} drew It has drawn in a game of the engine's.
+ */
 
 const KINDS = 'always offer forbid effect result start view answer inputs frames'.split(' ');
 
@@ -28,9 +37,11 @@ export const now = {
 };
 
 /** @type {(rule: {block: number, line: number}) => void} */
-function enter(rule) {
+export function enter(rule) {
   now.rule = rule;
-  if (now.strict) host.running(rule.block, rule.line);
+  if (!now.strict) return;
+  fields.reader = rule;
+  host.running(rule.block, rule.line);
 }
 
 /** Hands a position to rules that may only read it. @type {(position: Json) => void} */
@@ -240,7 +251,7 @@ export function load(documents, mutant) {
         const wanted = named ? "an operation's name and a function" : 'a function';
         throw new Misuse(`\`rule.${kind}\` takes ${wanted}`);
       }
-      rules[kind].push({ kind, ...place, op, run });
+      rules[kind].push({ kind, ...place, op, run, held: false, drew: false });
     };
   }
 

@@ -174,7 +174,13 @@ fn a_misspelt_field_that_breaks_nothing_is_still_noticed() {
     machine
         .broken_always(&at(&machine, json!({"chips": 1, "won": false})))
         .unwrap();
-    assert_eq!(machine.take_coverage().unwrap().never_present(), ["chps"]);
+    assert_eq!(
+        machine
+            .take_coverage()
+            .unwrap()
+            .never_present(machine.script()),
+        ["chps"]
+    );
 }
 
 #[test]

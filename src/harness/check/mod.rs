@@ -3,27 +3,31 @@
 mod built_ins;
 mod example;
 mod programs;
+mod reassign;
 mod result;
 mod runs;
+mod settle;
 mod validate;
 
 pub use example::{Reply, request_of, run_example};
-pub use result::{Check, Failure, Run, Stale, TestStatus, Tested, Warning, WrongReply};
+pub use result::{Check, Failure, Run, Skipped, Stale, TestStatus, Tested, Unrun, WrongReply};
 pub use validate::{validate, validate_built_in};
 
 use std::path::PathBuf;
 
 use self::built_ins::BuiltIns;
 use self::programs::Programs;
-use self::result::Skipped;
 use self::runs::{Runner, fuzzed_games, operation_id};
+use self::settle::settle;
 use self::validate::refuse_slips;
 use super::finding::Finding;
 use super::fixtures::{Fixtures, SavedCase};
 use super::inputs::{Operations, is_built_in};
+use super::rule_code::CodeCoverage;
 use super::scenario::{self, Clock, Outcome, Server, Suite};
 use super::selection::{Selection, only_words};
 use super::setup::Harness;
+use super::verdict::Subject;
 use crate::adapter::TroubleKind;
 use crate::error::Error;
 use crate::games::{Seed, Setting, is_mentioned};
@@ -42,7 +46,7 @@ pub struct CheckPlan<'a> {
     pub hands: Option<u64>,
     /// Folders of fixtures besides the project's own.
     pub fixtures: &'a [PathBuf],
-    /// Warnings about examples fail, and so do the maker's own tests that are skipped.
+    /// An untested decision fails, and so does a test of the maker's own that is skipped.
     pub strict: bool,
     /// The words that give a rerun the same server, clock, fixtures and strictness.
     pub flags: Vec<String>,
@@ -83,6 +87,7 @@ pub fn check(harness: &Harness<'_>, plan: &CheckPlan<'_>) -> Result<Check, Error
     let fixtures = Fixtures::of_games_in(spec, plan.fixtures)?;
     let own = harness.own_game(None, None).ok().flatten();
     let own = own.filter(|_| programs.trouble.is_none());
+    programs.try_examples_in(own.as_ref())?;
     let mut tables = fuzzed_games(spec, own.as_ref())?;
     let own_records = fixtures.own.iter().filter(|_| own.is_some());
     let records: Vec<_> = own_records.chain(&fixtures.pinned).collect();
@@ -117,10 +122,10 @@ pub fn check(harness: &Harness<'_>, plan: &CheckPlan<'_>) -> Result<Check, Error
         .iter()
         .filter(|decision| selects(&decision.id))
         .collect();
-    // Only the fuzz can test a decision that has code and no example.
-    let needs_fuzz = decisions.iter().any(|decision| {
-        decision.has_code && decision.examples.is_empty() && decision.scenarios.is_empty()
-    });
+    // An engine is held to rule code, and to the values that it reads, in games.
+    let needs_fuzz = decisions
+        .iter()
+        .any(|decision| decision.has_code || programs.is_read_by_code(&decision.id));
     let own_label = own.as_ref().map(|own| own.label());
     tables.retain(|(id, choice)| selects(id) || (needs_fuzz && own_label == Some(choice.label())));
     let operations =
@@ -185,6 +190,9 @@ pub fn check(harness: &Harness<'_>, plan: &CheckPlan<'_>) -> Result<Check, Error
         for (id, choice) in tables {
             runner.fuzz(id, choice, &mut report)?;
         }
+        if let Some(own) = &own {
+            reassign::reassign(harness, own, &mut report);
+        }
         if let Some(operations) = &operations {
             runner.operations(operations, &mut report)?;
         }
@@ -208,6 +216,7 @@ pub fn check(harness: &Harness<'_>, plan: &CheckPlan<'_>) -> Result<Check, Error
     })? {
         add_scenario(harness, plan, &mut report, outcome);
     }
+    let mut code = programs.claims()?;
     if let Some((party, trouble, decision)) = programs
         .trouble
         .filter(|(_, trouble, _)| trouble.kind != TroubleKind::Interrupted)
@@ -220,10 +229,29 @@ pub fn check(harness: &Harness<'_>, plan: &CheckPlan<'_>) -> Result<Check, Error
         finding.decision = decision.unwrap_or(finding.decision);
         report.failures.push(finding);
     }
-    skip_unreached(harness, plan, &mut report);
-    report.settle();
+    let subject = subject(harness, plan, &report);
+    let is_by_code = |tested: &Tested| tested.passed == tested.passed_by_code;
+    report.alone = subject == Subject::Nothing
+        && code.is_some()
+        && report.decisions.iter().all(is_by_code)
+        && (report.code.is_some() || report.decisions.iter().any(|tested| tested.passed > 0));
+    CodeCoverage::join(&mut code, report.code.clone());
+    settle(&mut report, subject, &code.unwrap_or_default(), plan.strict);
     require_some_test(&report)?;
     Ok(report)
+}
+
+fn subject(harness: &Harness<'_>, plan: &CheckPlan<'_>, report: &Check) -> Subject {
+    let has_played = report.code.is_some()
+        && report
+            .runs
+            .iter()
+            .any(|run| run.id.starts_with("fuzz.") && run.hands > 0);
+    match (&harness.engine, &plan.server) {
+        (Some(_), _) if has_played => Subject::Games,
+        (Some(_), _) | (_, Some(Server::Url(_) | Server::Command(_))) => Subject::Answers,
+        _ => Subject::Nothing,
+    }
 }
 
 fn untested(harness: &Harness<'_>, plan: &CheckPlan<'_>, decision: &Decision) -> Tested {
@@ -235,7 +263,10 @@ fn untested(harness: &Harness<'_>, plan: &CheckPlan<'_>, decision: &Decision) ->
         passed: 0,
         skipped: Vec::new(),
         failures: Vec::new(),
-        warnings: Vec::new(),
+        passed_by_code: 0,
+        not_asked: None,
+        switched_off: false,
+        lacks: "it has no examples, no scenarios and no code".to_owned(),
         tolerance_ms: None,
         rerun: plan.rerun(harness, &decision.id),
         rule: decision.wording(),
@@ -256,7 +287,7 @@ fn test_examples(
         decision.scenarios_under(harness.values),
     );
     for example in &examples {
-        programs.test(&mut tested, &decision.file, example, plan.strict)?;
+        programs.test(&mut tested, &decision.file, example)?;
     }
     if let Some(Failure::Example(first)) = tested.failures.first_mut()
         && !first.by_code
@@ -284,62 +315,31 @@ fn test_examples(
                 .skipped
                 .push(Skipped::new(Some(&case.file), 1, reason, false));
         } else {
-            programs.test(&mut tested, &case.file, &example, plan.strict)?;
+            programs.test(&mut tested, &case.file, &example)?;
         }
     }
     if plan.server.is_none() {
         for scenario in &scenarios {
             let is_makers = is_makers_scenario(harness, &decision.id, scenario.line);
             let reason = "no server is under test";
-            tested.skip(
-                Skipped::new(scenario.name.as_deref(), scenario.line, reason, is_makers),
-                plan.strict,
-            );
+            let skipped = Skipped::new(scenario.name.as_deref(), scenario.line, reason, is_makers);
+            tested.skipped.push(skipped);
         }
     }
     let has_no_test = examples.is_empty() && scenarios.is_empty();
     if has_no_test && suite.guards(&decision.id) {
+        "no scenario gave its watch or its `rule.frames` anything to look at"
+            .clone_into(&mut tested.lacks);
         if plan.server.is_none() {
             let skipped = Skipped::new(None, decision.line, "no server is under test", true);
-            tested.skip(skipped, plan.strict);
+            tested.skipped.push(skipped);
         }
-    } else if has_no_test && !decision.has_code && harness.spec.decision(&decision.id).is_some() {
-        let has_others = !decision.examples.is_empty() || !decision.scenarios.is_empty();
-        let cause = match harness.values.get(&decision.id).filter(|_| has_others) {
-            Some(value) => format!(
-                "untested: none of its tests runs when its value is `{}`",
-                show(value)
-            ),
-            None => "untested: it has no examples and no scenarios".to_owned(),
-        };
-        tested.failures.push(Failure::Untested { cause });
+    } else if let Some(value) = harness.values.get(&decision.id)
+        && !(decision.examples.is_empty() && decision.scenarios.is_empty())
+    {
+        tested.lacks = format!("none of its tests runs when its value is `{}`", show(value));
     }
     Ok(tested)
-}
-
-/// A decision whose only test is its code has not been tested until that code decides something.
-fn skip_unreached(harness: &Harness<'_>, plan: &CheckPlan<'_>, report: &mut Check) {
-    let is_cut_short = report.interrupted || !report.failures.is_empty();
-    for tested in &mut report.decisions {
-        let has_code = harness
-            .spec
-            .decision(&tested.id)
-            .is_some_and(|decision| decision.has_code);
-        if !has_code || tested.passed + tested.skipped.len() + tested.failures.len() > 0 {
-            continue;
-        }
-        let reason = match report
-            .code
-            .as_ref()
-            .and_then(|code| code.decision(&tested.id))
-        {
-            Some(counted) if counted.decided > 0 => continue,
-            Some(_) => "its code never decided anything, and it has no example",
-            None => "no game was played by its code, and it has no example",
-        };
-        let skipped = Skipped::new(None, tested.line, reason, !is_cut_short);
-        tested.skip(skipped, plan.strict);
-    }
 }
 
 /// Whether the scenario at this line is other than those that came with the built-in server.
@@ -387,10 +387,8 @@ fn add_scenario(harness: &Harness<'_>, plan: &CheckPlan<'_>, report: &mut Check,
         scenario::Status::Skip(reason) => {
             let is_makers =
                 !report.interrupted && is_makers_scenario(harness, &outcome.decision, outcome.line);
-            tested.skip(
-                Skipped::new(Some(&outcome.scenario), outcome.line, reason, is_makers),
-                plan.strict,
-            );
+            let skipped = Skipped::new(Some(&outcome.scenario), outcome.line, reason, is_makers);
+            tested.skipped.push(skipped);
         }
         scenario::Status::Fail(_) => {
             // A watch is breached in a scenario of any decision, and only that scenario shows it.
@@ -417,6 +415,7 @@ fn require_some_test(report: &Check) -> Result<(), Error> {
         .chain(report.runs.iter().map(|run| run.status));
     if report.interrupted
         || !report.failures.is_empty()
+        || !report.unrun.is_empty()
         || statuses.any(|status| status != TestStatus::Skip)
     {
         return Ok(());

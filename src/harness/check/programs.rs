@@ -6,17 +6,17 @@ use serde_json::Value;
 
 use super::built_ins::BuiltIns;
 use super::example::{self, Answer, Reply, request, run_example};
-use super::result::{Failure, Skipped, Tested, Warning, WrongReply};
+use super::result::{Failure, Skipped, Tested, WrongReply};
 use crate::adapter::Program;
 use crate::adapter::{Adapter, BuiltIn, StartError, Trouble, refusal};
 use crate::code::{Machine, TRY};
 use crate::error::Error;
-use crate::games::op_of;
+use crate::games::{Stop, op_of};
 use crate::harness::compare::{Match, judge};
 use crate::harness::finding::Party;
-use crate::harness::own::OwnGame;
+use crate::harness::own::{OwnGame, Trier};
 use crate::harness::registry::GameChoice;
-use crate::harness::rule_code::RuleCode;
+use crate::harness::rule_code::{CodeCoverage, RuleCode};
 use crate::harness::setup::Harness;
 use crate::spec::{ANY_NUMBER, Decision, Example, SpecError};
 
@@ -29,6 +29,8 @@ pub struct Programs<'a> {
     built_in: Option<BuiltIn<'a>>,
     /// The documents' own code, which must give each example's reply too.
     code: Option<Machine>,
+    /// Puts `game.try` to an engine that plays whole games.
+    trier: Option<Trier>,
     pub engine: Option<Box<dyn Adapter>>,
     pub bot: Option<Box<dyn Adapter>>,
     /// A program broke down, in this decision if it had started. Nothing more is asked.
@@ -56,6 +58,7 @@ impl<'a> Programs<'a> {
             harness,
             built_ins: BuiltIns::meant_by(harness.spec),
             code,
+            trier: None,
             sound: BuiltIn::new(harness.spec, harness.values, harness.values),
             built_in: tests_built_in
                 .then(|| BuiltIn::new(harness.spec, harness.values, &harness.planted)),
@@ -63,6 +66,44 @@ impl<'a> Programs<'a> {
             bot: start(&harness.bot, Party::Bot)?,
             trouble,
         })
+    }
+
+    pub fn try_examples_in(&mut self, own: Option<&GameChoice>) -> Result<(), Error> {
+        let Harness {
+            spec,
+            values,
+            engine,
+            ..
+        } = self.harness;
+        let plays = |engine: &&Program| engine.offers().is_some_and(OwnGame::is_offered);
+        if let Some((engine, own)) = engine.as_ref().filter(plays).zip(own)
+            && self
+                .engine
+                .as_ref()
+                .is_some_and(|engine| !engine.offers(TRY))
+            && let Some(code) = RuleCode::of(spec, values)?
+        {
+            self.trier = Some(Trier::new(engine, own.game.name(), &code)?);
+        }
+        Ok(())
+    }
+
+    pub fn is_read_by_code(&self, id: &str) -> bool {
+        let mut valued = self.code.iter().flat_map(|code| code.script().valued());
+        valued.any(|valued| valued == id)
+    }
+
+    /// What the documents' code claims, with no evidence yet.
+    pub fn claims(&self) -> Result<Option<CodeCoverage>, Error> {
+        let Some(examples) = &self.code else {
+            return Ok(None);
+        };
+        let unused = Machine::new(examples.script(), self.harness.values)?.take_coverage()?;
+        Ok(Some(CodeCoverage::of(
+            self.harness.spec,
+            examples.script(),
+            unused,
+        )))
     }
 
     /// A bot that nothing would ask must not pass for tested.
@@ -145,55 +186,78 @@ impl<'a> Programs<'a> {
         tested: &mut Tested,
         file: &str,
         example: &Example,
-        strict: bool,
     ) -> Result<(), Error> {
         let op = op_of(&example.ask);
         let built_in = self.built_ins.operation(op);
         let request = request(example, built_in);
-        let reply = self
-            .code
-            .as_ref()
+        let reply = (self.code.as_ref())
             .map(|code| code.reply(&request, &example.expect, (file, example.line)));
-        let Some(actual) = reply.transpose()?.flatten() else {
-            return Ok(self.test_program(tested, file, example, strict)?);
+        let Some(ours) = reply.transpose()?.flatten() else {
+            return Ok(self.test_program(tested, file, example)?);
         };
-        let cause = match judge(op, built_in, &example.expect, &actual) {
+        let mut fail = |actual: Value, cause: String, start: Option<Value>| {
+            tested.failures.push(Failure::Example(Box::new(WrongReply {
+                name: example.name.clone(),
+                file: file.to_owned(),
+                line: example.line,
+                picture: None,
+                request: request.clone(),
+                expected: example.expect.clone(),
+                actual,
+                cause,
+                plays: None,
+                by_code: start.is_none(),
+                start,
+            })));
+            Ok(())
+        };
+        if let Match::Differs(cause) = judge(op, built_in, &example.expect, &ours) {
+            return fail(ours, cause.to_string(), None);
+        }
+        let is_for_program = self.is_for_program(op);
+        let is_tried = op == TRY && self.trouble.is_none();
+        let tried = match self
+            .trier
+            .as_mut()
+            .filter(|_| is_tried)
+            .zip(self.code.as_ref())
+        {
+            Some((trier, code)) => {
+                let tried = trier.try_moves(&request, &ours).map_err(Stop::into_error)?;
+                tried
+                    .map(|reply| code.script().aligned(&example.expect, reply))
+                    .map_err(Some)
+            }
             // Once a program is named, the code's reply is no pass of that program's.
-            Match::Exact if self.is_for_program(op) => {
-                return Ok(self.test_program(tested, file, example, strict)?);
-            }
-            Match::Exact => {
-                tested.passed += 1;
-                return Ok(());
-            }
-            Match::Loose(advice) => advice,
-            Match::Differs(difference) => difference.to_string(),
+            None if is_for_program => return Ok(self.test_program(tested, file, example)?),
+            None => Err(None),
         };
-        tested.failures.push(Failure::Example(Box::new(WrongReply {
-            name: example.name.clone(),
-            file: file.to_owned(),
-            line: example.line,
-            picture: None,
-            request,
-            expected: example.expect.clone(),
-            actual,
-            cause,
-            plays: None,
-            by_code: true,
-        })));
+        match tried {
+            Ok(theirs) => {
+                if let Match::Differs(cause) = judge(op, built_in, &example.expect, &theirs) {
+                    let cause = format!(
+                        "{cause}. If no game can reach this position, add `engine: false` to the `ask`"
+                    );
+                    let start = self
+                        .code
+                        .as_ref()
+                        .map(|code| code.completed(&request["position"]));
+                    return fail(theirs, cause, start.transpose()?);
+                }
+            }
+            Err(reason) => {
+                tested.passed_by_code += 1;
+                tested.not_asked = tested.not_asked.take().or(reason);
+            }
+        }
+        tested.passed += 1;
         Ok(())
     }
 
-    /// An engine that plays whole games is held to the code of a `game.try` by the fuzz.
+    /// A bot is asked only for moves.
     fn is_for_program(&self, op: &str) -> bool {
-        let offers = self.harness.engine.as_ref().and_then(Program::offers);
-        let is_followed = op == TRY
-            && offers.is_some_and(OwnGame::is_offered)
-            && self
-                .engine
-                .as_ref()
-                .is_some_and(|engine| !engine.offers(TRY));
-        self.is_built_in(op) || (self.harness.tests_outsiders() && !is_followed)
+        let Harness { engine, bot, .. } = self.harness;
+        self.is_built_in(op) || engine.is_some() || (bot.is_some() && op.ends_with(".move"))
     }
 
     fn test_program(
@@ -201,32 +265,20 @@ impl<'a> Programs<'a> {
         tested: &mut Tested,
         file: &str,
         example: &Example,
-        strict: bool,
     ) -> Result<(), SpecError> {
         let (actual, cause) = match self.ask(&tested.id, example) {
-            Answer::Given(_, Match::Exact) => {
+            Answer::Given(actual, Match::Differs(cause)) => (actual, cause.to_string()),
+            Answer::Given(..) => {
                 tested.passed += 1;
-                return Ok(());
-            }
-            Answer::Given(_, Match::Loose(cause)) if !strict => {
-                tested.passed += 1;
-                tested.warnings.push(Warning {
-                    file: file.to_owned(),
-                    line: example.line,
-                    cause,
-                });
                 return Ok(());
             }
             Answer::Skipped(reason) => {
                 let is_makers = self.trouble.is_none() && self.is_makers(&tested.id, example);
-                tested.skip(
-                    Skipped::new(example.name.as_deref(), example.line, reason, is_makers),
-                    strict,
-                );
+                let skipped =
+                    Skipped::new(example.name.as_deref(), example.line, reason, is_makers);
+                tested.skipped.push(skipped);
                 return Ok(());
             }
-            Answer::Given(actual, Match::Loose(advice)) => (actual, advice),
-            Answer::Given(actual, Match::Differs(difference)) => (actual, difference.to_string()),
         };
         let op = op_of(&example.ask);
         let request = request(example, self.built_ins.operation(op));
@@ -255,6 +307,7 @@ impl<'a> Programs<'a> {
             actual,
             cause,
             by_code: false,
+            start: None,
             plays: None,
         })));
         Ok(())

@@ -38,6 +38,12 @@ pub struct Check {
     /// About the run as a whole. They never fail it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    /// Tests that a document holds, and that nothing can run.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unrun: Vec<Unrun>,
+    /// No engine and no server was under test, so the documents were checked alone.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub alone: bool,
     pub interrupted: bool,
     /// `--only` or `--hands` left tests out.
     #[serde(skip)]
@@ -56,11 +62,16 @@ pub struct Tested {
     pub status: TestStatus,
     /// How many of its tests passed.
     pub passed: usize,
+    /// How many of those only the documents' own code answered.
+    pub passed_by_code: usize,
+    /// Why the engine was not asked the first of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub not_asked: Option<String>,
+    /// Under the values of this run, its code says nothing.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub switched_off: bool,
     pub skipped: Vec<Skipped>,
     pub failures: Vec<Failure>,
-    /// Examples that pass only without `--strict`.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub warnings: Vec<Warning>,
     /// How far off its timers could have been, if they were checked on the wall clock.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tolerance_ms: Option<u64>,
@@ -68,20 +79,13 @@ pub struct Tested {
     pub rerun: String,
     #[serde(skip)]
     pub rule: String,
-}
-
-impl Tested {
-    pub(super) fn skip(&mut self, skipped: Skipped, strict: bool) {
-        if strict && skipped.is_makers {
-            self.failures.push(Failure::Skipped(skipped));
-        } else {
-            self.skipped.push(skipped);
-        }
-    }
+    /// What to say if it turns out to have neither a test nor code.
+    #[serde(skip)]
+    pub lacks: String,
 }
 
 #[derive(Serialize)]
-pub struct Warning {
+pub struct Unrun {
     pub file: String,
     pub line: usize,
     pub cause: String,
@@ -96,7 +100,18 @@ pub struct Skipped {
     pub is_makers: bool,
 }
 
+const UNTESTED: &str = "untested: ";
+
 impl Skipped {
+    /// It stands for a whole decision. `advice` says what would test that.
+    pub(super) fn untested(line: usize, advice: &str) -> Self {
+        Self::new(None, line, format!("{UNTESTED}{advice}"), true)
+    }
+
+    pub fn is_untested(&self) -> bool {
+        self.reason.starts_with(UNTESTED)
+    }
+
     pub(super) fn new(
         name: Option<&str>,
         line: usize,
@@ -114,11 +129,11 @@ impl Skipped {
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Failure {
-    /// The decision has no test, or none under the present values.
+    /// Nothing held the subject to the decision.
     Untested {
         cause: String,
     },
-    /// Under `--strict`, a test of the maker's own did not run.
+    /// A test of the maker's own did not run.
     Skipped(Skipped),
     Example(Box<WrongReply>),
     Scenario(Box<scenario::Outcome>),
@@ -132,13 +147,16 @@ pub struct WrongReply {
     pub request: Value,
     pub expected: Value,
     pub actual: Value,
-    /// Where the two first differ, or under `--strict` what to write.
+    /// Where the two first differ.
     pub cause: String,
     /// Another value of the decision, whose examples the engine passes.
     pub plays: Option<Value>,
     /// The reply is that of the document's own code, and the engine was not asked.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub by_code: bool,
+    /// Of a `game.try` that the engine was asked: the position that it started from.
+    #[serde(skip)]
+    pub start: Option<Value>,
     #[serde(skip)]
     pub picture: Option<Picture>,
 }
@@ -226,26 +244,6 @@ impl Check {
             {
                 self.failures.push(finding);
             }
-        }
-    }
-
-    /// Gives each decision its status, once every test has run.
-    pub(super) fn settle(&mut self) {
-        for tested in &mut self.decisions {
-            let blamed = self
-                .failures
-                .iter()
-                .any(|finding| finding.decision == tested.id);
-            let counted = self
-                .code
-                .as_ref()
-                .and_then(|code| code.decision(&tested.id));
-            let is_exercised = counted.is_some_and(|counted| counted.decided > 0);
-            tested.status = match tested.passed {
-                _ if blamed || !tested.failures.is_empty() => TestStatus::Fail,
-                0 if !is_exercised => TestStatus::Skip,
-                _ => TestStatus::Pass,
-            };
         }
     }
 
@@ -340,6 +338,7 @@ impl Check {
         statuses.all(|status| status != TestStatus::Fail)
             && self.failures.iter().all(|finding| finding.known)
             && self.stale.is_empty()
+            && self.unrun.is_empty()
             && !self.interrupted
     }
 }

@@ -95,8 +95,11 @@ impl Mismatch {
         self
     }
 
-    fn fault(&self) -> Option<String> {
-        self.line.as_ref()?.failure.breach.fault.clone()
+    fn fault(&self) -> Fault {
+        let breach = self.line.as_ref().map(|line| &line.failure.breach);
+        breach.map_or((None, None), |breach| {
+            (breach.fault.clone(), breach.variety)
+        })
     }
 
     /// The shortest line is the best one to shrink.
@@ -125,8 +128,11 @@ pub(super) struct Kind {
     pub sample: Vec<Mismatch>,
 }
 
+/// A breach's fault and variety.
+type Fault = (Option<String>, Option<u32>);
+
 #[derive(Default)]
-pub struct Ledger(pub(super) BTreeMap<(Party, String, Option<String>), Kind>);
+pub struct Ledger(pub(super) BTreeMap<(Party, String, Fault), Kind>);
 
 impl Ledger {
     pub fn note(&mut self, mismatch: Mismatch) {

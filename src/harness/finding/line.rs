@@ -89,8 +89,8 @@ impl Search<'_> {
     /// legal is dropped too, so what is left is a game that can really be played.
     fn shrink(&self, failure: Failure) -> Failure {
         let purpose = match failure.check() {
-            None | Some(GeneralCheck::Reference) => Purpose::Play,
-            Some(_) => Purpose::Inspect,
+            None | Some(GeneralCheck::Reference) if failure.attempt.is_none() => Purpose::Play,
+            _ => Purpose::Inspect,
         };
         let mut budget = if self.is_loose {
             MOVE_BUDGET
@@ -125,11 +125,12 @@ impl Search<'_> {
             ..Case::of(Origin {
                 script,
                 purpose,
+                is_reviewed: true,
                 ..Origin::of_seed(self.seed)
             })
         };
         let mut game = self.crew.play_one(case).ok()?;
-        if failure.attempt.is_some() || failure.check() == Some(GeneralCheck::SameSeed) {
+        if failure.check() == Some(GeneralCheck::SameSeed) {
             self.crew.repeat(case, &mut game).ok()?;
         }
         let mut found = game.failures.into_iter();

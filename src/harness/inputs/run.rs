@@ -178,7 +178,10 @@ impl<'a> Run<'a> {
                 }
             }
         }
-        totals.coverage = machine.take_coverage()?;
+        totals.coverage = match subject {
+            Some(_) => machine.take_coverage_of_answers(op)?,
+            None => machine.take_coverage()?,
+        };
         Ok(())
     }
 }

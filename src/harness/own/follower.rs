@@ -6,14 +6,16 @@ use serde_json::{Value, json};
 
 use super::engine::Engine;
 use crate::code::{
-    Change, Claims, CodeError, Coverage, Disagreement, Evidence, Machine, Mismatch, Origin,
-    Position, Step, Suspects, TRY,
+    Account, Claims, CodeError, Coverage, Disagreement, Evidence, Machine, Mismatch, Origin,
+    Position, Step, TRY, Witness,
 };
 use crate::error::Error;
-use crate::games::{
-    Aspect, Breach, Exchange, Explanation, GeneralCheck, Purpose, Reference, Rules, Stop,
-};
+use crate::games::{Breach, Dealer, Exchange, Explanation, GeneralCheck, Purpose, Rules, Stop};
 use crate::harness::rule_code::RuleCode;
+use crate::harness::sample::sample_games;
+
+/// So many like disagreements of one game are looked at, since they are nearly always one fault.
+const MOST_ALIKE: usize = 6;
 
 impl From<CodeError> for Stop {
     fn from(error: CodeError) -> Self {
@@ -26,8 +28,8 @@ pub struct Judge {
     code: RuleCode,
     pub machine: Machine,
     spare: OnceCell<Machine>,
-    /// Made by the first failure that needs them.
-    suspects: OnceCell<Option<Suspects>>,
+    /// Made by the first failure that needs it.
+    witness: OnceCell<Witness>,
     pub evidence: RefCell<Evidence>,
 }
 
@@ -37,7 +39,7 @@ impl Judge {
             code: code.clone(),
             machine: code.machine()?,
             spare: OnceCell::new(),
-            suspects: OnceCell::new(),
+            witness: OnceCell::new(),
             evidence: RefCell::default(),
         })
     }
@@ -57,47 +59,30 @@ impl Judge {
         spare.set_strict(false);
         Ok(self.spare.get_or_init(|| spare))
     }
+
+    fn witness(&self, dealer: &dyn Dealer) -> Result<&Witness, Stop> {
+        if let Some(witness) = self.witness.get() {
+            return Ok(witness);
+        }
+        let witness = Witness::new(self.code.suspects()?, sample_games(dealer)?);
+        Ok(self.witness.get_or_init(|| witness))
+    }
 }
 
+/// The engine in each position of a game so far, and the moves between those.
 #[derive(Clone)]
-pub struct Follower<'a> {
-    judge: &'a Judge,
-    seed: Option<u64>,
-    purpose: Purpose,
-    pub position: Position,
-    /// The engine in each position so far, and the moves between those.
-    engines: Vec<Engine<'a>>,
-    moves: Vec<Value>,
+pub struct Course<'a> {
+    pub engines: Vec<Engine<'a>>,
+    pub moves: Vec<Value>,
 }
 
-impl<'a> Follower<'a> {
-    pub fn start(
-        judge: &'a Judge,
-        engine: &Engine<'a>,
-        seed: Option<u64>,
-        purpose: Purpose,
-    ) -> Result<Self, Stop> {
-        Ok(Self {
-            judge,
-            seed,
-            purpose,
-            position: judge.machine.position(&engine.now().position)?,
-            engines: vec![engine.clone()],
-            moves: Vec::new(),
-        })
-    }
-
-    /// Games may be played side by side, so the machine is told each time which one this is.
-    fn machine(&self) -> &'a Machine {
-        let machine = &self.judge.machine;
-        machine.set_seed(self.seed);
-        machine.set_strict(self.purpose != Purpose::Play);
-        machine
-    }
-
-    /// The game so far, and as much of the rest as the engine has told already.
-    fn whole_game(&self) -> (Vec<Engine<'a>>, Vec<Value>) {
-        let (mut engines, mut moves) = (self.engines.clone(), self.moves.clone());
+impl Course<'_> {
+    /// With as much of the rest as the engine has told already.
+    fn whole(&self) -> Self {
+        let Self {
+            mut engines,
+            mut moves,
+        } = self.clone();
         while let Some(mut next) = engines.last().filter(|last| last.is_told_whole()).cloned()
             && let Some(made) = next.told().and_then(|told| told.own_move()).cloned()
             && next.apply(&made).is_ok()
@@ -105,23 +90,130 @@ impl<'a> Follower<'a> {
             engines.push(next);
             moves.push(made);
         }
-        (engines, moves)
+        Self { engines, moves }
     }
 
-    #[cold]
-    fn stop(&self, found: &Disagreement, index: usize) -> Stop {
-        let (engines, moves) = self.whole_game();
-        let steps = engines.iter().enumerate().map(|(index, engine)| Step {
+    fn step(&self, index: usize) -> Step<'_> {
+        let engine = &self.engines[index];
+        Step {
             position: &engine.now().position,
             claims: claims(engine),
-            played: moves.get(index),
-        });
-        let steps: Vec<Step> = steps.collect();
-        if let Err(error) = self.machine().require_fields(found, &steps, index) {
-            return error.into();
+            played: self.moves.get(index),
         }
+    }
+}
+
+#[derive(Clone)]
+pub struct Follower<'a> {
+    pub judge: &'a Judge,
+    dealer: &'a dyn Dealer,
+    seed: Option<u64>,
+    purpose: Purpose,
+    pub position: Position,
+    before: Option<Position>,
+    /// What has been found in this game, and whether each was recognised as a habit.
+    found: Vec<(Disagreement, bool)>,
+    /// The engine's list of moves was wrong here, so the move that it makes may be illegal.
+    is_list_wrong: bool,
+}
+
+impl<'a> Follower<'a> {
+    pub fn start(
+        judge: &'a Judge,
+        dealer: &'a dyn Dealer,
+        engine: &Engine<'a>,
+        seed: Option<u64>,
+        purpose: Purpose,
+    ) -> Result<Self, Stop> {
+        Ok(Self {
+            judge,
+            dealer,
+            seed,
+            purpose,
+            position: judge.machine.position(&engine.now().position)?,
+            before: None,
+            found: Vec::new(),
+            is_list_wrong: false,
+        })
+    }
+
+    /// Games may be played side by side, so the machine is told each time which one this is.
+    pub fn machine(&self) -> &'a Machine {
+        let machine = &self.judge.machine;
+        machine.set_seed(self.seed);
+        machine.set_strict(self.purpose != Purpose::Play);
+        machine
+    }
+
+    /// Catches up with the last move of `course`. Each breach comes with whether play can go on.
+    pub fn judge_move(&mut self, course: &Course<'_>) -> Result<Vec<(Breach, bool)>, Stop> {
+        let (machine, index) = (self.machine(), course.moves.len() - 1);
+        let next = machine.position(course.step(index + 1).position)?;
+        let before = self
+            .before
+            .insert(std::mem::replace(&mut self.position, next));
+        let chosen = &course.moves[index];
+        // The effects say nothing of a move that is not legal.
+        if self.is_list_wrong && machine.refusal(before, chosen)?.is_some() {
+            return Ok(Vec::new());
+        }
+        let found = machine.judge_move(before, chosen, &self.position, false)?;
+        self.breaches(found, course, index)
+    }
+
+    pub fn judge_position(&mut self, course: &Course<'_>) -> Result<Vec<(Breach, bool)>, Stop> {
+        let (index, before) = (course.moves.len(), self.before.as_ref());
+        let claims = course.step(index).claims;
+        let found = self
+            .machine()
+            .judge_position(&self.position, claims, before)?;
+        self.is_list_wrong = !found.is_empty();
+        self.breaches(found, course, index)
+    }
+
+    fn breaches(
+        &mut self,
+        all: Vec<Disagreement>,
+        course: &Course<'_>,
+        index: usize,
+    ) -> Result<Vec<(Breach, bool)>, Stop> {
+        let mut breaches = Vec::new();
+        for found in all {
+            let goes_on = !matches!(found.mismatch, Mismatch::AfterEnd { .. });
+            breaches.extend(
+                self.blame(found, course, index)?
+                    .map(|breach| (breach, goes_on)),
+            );
+        }
+        Ok(breaches)
+    }
+
+    /// None for a fault that this game has shown already.
+    #[cold]
+    fn blame(
+        &mut self,
+        found: Disagreement,
+        course: &Course<'_>,
+        index: usize,
+    ) -> Result<Option<Breach>, Stop> {
+        let alike = self.found.iter().filter(|(other, _)| other.is_like(&found));
+        let alike: Vec<bool> = alike.map(|(_, is_habit)| *is_habit).collect();
+        if alike.len() >= MOST_ALIKE {
+            return Ok(None);
+        }
+        let witness = self.judge.witness(self.dealer)?;
+        let here = Vec::from_iter((index..course.engines.len()).map(|at| course.step(at)));
+        let habit = witness.recognise(&here, &found);
+        self.found.push((found.clone(), habit.is_some()));
+        if alike.contains(&habit.is_some()) {
+            return Ok(None);
+        }
+        let whole = course.whole();
+        let steps = Vec::from_iter((0..whole.engines.len()).map(|at| whole.step(at)));
+        self.machine().require_fields(&found, &steps, index)?;
         let mut breach = breach(found.blamed.as_ref(), &found.mismatch);
         *breach.exchange = exchange(&found.mismatch, &steps[index]);
+        breach.variety = habit.map(|habit| habit.number as u32);
 
         // Trying every mutant is slow, so it waits for the shrunk game, unless nothing else tells
         // one fault from another.
@@ -129,23 +221,22 @@ impl<'a> Follower<'a> {
             found.mismatch,
             Mismatch::Missing { .. } | Mismatch::NotOffered { .. }
         );
-        if is_vague || self.purpose == Purpose::Narrate {
-            let Judge { code, suspects, .. } = self.judge;
-            let suspects = suspects.get_or_init(|| code.suspects().ok()).as_ref();
-            let change = suspects.and_then(|suspects| suspects.explain(&steps, index, found));
-            breach.explanation =
-                change.map(|change| Box::new(explanation(change, &found.mismatch)));
-            if let Some(explained) = breach.explanation.as_ref().filter(|_| is_vague) {
-                (breach.decision, breach.fault) = (explained.decision.clone(), None);
-            } else if let Mismatch::Missing { r#move, .. } = &found.mismatch
-                && let Some(decision) =
-                    suspects.and_then(|all| all.nearest_to_forbidding(&steps, index, r#move))
-            {
-                (breach.decision, breach.fault) = (decision.to_owned(), None);
-                breach.cause = found.mismatch.to_string();
-            }
+        let is_due = is_vague || self.purpose == Purpose::Narrate;
+        let account = habit.or_else(|| is_due.then(|| witness.explain(&steps, index, &found))?);
+        breach.explanation = account.map(|account| Box::new(explanation(account, &found.mismatch)));
+        if let Some(explained) =
+            (breach.explanation.as_ref()).filter(|_| is_vague || habit.is_some())
+        {
+            (breach.decision, breach.fault) = (explained.decision.clone(), None);
+        } else if let Mismatch::Missing { r#move, .. } = &found.mismatch
+            && let Some(decision) = witness
+                .suspects
+                .nearest_to_forbidding(&steps, index, r#move)
+        {
+            (breach.decision, breach.fault) = (decision.to_owned(), None);
+            breach.cause = found.mismatch.to_string();
         }
-        breach.into()
+        Ok(Some(breach))
     }
 }
 
@@ -170,14 +261,14 @@ pub fn breach(blamed: Option<&Origin>, mismatch: &Mismatch) -> Breach {
     }
 }
 
-fn explanation(change: &Change, mismatch: &Mismatch) -> Explanation {
-    let (cause, plays) = match change {
-        Change::Value { value, .. } => (mismatch.to_string(), Some(value.clone())),
-        Change::Code { .. } => (format!("{mismatch}; {}", change.likeness()), None),
-    };
+fn explanation(account: Account<'_>, mismatch: &Mismatch) -> Explanation {
+    let plays = account.plays();
     Explanation {
-        decision: change.decision().unwrap_or_default().to_owned(),
-        cause,
+        decision: account.change.decision().unwrap_or_default().to_owned(),
+        cause: match plays {
+            Some(_) => mismatch.to_string(),
+            None => format!("{mismatch}; {}", account.likeness()),
+        },
         plays,
     }
 }
@@ -218,27 +309,5 @@ fn exchange(mismatch: &Mismatch, step: &Step) -> Exchange {
         request,
         expected,
         actual,
-    }
-}
-
-impl<'a> Reference<Engine<'a>> for Follower<'a> {
-    fn follow(&mut self, chosen: &Value, subject: &Engine<'a>) -> Result<(), Stop> {
-        let machine = self.machine();
-        let next = machine.position(&subject.now().position)?;
-        let found = machine.follow_move(&self.position, chosen, &next)?;
-        self.position = next;
-        self.engines.push(subject.clone());
-        self.moves.push(chosen.clone());
-        found.map_or(Ok(()), |found| Err(self.stop(&found, self.moves.len() - 1)))
-    }
-
-    fn compare(&self, subject: &Engine<'a>) -> Result<Option<Aspect>, Stop> {
-        match self
-            .machine()
-            .follow_position(&self.position, claims(subject))?
-        {
-            Some(found) => Err(self.stop(&found, self.moves.len())),
-            None => Ok(None),
-        }
     }
 }

@@ -13,6 +13,7 @@ use crate::text::brief;
 
 pub struct Link {
     adapter: RefCell<Box<dyn Adapter>>,
+    program: Program,
     pub party: Party,
     pub game: String,
 }
@@ -22,6 +23,7 @@ impl Link {
         let adapter = program.start();
         let link = Self {
             adapter: RefCell::new(adapter.map_err(|error| Stop::of_start(party, error))?),
+            program: program.clone(),
             party,
             game: game.to_owned(),
         };
@@ -52,6 +54,28 @@ impl Link {
 
     pub fn is_stepwise(&self) -> bool {
         protocol::is_stepwise(|op| self.offers(op))
+    }
+
+    pub fn bots(&self) -> Vec<String> {
+        self.adapter.borrow().bots().to_vec()
+    }
+
+    pub fn seats_players(&self) -> bool {
+        self.adapter.borrow().seats_players() && self.offers(protocol::PLAY)
+    }
+
+    pub fn takes_positions_as_states(&self) -> bool {
+        self.is_stepwise() && !self.offers(protocol::POSITION)
+    }
+
+    pub fn first_state(&self) -> Result<Value, Stop> {
+        let request = json!({"op": protocol::NEW, "game": self.game, "seed": Seed(0)});
+        Ok(take(&mut self.demand(&[request])?[0], "state"))
+    }
+
+    /// Another process of the same program.
+    pub fn reopen(&self) -> Result<Self, Stop> {
+        Self::open(&self.program, self.party, &self.game)
     }
 
     pub fn ask(&self, request: &Value) -> Result<Value, Stop> {
@@ -112,6 +136,8 @@ pub struct Start {
     pub results: bool,
     pub views: bool,
     pub bots: bool,
+    /// Those that are too slow to be asked here.
+    pub skipped_bots: Vec<String>,
     /// An engine that can is to choose the moves itself.
     pub chooses: bool,
     /// Who is to choose them, by seat. With none, the engine chooses as it likes.
@@ -140,6 +166,9 @@ pub struct Facts {
     pub max_moves: Option<usize>,
     pub spectators: bool,
     pub trusts_moves: bool,
+    /// Whether it can start from a position, if it says.
+    pub loads: Option<bool>,
+    pub takes_attempts: bool,
 }
 
 impl Facts {
@@ -150,6 +179,8 @@ impl Facts {
             max_moves: whole_number(&reply["max_moves"]).map(most),
             spectators: reply["spectators"] == true,
             trusts_moves: reply["trusts_moves"] == true,
+            loads: reply["loads"].as_bool(),
+            takes_attempts: reply["takes_attempts"] == true,
         }
     }
 }

@@ -3,39 +3,48 @@
 //! It joins the pipeline as any built-in game does, as a [`Game`] whose [`Dealer`] puts a subject
 //! under the referee. Here the subject is the engine, and its moves and positions are plain JSON.
 
+mod bots;
 mod chance;
 mod document;
 mod engine;
+mod example;
 mod follower;
+mod illegal;
 mod link;
+mod loading;
 mod play;
 mod ruled_out;
 mod second;
 mod secrets;
 mod stepwise;
+mod trail;
 mod weights;
 mod whole;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
+use std::sync::OnceLock;
 
 use serde_json::Value;
 
 pub use self::document::DocumentGame;
+pub use self::example::Trier;
 
+use self::bots::Pace;
 use self::engine::Engine;
-use self::follower::{Follower, Judge};
+use self::follower::{Course, Follower, Judge};
 use self::link::{Link, Start};
 use self::play::{Context, USUAL_BOT};
 use self::second::SecondAdapter;
 use self::secrets::Secrets;
+use self::trail::Trail;
 use self::weights::Weights;
 use super::rule_code::RuleCode;
 use crate::adapter::{Offers, Program, protocol};
 use crate::code::{Machine, RuleKind};
 use crate::games::{
-    Breach, Counts, Dealer, Dice, Game, LineUp, Origin, Party, Playout, Purpose, Referee, Sampling,
-    Seating, Seed, Setting, Stop, Table, to_reply,
+    Breach, Contrast, Counts, Dealer, Dice, Game, LineUp, Origin, Party, Playout, Purpose, Referee,
+    Sampling, Seating, Seed, Setting, Stop, Table, to_reply,
 };
 use crate::spec::SpecError;
 
@@ -88,6 +97,7 @@ impl Game for OwnGame {
         Ok(Box::new(OwnTable {
             game: self.clone(),
             code: RuleCode::that(setting.spec, setting.values, Machine::judges_games)?,
+            pace: OnceLock::new(),
             bots: self.bots().into_iter().map(str::to_owned).collect(),
             seats: declared.and_then(|game| game.seats),
             unordered: declared.map_or(Vec::new(), |game| game.unordered.clone()),
@@ -120,6 +130,8 @@ struct OwnTable {
     game: OwnGame,
     code: Option<RuleCode>,
     bots: Vec<String>,
+    /// Measured once, so that every job asks the same bots.
+    pace: OnceLock<Pace>,
     /// What the documents say.
     seats: Option<usize>,
     unordered: Vec<String>,
@@ -174,7 +186,85 @@ fn line_up(origin: &Origin<'_>, has_bot: bool) -> LineUp {
     }
 }
 
+fn is_judged(purpose: Purpose) -> bool {
+    !matches!(purpose, Purpose::Repeat | Purpose::Observe)
+}
+
 impl OwnDealer<'_> {
+    fn pace(&self) -> Result<&Pace, Stop> {
+        if let Some(pace) = self.table.pace.get() {
+            return Ok(pace);
+        }
+        // The games themselves report an engine that cannot play.
+        let pace = Pace::of(&self.engine)
+            .or_else(|stop| stop.unless_breach().map(|()| Pace::default()))?;
+        Ok(self.table.pace.get_or_init(|| pace))
+    }
+
+    /// What is to be asked of the engine in this game.
+    fn start(&self, origin: &Origin<'_>, line_up: &LineUp) -> Result<Start, Stop> {
+        let OwnGame {
+            offers,
+            has_outside_bot,
+            reference,
+            ..
+        } = &self.table.game;
+        let judge = self.judge_for(origin.purpose)?;
+        let is_inspected = !matches!(origin.purpose, Purpose::Play | Purpose::Observe);
+        let has_reference = reference.is_some() && is_judged(origin.purpose);
+        let is_shown = matches!(
+            origin.purpose,
+            Purpose::Narrate | Purpose::Observe | Purpose::Inspect
+        );
+        let (players, has_bots) = (
+            self.players(origin),
+            line_up.bots.iter().any(Option::is_some),
+        );
+        let asks_bots = self.asks_bots(origin);
+        let pace = match asks_bots && !is_inspected && origin.is_reviewed {
+            true => self.pace()?.clone(),
+            false => Pace::default(),
+        };
+        let bots = asks_bots && (is_inspected || origin.is_reviewed) && !pace.are_all_slow;
+        let moves_from_views =
+            *has_outside_bot || (offers.has(protocol::MOVE) && !offers.seats_players);
+        Ok(Start {
+            positions: has_reference || judge.is_some() || is_shown,
+            results: has_reference
+                || judge.is_some_and(|judge| judge.machine.has(RuleKind::Result))
+                || origin.purpose != Purpose::Play,
+            views: is_inspected
+                || (has_bots && (!offers.seats_players || *has_outside_bot))
+                || (origin.is_reviewed && moves_from_views),
+            bots,
+            skipped_bots: pace.slow,
+            chooses: players.is_some()
+                || (origin.script.is_none() && matches!(origin.seating, Seating::Usual)),
+            players: players.unwrap_or_default(),
+            ..Start::of(origin)
+        })
+    }
+
+    /// Bots that are seated by name are judged as they move.
+    fn asks_bots(&self, origin: &Origin<'_>) -> bool {
+        !self.table.game.has_outside_bot && matches!(origin.seating, Seating::Usual)
+    }
+
+    /// Holds the first position to the record that gave it, or else to `rule.start`.
+    fn check_start(&self, trail: &Trail<'_>, origin: &Origin<'_>) -> Result<(), Stop> {
+        if let Some(given) = &trail.start.position
+            && let Some(departure) =
+                loading::departure(trail.judge, given, &trail.course.engines[0])?
+        {
+            return Err(loading::starts_elsewhere(&departure).into());
+        }
+        let follower = trail.follower();
+        let breach = (follower.as_ref())
+            .map(|follower| chance::check_deal(follower.judge, &follower.position, origin));
+        let breach = breach.transpose()?.flatten();
+        breach.map_or(Ok(()), |breach| trail.note(breach, true))
+    }
+
     /// An engine that plays whole games chooses every move itself.
     fn line_up(&self, origin: &Origin<'_>) -> LineUp {
         let OwnGame {
@@ -197,12 +287,7 @@ impl OwnDealer<'_> {
     }
 
     fn judge_for(&self, purpose: Purpose) -> Result<Option<&Judge>, Stop> {
-        let Some(code) = self
-            .table
-            .code
-            .as_ref()
-            .filter(|_| purpose != Purpose::Repeat)
-        else {
+        let Some(code) = self.table.code.as_ref().filter(|_| is_judged(purpose)) else {
             return Ok(None);
         };
         if self.judge.get().is_none() {
@@ -215,7 +300,7 @@ impl OwnDealer<'_> {
         let OwnGame {
             reference, name, ..
         } = &self.table.game;
-        let Some(program) = reference.as_ref().filter(|_| purpose != Purpose::Repeat) else {
+        let Some(program) = reference.as_ref().filter(|_| is_judged(purpose)) else {
             return Ok(None);
         };
         if self.reference.get().is_none() {
@@ -231,22 +316,10 @@ impl Dealer for OwnDealer<'_> {
     fn deal(&self, origin: &Origin<'_>) -> Result<Box<dyn Playout + '_>, Stop> {
         let (reference, line_up) = (self.reference_for(origin.purpose)?, self.line_up(origin));
         let is_inspected = origin.purpose != Purpose::Play;
-        let judge = self.judge_for(origin.purpose)?;
-        let judges_results = judge.is_some_and(|judge| judge.machine.has(RuleKind::Result));
-        let players = self.players(origin);
-        let has_bots = line_up.bots.iter().any(Option::is_some);
-        let seats_players = self.table.game.offers.seats_players;
-        let start = Start {
-            positions: reference.is_some() || judge.is_some() || origin.purpose == Purpose::Narrate,
-            results: reference.is_some() || judges_results || is_inspected,
-            views: is_inspected
-                || (has_bots && (!seats_players || self.table.game.has_outside_bot)),
-            bots: is_inspected && !self.table.game.has_outside_bot,
-            chooses: players.is_some()
-                || (origin.script.is_none() && matches!(origin.seating, Seating::Usual)),
-            players: players.unwrap_or_default(),
-            ..Start::of(origin)
-        };
+        let (judge, start) = (
+            self.judge_for(origin.purpose)?,
+            self.start(origin, &line_up)?,
+        );
         if origin.record.is_some_and(|record| record.seed.is_none())
             && start.state.is_none()
             && start.position.is_none()
@@ -264,7 +337,7 @@ impl Dealer for OwnDealer<'_> {
             secrets: secrets.map(|secrets| Rc::new(RefCell::new(secrets))),
             bots: &self.table.bots,
             seats: self.table.seats,
-            seats_players,
+            seats_players: self.table.game.offers.seats_players,
             start: start.clone(),
             // The seeds of a game without code give the games that they always gave.
             weights: match (&self.table.code, origin.seating) {
@@ -276,14 +349,27 @@ impl Dealer for OwnDealer<'_> {
             .record
             .is_none_or(|record| record.seed.is_some())
             .then_some(origin.seed);
-        let follower = judge.map(|judge| Follower::start(judge, &engine, seed, origin.purpose));
+        let follower =
+            judge.map(|judge| Follower::start(judge, self, &engine, seed, origin.purpose));
         let follower = follower.transpose()?;
-        if let Some((judge, follower)) = judge.zip(follower.as_ref())
-            && let Some(breach) = chance::check_deal(judge, &follower.position, origin)?
-        {
-            return Err(breach.into());
+        let trail = (follower.is_some() || origin.is_reviewed).then(|| Trail {
+            course: Course {
+                engines: vec![engine.clone()],
+                moves: Vec::new(),
+            },
+            judge,
+            start: start.clone(),
+            line_up: line_up.clone(),
+            is_inspected,
+            asks_bots: self.asks_bots(origin),
+            is_reviewed: origin.is_reviewed,
+            follower: RefCell::new(follower),
+            noted: RefCell::default(),
+        });
+        if let Some(trail) = trail.as_ref().filter(|trail| trail.is_reviewed) {
+            self.check_start(trail, origin)?;
         }
-        let references = (follower, None::<SecondAdapter<'_>>);
+        let references = (trail, None::<SecondAdapter<'_>>);
         let mut game = Referee::new(context, engine, references, line_up);
         if let Some(link) = reference {
             // A reference that plays whole games is told the moves at once, not one by one.
@@ -310,6 +396,10 @@ impl Dealer for OwnDealer<'_> {
             Some(judge) => chance::weigh(&self.engine, judge, first),
             None => Ok(Vec::new()),
         }
+    }
+
+    fn difference(&self, one: &Value, other: &Value) -> Result<Option<Contrast>, Stop> {
+        loading::contrast(self.judge_for(Purpose::Play)?, one, other)
     }
 
     fn engine(&self) -> Option<String> {

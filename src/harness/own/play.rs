@@ -5,18 +5,21 @@ use std::rc::Rc;
 
 use serde_json::{Map, Value, json};
 
+use super::bots::move_request;
 use super::engine::Engine;
 use super::follower::Judge;
 use super::link::{Start, take};
 use super::ruled_out::{forbidder, ruled_out};
+use super::second::SecondAdapter;
 use super::secrets::Secrets;
+use super::trail::Trail;
 use super::weights::Weights;
 use super::whole::move_of_bot;
 use crate::adapter::{protocol, refusal};
 use crate::error::Error;
 use crate::games::{
     Aspect, Blame, Breach, Exchange, GeneralCheck, Narration, Party, Players, Questions, Recording,
-    Referee, Rules, Seed, Stop, Turn, USUAL_MAX_MOVES, View, but_legal, scores_of, silent_bot,
+    Referee, Reviewed, Rules, Stop, Turn, USUAL_MAX_MOVES, View, but_legal, scores_of, silent_bot,
 };
 use crate::pattern::equal;
 use crate::text::brief;
@@ -25,7 +28,7 @@ use crate::text::brief;
 pub const USUAL_BOT: usize = usize::MAX;
 pub const UNNAMED_BOT: &str = "bot";
 
-type Game<'a, R> = Referee<Context<'a>, Engine<'a>, R>;
+type Game<'a> = Referee<Context<'a>, Engine<'a>, (Option<Trail<'a>>, Option<SecondAdapter<'a>>)>;
 
 #[derive(Clone)]
 pub struct Context<'a> {
@@ -41,7 +44,7 @@ pub struct Context<'a> {
     pub weights: Weights,
 }
 
-impl<R> Game<'_, R> {
+impl Game<'_> {
     fn ask_bot(&self, bot: Option<usize>) -> Result<Option<Value>, Stop> {
         let (link, start) = (self.subject.link, &self.context.start);
         let named = bot.filter(|&bot| bot != USUAL_BOT);
@@ -87,7 +90,7 @@ impl<R> Game<'_, R> {
     }
 }
 
-impl<R> Players<Value> for Game<'_, R> {
+impl Players<Value> for Game<'_> {
     fn bot_name(&self, bot: usize) -> &str {
         self.context
             .bots
@@ -129,7 +132,7 @@ impl<R> Players<Value> for Game<'_, R> {
     }
 }
 
-impl<R> Blame<Value> for Game<'_, R> {
+impl Blame<Value> for Game<'_> {
     fn read_move(&self, written: &Value) -> Result<Value, Breach> {
         Ok(self.as_listed(written))
     }
@@ -175,7 +178,12 @@ impl<R> Blame<Value> for Game<'_, R> {
     }
 }
 
-impl<R> Questions for Game<'_, R> {
+impl Questions for Game<'_> {
+    fn reviewed(&self) -> Option<&dyn Reviewed> {
+        let trail = self.reference.0.as_ref().filter(|trail| trail.is_reviewed);
+        trail.map(|trail| trail as _)
+    }
+
     fn trusts_moves(&self) -> bool {
         self.subject.facts.trusts_moves
     }
@@ -205,17 +213,11 @@ impl<R> Questions for Game<'_, R> {
     }
 
     fn bot_request(&self) -> Result<Option<Value>, Stop> {
-        let Some(turn) = self.subject.turn() else {
-            return Ok(None);
-        };
-        let (seat, seed) = (turn.seat, Seed(self.move_seed()));
-        Ok(self.subject.view(Some(seat))?.map(|view| {
-            json!({"op": protocol::MOVE, "view": view.shown, "seat": seat, "seed": seed, "moves": turn.moves})
-        }))
+        move_request(&self.subject, self.move_seed())
     }
 }
 
-impl<R> Recording for Game<'_, R> {
+impl Recording for Game<'_> {
     fn setup(&self) -> Map<String, Value> {
         let Start {
             state, position, ..
@@ -235,7 +237,7 @@ impl<R> Recording for Game<'_, R> {
     }
 }
 
-impl<R> Narration for Game<'_, R> {
+impl Narration for Game<'_> {
     fn ruled_out(&self) -> Result<Vec<(Value, String)>, Stop> {
         match self.context.judge.zip(self.subject.turn()) {
             Some((judge, turn)) => ruled_out(judge.spare()?, &self.subject.now().position, turn),

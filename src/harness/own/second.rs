@@ -6,7 +6,7 @@ use super::engine::Engine;
 use super::link::{Link, Start, Turn};
 use crate::adapter::protocol;
 use crate::games::{
-    Aspect, Breach, Exchange, GeneralCheck, Reference, Rules, Stop, without_particulars,
+    Aspect, Breach, Exchange, GeneralCheck, Reference, Rules, Stop, only_in, without_particulars,
 };
 use crate::pattern::{difference, equal};
 use crate::text::brief;
@@ -74,13 +74,8 @@ impl<'a> SecondAdapter<'a> {
 }
 
 fn turn_differs(ours: Option<&Turn>, theirs: Option<&Turn>) -> Option<Breach> {
-    let only_in = |these: Option<&Turn>, those: Option<&Turn>| -> Vec<Value> {
-        let [these, those] = [these, those].map(|turn| turn.map_or(&[][..], |turn| &turn.moves));
-        let is_missing =
-            |one: &&Value| !those.contains(one) && !those.iter().any(|other| equal(one, other));
-        these.iter().filter(is_missing).cloned().collect()
-    };
-    let (extra, missing) = (only_in(theirs, ours), only_in(ours, theirs));
+    let [expected, actual] = [ours, theirs].map(|turn| turn.map_or(&[][..], |turn| &turn.moves));
+    let (extra, missing) = (only_in(actual, expected), only_in(expected, actual));
     let (fault, cause) = match (ours, theirs) {
         (Some(ours), Some(theirs)) if ours.seat != theirs.seat => (
             "seat",

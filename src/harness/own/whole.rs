@@ -4,15 +4,32 @@
 //! game again from its start.
 
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
+use super::bots::Answer;
 use super::link::{
     Facts, Link, Snapshot, Start, take, take_list, take_turn, take_view, whole_number,
 };
+use super::play::UNNAMED_BOT;
 use crate::adapter::{Trouble, TroubleKind, protocol, refusal};
-use crate::games::{Exchange, Stop, USUAL_MAX_MOVES, View, silent_bot};
+use crate::games::{Attempt, Exchange, Stop, USUAL_MAX_MOVES, View, silent_bot};
 use crate::pattern::equal;
+
+/// How long the moves before a hang or a crash are looked for.
+const RETRACING_TIME: Duration = Duration::from_secs(10);
+
+/// What came of an illegal move.
+pub enum Outcome {
+    Refused,
+    Accepted(Exchange),
+    /// It was refused. Both have the game's `position` and `moves`.
+    Changed {
+        before: Value,
+        after: Value,
+    },
+}
 
 #[derive(Clone)]
 pub struct Whole<'a> {
@@ -34,30 +51,49 @@ struct Step {
     snapshot: Snapshot,
     made: Option<Value>,
     views: Vec<(Option<usize>, View)>,
-    bot: Option<Value>,
+    /// By name, from the weakest.
+    bots: Vec<(String, Answer)>,
 }
 
 impl Step {
-    fn of(mut step: Value) -> Self {
+    /// `only_bot` names the bot whose move is the step's `bot`.
+    fn of(mut step: Value, only_bot: Option<&str>, is_last: bool) -> Self {
         let views = take_list(&mut step, "views").into_iter();
-        let given = |value: Value| Some(value).filter(|value| !value.is_null());
+        let answer = |mut reply: Value| match refusal(&reply) {
+            Some(reason) => Err(reason.to_owned()),
+            None => Ok(take(&mut reply, "move")),
+        };
+        let bots = match (take(&mut step, "bots"), step.get_mut("bot").zip(only_bot)) {
+            (Value::Object(bots), _) => {
+                Vec::from_iter(bots.into_iter().map(|(name, reply)| (name, answer(reply))))
+            }
+            (_, Some((chosen, name))) => vec![(name.to_owned(), Ok(chosen.take()))],
+            _ => Vec::new(),
+        };
+        let turn = take_turn(&mut step);
+        // Null may be a move, and some languages leave out a field that is null.
+        let lists_null = || {
+            turn.as_ref()
+                .is_some_and(|turn| turn.moves.contains(&Value::Null))
+        };
+        let made = Some(take(&mut step, "move"));
         Self {
+            made: made.filter(|made| !made.is_null() || (!is_last && lists_null())),
             snapshot: Snapshot {
-                turn: take_turn(&mut step),
+                turn,
                 position: take(&mut step, "position"),
                 result: Value::Null,
             },
-            made: given(take(&mut step, "move")),
             views: views
                 .map(|mut view| (whole_number(&view["seat"]), take_view(&mut view)))
                 .collect(),
-            bot: given(take(&mut step, "bot")),
+            bots,
         }
     }
 }
 
 impl Told {
-    fn ask(link: &Link, start: &Start, moves: &[Value], limit: usize) -> Result<Self, Stop> {
+    fn request(link: &Link, start: &Start, moves: &[Value], limit: usize) -> Value {
         let mut request =
             json!({"op": protocol::PLAY, "game": link.game, "seed": start.seed, "limit": limit});
         let position = start.position.as_ref().or(start.state.as_ref());
@@ -67,6 +103,11 @@ impl Told {
             ("position", position.cloned()),
             ("views", start.views.then_some(true.into())),
             ("bots", start.bots.then_some(true.into())),
+            (
+                "skip_bots",
+                (start.bots && !start.skipped_bots.is_empty())
+                    .then(|| start.skipped_bots.clone().into()),
+            ),
             ("players", has_players.then(|| start.players.clone().into())),
         ];
         for (field, value) in optional {
@@ -74,26 +115,85 @@ impl Told {
                 request[field] = value;
             }
         }
-        let mut reply = link.ask(&request)?;
-        let mut steps: Vec<Step> = take_list(&mut reply, "steps")
-            .into_iter()
-            .map(Step::of)
-            .collect();
-        if let Some(last) = steps.last_mut() {
-            last.snapshot.result = take(&mut reply, "result");
-        }
-        let told = Self {
-            request,
-            reply,
-            steps,
-        };
-        match told.flaw(moves).filter(|_| !told.is_refused()) {
-            Some(cause) => {
-                let trouble = Trouble::new(TroubleKind::BadReply, cause, told.request);
-                Err(Stop::Trouble(link.party, Box::new(trouble)))
+        request
+    }
+
+    fn ask(link: &Link, start: &Start, moves: &[Value], limit: usize) -> Result<Self, Stop> {
+        let request = Self::request(link, start, moves, limit);
+        let mut reply = link.ask(&request).map_err(|mut stop| {
+            if let Stop::Trouble(_, trouble) = &mut stop
+                && matches!(trouble.kind, TroubleKind::Hang | TroubleKind::Crash)
+            {
+                trouble.moves = Self::retrace(link, &request).into();
             }
-            None => Ok(told),
+            stop
+        })?;
+        let steps = take_list(&mut reply, "steps");
+        // A `bot` that is null in every step is a field that was never filled in, unless a bot is named.
+        let has_bot = steps.iter().any(|step| !step["bot"].is_null());
+        let only_bot = link
+            .bots()
+            .pop()
+            .or_else(|| has_bot.then(|| UNNAMED_BOT.to_owned()));
+        let only_bot = only_bot.as_deref().filter(|_| start.bots);
+        let count = steps.len();
+        let steps = steps.into_iter().enumerate();
+        let steps = steps.map(|(place, step)| Step::of(step, only_bot, place + 1 == count));
+        let mut told = Self {
+            request,
+            steps: steps.collect(),
+            reply,
+        };
+        if let Some(cause) = told.flaw(moves).filter(|_| !told.is_refused()) {
+            let trouble = Trouble::new(TroubleKind::BadReply, cause, told.request);
+            return Err(Stop::Trouble(link.party, Box::new(trouble)));
         }
+        if count <= moves.len() && !told.is_refused() {
+            told.reply["error"] = "the reply ends before it".into();
+        }
+        if let Some(result) = told.reply.get_mut("result").map(Value::take) {
+            told.place_result(result, only_bot);
+        }
+        Ok(told)
+    }
+
+    /// An error that comes with a result is that of the bot, at the first turn for which it has no move.
+    fn place_result(&mut self, result: Value, only_bot: Option<&str>) {
+        let is_whole = self
+            .steps
+            .last()
+            .is_some_and(|last| last.snapshot.turn.is_none());
+        if let Some(last) = self.steps.last_mut() {
+            last.snapshot.result = result;
+        }
+        let is_silent = |step: &&mut Step| step.snapshot.turn.is_some() && step.bots.is_empty();
+        if let Some((name, reason)) = only_bot.zip(refusal(&self.reply)).filter(|_| is_whole)
+            && let Some(step) = self.steps.iter_mut().find(is_silent)
+        {
+            step.bots.push((name.to_owned(), Err(reason.to_owned())));
+        }
+    }
+
+    /// The moves before a request's hang or crash. A new process is asked for ever more of the game.
+    fn retrace(link: &Link, request: &Value) -> Vec<Value> {
+        let (began, mut request, mut made) = (Instant::now(), request.clone(), Vec::new());
+        let given = take_list(&mut request, "moves");
+        let Ok(link) = link.reopen() else {
+            return made;
+        };
+        for limit in 0..=request["limit"].as_u64().unwrap_or(0) as usize {
+            (request["limit"], request["moves"]) =
+                (limit.into(), given[..limit.min(given.len())].into());
+            let Ok(mut reply) = link.ask(&request) else {
+                return made;
+            };
+            let steps = take_list(&mut reply, "steps").into_iter().take(limit);
+            made = steps.map(|mut step| take(&mut step, "move")).collect();
+            if made.len() < limit || began.elapsed() > RETRACING_TIME {
+                break;
+            }
+        }
+        Vec::new()
     }
 
     /// Why the steps are not those of the game that was asked for.
@@ -106,10 +206,14 @@ impl Told {
                 "every step but the last needs a `move`, and the last has none".to_owned(),
             );
         }
-        let made = |index: usize| earlier.get(index)?.made.as_ref();
-        let is_ignored =
-            |(index, given): &(usize, &Value)| !made(*index).is_some_and(|made| equal(made, given));
-        let (index, given) = moves.iter().enumerate().find(is_ignored)?;
+        // A reply that ends before the given moves do has refused the rest.
+        let is_made =
+            |step: &Step, given| step.made.as_ref().is_some_and(|made| equal(made, given));
+        let index = earlier
+            .iter()
+            .zip(moves)
+            .position(|(step, given)| !is_made(step, given))?;
+        let given = &moves[index];
         Some(format!(
             "move {} of the request, {given}, is not that of its step: make it, or reply `error`",
             index + 1
@@ -211,8 +315,34 @@ impl<'a> Whole<'a> {
         self.step().made.as_ref()
     }
 
+    /// The move of the strongest bot.
     pub fn bot_move(&self) -> Option<&Value> {
-        self.step().bot.as_ref()
+        self.step().bots.last()?.1.as_ref().ok()
+    }
+
+    /// The move of each bot that gave one, by its name.
+    pub fn bot_moves(&self) -> Vec<(&str, &Value)> {
+        let bots = self.step().bots.iter();
+        bots.filter_map(|(name, answer)| Some((name.as_str(), answer.as_ref().ok()?)))
+            .collect()
+    }
+
+    pub fn answer_of(&self, bot: &str) -> Option<&Answer> {
+        let mut bots = self.step().bots.iter();
+        bots.find_map(|(name, answer)| (name == bot).then_some(answer))
+    }
+
+    pub fn has_bot(&self) -> bool {
+        self.told.steps.iter().any(|step| !step.bots.is_empty())
+    }
+
+    /// The bots of this game, if the reply lists them.
+    pub fn bot_names(&self) -> Option<Vec<String>> {
+        serde_json::from_value(self.told.reply.get("bots")?.clone()).ok()
+    }
+
+    pub fn is_from_position(&self) -> bool {
+        self.told.reply["from_position"] == true
     }
 
     pub fn view(&self, seat: Option<usize>) -> Option<View> {
@@ -220,10 +350,14 @@ impl<'a> Whole<'a> {
         views.find_map(|(viewer, view)| (*viewer == seat).then(|| view.clone()))
     }
 
+    fn moves(&self, count: usize) -> Vec<Value> {
+        let earlier = self.told.steps[..count].iter();
+        earlier.filter_map(|step| step.made.clone()).collect()
+    }
+
     fn branch(&self, start: &Start, chosen: &Value) -> Result<Told, Stop> {
-        let earlier = self.told.steps[..self.moves_played].iter();
-        let made = earlier.filter_map(|step| step.made.as_ref());
-        let moves: Vec<Value> = made.chain([chosen]).cloned().collect();
+        let mut moves = self.moves(self.moves_played);
+        moves.push(chosen.clone());
         Told::ask(self.link, start, &moves, moves.len())
     }
 
@@ -232,23 +366,70 @@ impl<'a> Whole<'a> {
             Some(made) if equal(made, chosen) => self.told.clone(),
             _ => Rc::new(self.branch(&self.start, chosen)?),
         };
-        if told.steps.len() <= self.moves_played + 1 {
+        let Some(next) = told.steps.get(self.moves_played + 1) else {
             return Err(self.link.refused(Some(chosen), &told.request, &told.reply));
+        };
+        let is_over = next.snapshot.turn.is_none() && next.made.is_none();
+        if is_over
+            && told.is_refused()
+            && next.snapshot.result.is_null()
+            && told
+                .request
+                .get("moves")
+                .is_none_or(|given| given[self.moves_played + 1].is_null())
+        {
+            return Err(self.link.refused(None, &told.request, &told.reply));
         }
         (self.told, self.moves_played) = (told, self.moves_played + 1);
         Ok(())
     }
 
-    pub fn attempt(&self, chosen: &Value) -> Result<Option<Exchange>, Stop> {
-        let bare = Start {
+    fn bare_start(&self) -> Start {
+        Start {
             views: false,
             bots: false,
             ..Start::clone(&self.start)
-        };
-        let told = self.branch(&bare, chosen)?;
-        Ok((!told.is_refused()).then(|| Exchange {
+        }
+    }
+
+    pub fn attempt(&self, chosen: &Value) -> Result<Option<Exchange>, Stop> {
+        let told = self.branch(&self.bare_start(), chosen)?;
+        // An engine that does not repeat itself may have reached a position in which the move is legal.
+        let turn = told
+            .steps
+            .get(self.moves_played)
+            .and_then(|step| step.snapshot.turn.as_ref());
+        let is_legal = turn.is_some_and(|turn| turn.moves.contains(chosen));
+        Ok((!told.is_refused() && !is_legal).then(|| Exchange {
             request: Some(told.request),
             ..Exchange::default()
         }))
+    }
+
+    /// Offers moves in this game's earlier positions, in one request.
+    pub fn attempt_all(&self, attempts: &[Attempt]) -> Result<Vec<Outcome>, Stop> {
+        let request =
+            |moves: &[Value]| Told::request(self.link, &self.bare_start(), moves, moves.len());
+        let mut all = request(&self.moves(attempts.last().map_or(0, |last| last.after)));
+        let listed = attempts
+            .iter()
+            .map(|one| json!({"after": one.after, "move": one.offer}));
+        all["attempts"] = listed.collect();
+        let outcome = |(mut told, attempt): (Value, &Attempt)| match take(&mut told, "after") {
+            _ if told["accepted"] == true => {
+                let moves = [self.moves(attempt.after), vec![attempt.offer.clone()]].concat();
+                Outcome::Accepted(Exchange {
+                    request: Some(request(&moves)),
+                    ..Exchange::default()
+                })
+            }
+            Value::Null => Outcome::Refused,
+            after => Outcome::Changed {
+                before: take(&mut told, "before"),
+                after,
+            },
+        };
+        let told = take_list(&mut self.link.ask(&all)?, "attempts");
+        Ok(told.into_iter().zip(attempts).map(outcome).collect())
     }
 }

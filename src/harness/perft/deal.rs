@@ -71,6 +71,7 @@ impl Perft<'_> {
     /// The random player has every seat, so that no bot is asked and no view is made.
     fn origin(&self) -> Origin<'_> {
         Origin {
+            is_reviewed: false,
             seed: self.seed.0,
             seating: Seating::Fixed(&[0]),
             record: self.record,

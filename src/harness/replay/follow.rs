@@ -35,7 +35,15 @@ impl<'a> Follower<'a> {
     }
 
     pub fn follow(&mut self, walk: &mut Walk<'_>) -> Result<(), Stop> {
-        let ending = self.follow_all(walk);
+        let mut ending = self.follow_all(walk);
+        // An engine that has gone wrong is no longer playing the recorded game.
+        if let Err(Stop::Breach(breach)) = &mut ending
+            && breach.party == Party::Record
+            && let Some(first) = walk.noted().into_iter().next()
+        {
+            **breach = first.breach;
+            self.begun -= usize::from(self.at.is_some());
+        }
         if matches!(&ending, Err(Stop::Breach(breach)) if breach.party != Party::Record) {
             self.warn_of_moves_left();
         }

@@ -108,7 +108,7 @@ pub fn replay_seed(
 ) -> Result<Replay, Error> {
     let case = Case {
         viewer,
-        ..Case::of(plan.origin(0, Purpose::Narrate))
+        ..Case::of(plan.reviewed(0, Purpose::Narrate))
     };
     let play = |walk: &mut Walk<'_>| walk.play_to_end(&mut Counts::default());
     let mut replay = replay(harness, &plan.choice, case, play).map_err(Stop::into_error)?;
@@ -139,6 +139,7 @@ fn replay_record(
         suspects: &record.attempts,
         ..Case::of(Origin {
             purpose: Purpose::Narrate,
+            is_reviewed: true,
             ..Origin::of_record(record, &script)
         })
     };

@@ -58,13 +58,7 @@ impl<'a> Crew<'a> {
     /// A game in its first position, for a caller that makes the moves itself.
     pub fn deal<'w>(&'w self, case: Case<'w>) -> Result<Walk<'w>, Stop> {
         self.seed.set(case.origin.seed);
-        Walk::deal(
-            &self.outside,
-            self.sampling,
-            self.dealer.as_ref(),
-            case,
-            None,
-        )
+        Walk::deal(&self.outside, self.sampling, self.dealer.as_ref(), case)
     }
 
     /// Plays the games, and hands each to `done` with its place. With an outside bot they are played
@@ -124,6 +118,7 @@ impl<'a> Crew<'a> {
         let origin = Origin {
             purpose: Purpose::Repeat,
             script: Some(&first.moves),
+            is_reviewed: false,
             ..case.origin
         };
         let case = Case {
@@ -132,13 +127,8 @@ impl<'a> Crew<'a> {
             ..case
         };
         self.seed.set(origin.seed);
-        let again = match Walk::deal(
-            &self.outside,
-            self.sampling,
-            self.second(origin.seed)?,
-            case,
-            Some(first),
-        ) {
+        let second = self.second(origin.seed)?;
+        let again = match Walk::deal(&self.outside, self.sampling, second, case) {
             Ok(mut walk) => {
                 let ending = walk.play_to_end(&mut Counts::default());
                 walk.finish(ending)?
@@ -146,8 +136,7 @@ impl<'a> Crew<'a> {
             Err(stop) => Transcript::of_failed_deal(stop)?,
         };
         first.count(GeneralCheck::SameSeed, 1);
-        first.absorb_repeat(again);
-        Ok(())
+        first.absorb_repeat(&again, self.dealer.as_ref())
     }
 
     /// Two processes that were asked the same things in the same order would agree even if a

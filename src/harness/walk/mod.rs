@@ -1,9 +1,10 @@
 //! One game from start to end, with the checks that look at more than one position or process.
 //!
-//! The referee makes its checks in every game. A [`Walk`] adds an outside bot's moves and an outside
-//! engine's questions. In a sample of the games it also *inspects*: it searches every view for
-//! secrets, and then plays the game again elsewhere, offering illegal moves on the way.
+//! The referee makes its checks in every game. A [`Walk`] adds an outside bot's moves, an outside
+//! engine's questions and illegal moves. In a sample of the games it also *inspects*: it searches
+//! every view for secrets, and then plays the game again elsewhere.
 
+mod attempts;
 mod crew;
 mod inspect;
 pub mod leak;
@@ -18,8 +19,8 @@ use serde_json::Value;
 use self::outside::Outside;
 use crate::adapter::refusal;
 use crate::games::{
-    Breach, Counts, Dealer, Exchange, GeneralCheck, Origin, Party, Playout, Purpose, Sampling,
-    Stop, silent_bot,
+    Breach, Counts, Dealer, Exchange, GeneralCheck, Noted, Origin, Party, Playout, Purpose,
+    Sampling, Stop, silent_bot,
 };
 
 /// One game to play.
@@ -48,11 +49,10 @@ impl<'a> Case<'a> {
 pub struct Walk<'a> {
     outside: &'a Outside,
     sampling: Sampling,
+    dealer: &'a dyn Dealer,
     case: Case<'a>,
     pub playout: Box<dyn Playout + 'a>,
     pub transcript: Transcript,
-    /// The same game as it was first played. Its moves are offered where they are not legal.
-    earlier: Option<&'a Transcript>,
     /// What the outside bot has been asked about this position, and has yet to answer.
     asked: Option<Value>,
 }
@@ -63,7 +63,6 @@ impl<'a> Walk<'a> {
         sampling: Sampling,
         dealer: &'a dyn Dealer,
         case: Case<'a>,
-        earlier: Option<&'a Transcript>,
     ) -> Result<Self, Stop> {
         Ok(Self {
             outside,
@@ -71,7 +70,7 @@ impl<'a> Walk<'a> {
             case,
             playout: dealer.deal(&case.origin)?,
             transcript: Transcript::default(),
-            earlier,
+            dealer,
             asked: None,
         })
     }
@@ -90,7 +89,7 @@ impl<'a> Walk<'a> {
 
     fn arrive(&mut self) -> Result<(), Stop> {
         let offered = &self.outside.offered;
-        if !offered.is_empty() && self.earlier.is_none() {
+        if !offered.is_empty() && self.case.origin.purpose != Purpose::Repeat {
             let wanted = |op: &str| offered.iter().any(|offered| offered == op);
             self.transcript.probes.push(self.playout.probes(&wanted));
         }
@@ -173,7 +172,9 @@ impl<'a> Walk<'a> {
     }
 
     fn consults_bot(&self) -> bool {
-        self.is_inspected() && self.sampling.consults_bot && self.playout.seat().is_some()
+        (self.is_inspected() || self.case.origin.is_reviewed)
+            && self.sampling.consults_bot
+            && self.playout.seat().is_some()
     }
 
     /// Sends the outside bot its request, if it is to have one here. The reply is read later, so
@@ -192,38 +193,33 @@ impl<'a> Walk<'a> {
     /// The bot's move, if it is asked here. One that is not legal is a breach.
     fn advice(&mut self) -> Result<Option<Value>, Stop> {
         self.ask_outside_bot()?;
-        let (advice, exchange) = match self.asked.take() {
-            Some(request) => {
-                let reply = self.outside.collect_from_bot()?;
-                if refusal(&reply).is_some() {
-                    return Err(silent_bot(request, reply).into());
-                }
-                (
-                    Some(reply["move"].clone()),
-                    Some(Exchange::of(request, reply)),
-                )
+        let Some(request) = self.asked.take() else {
+            // The engine's own bots are judged in its review.
+            if self.consults_bot() && self.is_inspected() && !self.outside.has_bot() {
+                let advice = self.playout.advise();
+                let advice = advice.or_else(|stop| stop.unless_breach().map(|()| None))?;
+                self.keep_advice(advice);
             }
-            None if self.consults_bot() && !self.outside.has_bot() => {
-                (self.playout.advise()?, None)
-            }
-            None => (None, None),
-        };
-        let Some(advice) = advice else {
             return Ok(None);
         };
-        self.transcript.count(GeneralCheck::BotIsLegal, 1);
-        if self.consults_bot()
-            && let Some(seen) = self.transcript.seen.last_mut()
-        {
-            seen.advice = Some(advice.clone());
+        let reply = self.outside.collect_from_bot()?;
+        if refusal(&reply).is_some() {
+            return Err(silent_bot(request, reply).into());
         }
-        match (self.playout.judge(&advice, Party::Bot), exchange) {
-            (Ok(legal), _) => Ok(Some(legal)),
-            (Err(breach), Some(exchange)) => Err(breach.with(exchange).into()),
-            (Err(mut breach), None) => {
-                breach.exchange.request = self.playout.bot_request()?;
-                Err(breach.into())
-            }
+        let advice = reply["move"].clone();
+        self.transcript.count(GeneralCheck::BotIsLegal, 1);
+        if self.consults_bot() {
+            self.keep_advice(Some(advice.clone()));
+        }
+        match self.playout.judge(&advice, Party::Bot) {
+            Ok(legal) => Ok(Some(legal)),
+            Err(breach) => Err(breach.with(Exchange::of(request, reply)).into()),
+        }
+    }
+
+    fn keep_advice(&mut self, advice: Option<Value>) {
+        if let Some(seen) = self.transcript.seen.last_mut() {
+            seen.advice = advice;
         }
     }
 
@@ -324,13 +320,62 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// The transcript of a game that ended so. Only a breach is the game's own affair.
-    pub fn finish(&mut self, ending: Result<(), Stop>) -> Result<Transcript, Stop> {
-        let is_whole = ending.is_ok() && self.playout.seat().is_none();
+    /// The breaches after which the game was judged on.
+    pub fn noted(&self) -> Vec<Noted> {
+        let reviewed = self.playout.reviewed();
+        reviewed.map(|game| game.noted()).unwrap_or_default()
+    }
+
+    /// Notes a breach in an earlier position, with the illegal move that shows it.
+    fn note_earlier(&mut self, noted: Noted, attempt: Option<Value>) {
+        if !self.transcript.has(&noted.breach) {
+            let mut failure = Failure::at(self.playout.as_ref(), noted.breach);
+            failure.moves.truncate(noted.after);
+            (failure.position, failure.attempt) = (noted.position, attempt);
+            self.transcript.failures.push(failure);
+        }
+    }
+
+    fn conclude(&mut self, ending: Result<(), Stop>) -> Result<(), Stop> {
+        let noted = self.noted();
+        let end = self.playout.moves_played() as usize;
+        let is_blamed_here = noted.last().is_some_and(|last| last.after == end);
+        noted
+            .into_iter()
+            .for_each(|one| self.note_earlier(one, None));
         match ending {
+            // A decision says better than the general check why a game has not ended rightly.
+            Err(Stop::Breach(breach))
+                if is_blamed_here && breach.decision == GeneralCheck::Ends.id() => {}
             Err(Stop::Breach(breach)) => self.note(*breach),
             other => other?,
         }
+        if self.case.origin.purpose == Purpose::Repeat || self.transcript.is_endless() {
+            return Ok(());
+        }
+        if let Some(game) = self.playout.reviewed() {
+            let review = game.review()?;
+            for (check, times) in review.checked {
+                self.transcript.count(check, times);
+            }
+            (self.transcript.bots, self.transcript.failed_load) = (review.bots, review.failed_load);
+            (review.breaches.into_iter()).for_each(|one| self.note_earlier(one, None));
+        }
+        self.try_illegal_moves()
+    }
+
+    /// The transcript of a game that ended so. Only a breach is the game's own affair.
+    pub fn finish(&mut self, ending: Result<(), Stop>) -> Result<Transcript, Stop> {
+        let is_whole = ending.is_ok() && self.playout.seat().is_none();
+        let was_playing = ending.is_err();
+        let mut concluded = self.conclude(ending);
+        if let Err(Stop::Trouble(_, trouble)) = &mut concluded
+            && was_playing
+            && trouble.moves.is_empty()
+        {
+            trouble.moves = self.playout.history().into();
+        }
+        concluded?;
         let is_inspected = self.is_inspected();
         let (playout, transcript) = (&self.playout, &mut self.transcript);
         transcript.moves_played = playout.moves_played();

@@ -3,9 +3,9 @@
 use serde_json::{Map, Value};
 
 use crate::games::{
-    Breach, ENDLESS, GeneralCheck, Phrase, Picture, Playout, Probe, RecordedMove, Stop,
+    Breach, Consulted, Dealer, ENDLESS, GeneralCheck, Phrase, Picture, Playout, Probe,
+    RecordedMove, Stop, changed_moves,
 };
-use crate::pattern::difference;
 use crate::text::brief;
 
 #[derive(Default)]
@@ -19,6 +19,9 @@ pub struct Transcript {
     pub checked: [u64; GeneralCheck::ALL.len()],
     /// How often the secrets were dealt anew, where a `rule.view` says what they are.
     pub redeals: Option<u64>,
+    /// Of a reviewed game.
+    pub bots: Vec<Consulted>,
+    pub failed_load: Option<Breach>,
     /// For each position, what to ask an engine that answers single requests.
     pub probes: Vec<Vec<Probe>>,
     /// Of a narrated game.
@@ -48,7 +51,6 @@ pub(super) struct Seen {
     pub seat: Option<usize>,
     pub legal: Vec<Value>,
     pub views: Vec<(Option<usize>, Value)>,
-    pub view_hash: u64,
     /// What the bot would play.
     pub advice: Option<Value>,
 }
@@ -140,19 +142,8 @@ impl Transcript {
         self.failures.iter().any(Failure::is_endless)
     }
 
-    /// A move of the game's own type that it never lists, if one is easy to make up.
-    pub(super) fn nonsense(&self) -> Option<Value> {
-        match self.seen.first()?.legal.first()? {
-            Value::String(_) => Some("no-such-move".into()),
-            Value::Number(_) => Some((-1).into()),
-            _ => None,
-        }
-    }
-
     /// Adds what the second playing of this game showed.
-    pub(super) fn absorb_repeat(&mut self, again: Self) {
-        let refuses = GeneralCheck::RefusesIllegal;
-        self.count(refuses, again.checked[refuses as usize]);
+    pub(super) fn absorb_repeat(&mut self, again: &Self, dealer: &dyn Dealer) -> Result<(), Stop> {
         let only_there = again.failures.iter().find(|failure| {
             failure.check() == Some(GeneralCheck::AcceptsLegal) && !self.has(&failure.breach)
         });
@@ -162,75 +153,76 @@ impl Transcript {
                 format!("in one process only, {}", failure.breach.cause),
             )
         });
-        if let Some((moves, cause)) = self.difference(&again).or(only_there) {
+        if let Some((moves, cause)) = self.difference(again, dealer)?.or(only_there) {
             let breach = Breach::general(GeneralCheck::SameSeed, "differs", cause);
             let moves = self.moves.iter().take(moves).cloned().collect();
-            // Its legal moves may be another game's, so what it accepted proves nothing.
-            return self.failures.push(Failure::new(breach, moves));
+            // An attempt may have been made in another game, so what was accepted proves nothing.
+            self.failures.retain(|failure| failure.attempt.is_none());
+            self.failures.push(Failure::new(breach, moves));
         }
-        let accepted = again.failures.into_iter();
-        self.failures
-            .extend(accepted.filter(|failure| failure.attempt.is_some()));
+        Ok(())
     }
 
     /// After how many moves `again` first differs, and how.
-    fn difference(&self, again: &Self) -> Option<(usize, String)> {
-        let mut positions = self.seen.iter().zip(&again.seen).enumerate();
-        let found =
-            positions.find_map(|(moves, (one, other))| Some((moves, one.difference(other)?)));
-        found.or_else(|| {
-            let differs = self.is_whole && again.is_whole && self.result != again.result;
-            differs.then(|| {
-                (
-                    self.moves.len(),
-                    contrast("the result is", self.result.clone(), again.result.clone()),
-                )
-            })
-        })
+    fn difference(
+        &self,
+        again: &Self,
+        dealer: &dyn Dealer,
+    ) -> Result<Option<(usize, String)>, Stop> {
+        for (moves, (one, other)) in self.seen.iter().zip(&again.seen).enumerate() {
+            if let Some(cause) = one.difference(other, dealer)? {
+                return Ok(Some((moves, cause)));
+            }
+        }
+        if !self.is_whole || !again.is_whole {
+            return Ok(None);
+        }
+        let cause = contrast_values(dealer, "the result", &self.result, &again.result)?;
+        Ok(cause.map(|cause| (self.moves.len(), cause)))
     }
 }
 
 impl Seen {
-    fn difference(&self, other: &Self) -> Option<String> {
-        let within = |some: &[Value], all: &[Value]| some.iter().all(|one| all.contains(one));
-        let same_moves = self.legal == other.legal
-            || (within(&self.legal, &other.legal) && within(&other.legal, &self.legal));
-        Some(if self.seat.is_some() != other.seat.is_some() {
-            "play goes on in one process and stops in another".to_owned()
-        } else if self.seat != other.seat {
-            contrast("the seat on turn is", self.seat, other.seat)
-        } else if !same_moves {
-            contrast(
-                "the legal moves are",
-                self.legal.clone(),
-                other.legal.clone(),
-            )
-        } else if self.view_hash != other.view_hash {
-            let views = self.contrast_views(other);
-            views.unwrap_or_else(|| "the views differ from one process to another".to_owned())
-        } else {
-            let (one, other) = self.advice.as_ref().zip(other.advice.as_ref())?;
-            (one != other).then(|| contrast("the bot plays", one.clone(), other.clone()))?
-        })
+    fn difference(&self, other: &Self, dealer: &dyn Dealer) -> Result<Option<String>, Stop> {
+        if self.seat.is_some() != other.seat.is_some() {
+            return Ok(Some(
+                "play goes on in one process and stops in another".to_owned(),
+            ));
+        }
+        if self.seat != other.seat {
+            return Ok(Some(contrast("the seat on turn is", self.seat, other.seat)));
+        }
+        if let Some(change) = changed_moves(&self.legal, &other.legal) {
+            return Ok(Some(format!("in another process the legal moves {change}")));
+        }
+        for ((viewer, one), (_, other)) in self.views.iter().zip(&other.views) {
+            let whose = viewer.map_or("a spectator's".to_owned(), |seat| format!("seat {seat}'s"));
+            if let Some(cause) = contrast_values(dealer, &format!("{whose} view"), one, other)? {
+                return Ok(Some(cause));
+            }
+        }
+        let advice = self.advice.clone().zip(other.advice.clone());
+        let advice = advice.filter(|(one, other)| one != other);
+        Ok(advice.map(|(one, other)| contrast("the bot plays", one, other)))
     }
+}
 
-    fn contrast_views(&self, other: &Self) -> Option<String> {
-        self.views
-            .iter()
-            .zip(&other.views)
-            .find_map(|((viewer, one), (_, other))| {
-                let found = difference(one, other, &[])?;
-                let whose =
-                    viewer.map_or("a spectator's".to_owned(), |seat| format!("seat {seat}'s"));
-                let what = format!("{whose} view.{}", found.path);
-                let what = format!("{} is", what.trim_end_matches('.').replace(".[", "["));
-                Some(contrast(
-                    &what,
-                    found.expected,
-                    found.actual.unwrap_or_default(),
-                ))
-            })
+fn contrast_values(
+    dealer: &dyn Dealer,
+    what: &str,
+    one: &Value,
+    other: &Value,
+) -> Result<Option<String>, Stop> {
+    if one == other {
+        return Ok(None);
     }
+    Ok(dealer.difference(one, other)?.map(|found| {
+        contrast(
+            &format!("{} is", found.place(what)),
+            found.expected,
+            found.actual,
+        )
+    }))
 }
 
 fn contrast<T: Into<Value>>(what: &str, one: T, other: T) -> String {
