@@ -80,12 +80,12 @@ fn a_second_server_is_kept_out_with_no_lock_on_the_database_itself() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_server_of_the_first_release_keeps_this_one_out() {
+fn a_lock_on_the_database_itself_keeps_no_server_out() {
     let folder = Folder::new();
     let held = File::create(folder.path("game.db")).unwrap();
     held.lock().unwrap();
-    folder
-        .shell("serve --listen 0 --db game.db")
-        .exits(2)
-        .complains("another server is using it");
+    let server = Server::start(&folder, &[]);
+    let mut newcomer = server.connect();
+    newcomer.send(json!({"type": "guest"}));
+    assert!(newcomer.await_type("welcome")["token"].is_string());
 }

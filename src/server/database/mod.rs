@@ -92,18 +92,17 @@ fn failed(name: &str, cause: impl Display) -> Error {
 /// Makes the database if it is missing, and locks a file beside it. A lock on the database itself
 /// would block SQLite's own on macOS, where the two kinds of lock are one.
 fn claim(path: &Path) -> Result<File, Failure> {
-    let database = open_private(path)?;
+    open_private(path)?;
     // Every link to the database must lead to the same lock.
     let mut beside = path.canonicalize()?.into_os_string();
     beside.push(".lock");
     let claim = open_private(Path::new(&beside))
         .map_err(|cause| format!("cannot make {}: {cause}", beside.display()))?;
-    lock(&claim)?;
-    // A server of the first release locks the database itself. Our lock on it ends at once.
-    if cfg!(target_os = "linux") {
-        lock(&database)?;
+    match claim.try_lock() {
+        Ok(()) => Ok(claim),
+        Err(TryLockError::WouldBlock) => Err("another server is using it".into()),
+        Err(TryLockError::Error(cause)) => Err(cause.into()),
     }
-    Ok(claim)
 }
 
 /// A new file is for its owner alone, since a database holds password hashes and recovery codes.
@@ -115,13 +114,6 @@ fn open_private(path: &Path) -> std::io::Result<File> {
         .truncate(false)
         .mode(0o600)
         .open(path)
-}
-
-fn lock(file: &File) -> Result<(), Failure> {
-    file.try_lock().map_err(|error| match error {
-        TryLockError::WouldBlock => "another server is using it".into(),
-        TryLockError::Error(cause) => cause.into(),
-    })
 }
 
 /// Whoever sends the outbox holds the write lock meanwhile. That is no failure, however long it takes.
