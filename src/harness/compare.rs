@@ -11,15 +11,14 @@ use crate::pattern::{
 use crate::spec::Node;
 use crate::text::suggestion;
 
-/// How documents asked for order before `$in-order`.
-const OLD_IN_ORDER: &str = "in_order";
+/// A slip for `$in-order`.
+const IN_ORDER: &str = "in_order";
 
 #[derive(Debug)]
 pub enum Match {
     Exact,
-    /// It holds only under an allowance for older documents. The text says what to write.
-    Loose(String),
-    Differs(Box<Difference>),
+    /// The cause. For a near miss, it says what to write.
+    Differs(String),
 }
 
 /// Whether `actual` is the reference's reply `expected`, which is plain JSON. It may have more fields.
@@ -40,12 +39,11 @@ pub fn agrees(op: &str, expected: &Value, actual: &Value) -> bool {
 /// Holds a reply to the `expect` of an example. `built_in` describes the operation if it is ours.
 pub fn judge(op: &str, built_in: Option<&Operation>, expect: &Value, actual: &Value) -> Match {
     let reading = Reading::new(op, built_in);
-    let expect = match keys(actual).contains(&OLD_IN_ORDER) {
-        true => expect.clone(),
-        false => with_order_matchers(expect),
-    };
-    let as_written = reading.judge(&expect, actual);
-    match reading.respelled(&expect, actual) {
+    if misspells_order(expect) && !keys(actual).contains(&IN_ORDER) {
+        return Match::Differs(format!("`{IN_ORDER}` is no matcher: write `$in-order`"));
+    }
+    let as_written = reading.judge(expect, actual);
+    match reading.respelled(expect, actual) {
         // `$not` must not hold merely because the reply spells a card another way.
         Some((expect, actual)) if has_matcher(&expect) || !matches!(as_written, Match::Exact) => {
             reading.judge(&expect, &actual)
@@ -63,22 +61,9 @@ pub fn same(claimed: &Value, actual: &Value) -> bool {
     pattern.matches(actual).is_some()
 }
 
-/// `expect` with each `{in_order: [...]}` as `$in-order`.
-pub fn with_order_matchers(expect: &Value) -> Value {
-    fn renamed(value: &Value) -> Value {
-        match value.get(OLD_IN_ORDER) {
-            Some(items @ Value::Array(_)) => json!({ "$in-order": with_order_matchers(items) }),
-            _ => with_order_matchers(value),
-        }
-    }
-    match expect {
-        Value::Array(items) => items.iter().map(renamed).collect(),
-        Value::Object(fields) => fields
-            .iter()
-            .map(|(key, field)| (key.clone(), renamed(field)))
-            .collect(),
-        other => other.clone(),
-    }
+/// Whether `expect` has `{in_order: [...]}`. As a plain field under `$not`, that would always hold.
+pub fn misspells_order(expect: &Value) -> bool {
+    children(expect).any(|inner| inner[IN_ORDER].is_array() || misspells_order(inner))
 }
 
 pub fn has_matcher(expect: &Value) -> bool {
@@ -102,7 +87,7 @@ pub fn keys(value: &Value) -> Vec<&str> {
 struct Reading<'a> {
     op: &'a str,
     built_in: Option<&'a Operation>,
-    /// With the allowances for older documents.
+    /// Words come in any order and null may be missing, which tells a near miss from a wrong reply.
     is_loose: bool,
 }
 
@@ -129,10 +114,12 @@ impl<'a> Reading<'a> {
         let Some(slight) = self.whole(pattern.clone(), actual).difference(actual) else {
             return Match::Exact;
         };
-        match self.loose().whole(pattern, actual).difference(actual) {
-            Some(difference) => Match::Differs(Box::new(difference)),
-            None => Match::Loose(advice(&slight, actual)),
-        }
+        Match::Differs(
+            match self.loose().whole(pattern, actual).difference(actual) {
+                Some(difference) => difference.to_string(),
+                None => advice(&slight, actual),
+            },
+        )
     }
 
     /// The pattern for a whole reply, where `error`, `reason` and a bot's `legal` mean more than they say.
@@ -259,7 +246,7 @@ impl<'a> Reading<'a> {
     }
 }
 
-/// What to write in place of an `expect` that holds only loosely.
+/// What to write in place of an `expect` that nearly holds.
 fn advice(difference: &Difference, reply: &Value) -> String {
     let Difference {
         path,
@@ -298,14 +285,34 @@ mod tests {
     use crate::games;
     use crate::spec::Node;
 
-    /// `exact`, `loose` or `differs`, for an `expect` and a reply that are both written in YAML.
+    /// `exact` or `differs`, for an `expect` and a reply that are both written in YAML.
     fn verdict(op: &str, expect: &str, reply: &str) -> &'static str {
+        cause(op, expect, reply).map_or("exact", |_| "differs")
+    }
+
+    fn cause(op: &str, expect: &str, reply: &str) -> Option<String> {
         let [expect, reply] =
             [expect, reply].map(|text| Node::parse(text, "test", 1).unwrap().to_json());
         match judge(op, games::operation(op), &expect, &reply) {
-            Match::Exact => "exact",
-            Match::Loose(_) => "loose",
-            Match::Differs(_) => "differs",
+            Match::Exact => None,
+            Match::Differs(cause) => Some(cause),
+        }
+    }
+
+    #[test]
+    #[rustfmt::skip]
+    fn a_near_miss_fails_and_says_what_to_write() {
+        for (expect, reply, advice) in [
+            ("{rank: [a, b]}", "{rank: [b, a]}", "`{$set: [\"a\",\"b\"]}`"),
+            ("{moves: [[a, b]]}", "{moves: [[b, a]]}", "$set"),
+            ("{hands: [[a, b], [c]]}", "{hands: [[b, a], [c]]}", "$set"),
+            ("{a: {winner: null}}", "{a: {}}", "write `$absent`"),
+            ("{a: {}, b: 1}", "{a: {c: 1}, b: 1}", "`{$exactly: {}}`"),
+            ("{rank: {in_order: [a, b]}}", "{rank: [a, b]}", "write `$in-order`"),
+            ("{rank: {$not: {in_order: [a, b]}}}", "{rank: [a, b]}", "write `$in-order`"),
+        ] {
+            let cause = cause("x", expect, reply).expect(expect);
+            assert!(cause.contains(advice), "{expect}: {cause}");
         }
     }
 
@@ -320,22 +327,15 @@ mod tests {
             ("x.legal", "{cards: [7h]}", "{cards: [7h, 7h]}", "exact"),
             ("x", "{moves: [1, 0]}", "{moves: [0, 1, 1]}", "exact"),
             ("x", "{moves: [1, 0]}", "{moves: [1, 1]}", "differs"),
-            ("x", "{moves: [[a, b]]}", "{moves: [[b, a]]}", "loose"),
             ("x", "{moves: {$in-order: [a, b]}}", "{moves: [b, a]}", "differs"),
-            ("x", "{rank: [a, b]}", "{rank: [b, a]}", "loose"),
-            ("x", "{hands: [[a, b], [c]]}", "{hands: [[b, a], [c]]}", "loose"),
             ("x", "{hands: [[a], [c]]}", "{hands: [[c], [a]]}", "differs"),
             ("x", "{rank: {$set: [a, b]}}", "{rank: [b, a]}", "exact"),
             ("x", "{rank: {$not: [a, b]}}", "{rank: [b, a]}", "exact"),
-            ("x", "{rank: {in_order: [a, b]}}", "{rank: [a, b]}", "exact"),
-            ("x", "{rank: {in_order: [a, b]}}", "{rank: [b, a]}", "differs"),
             ("x", "{rank: {in_order: [a]}}", "{rank: {in_order: [a]}}", "exact"),
             ("x", "{score: [1, 0]}", "{score: [0, 1]}", "differs"),
             ("x", "{score: [1, 0]}", "{score: [1.0, 0]}", "exact"),
             ("x", "{winner: null}", "{winner: null}", "exact"),
-            ("x", "{a: {winner: null}}", "{a: {}}", "loose"),
             ("x", "{winner: $absent}", "{}", "exact"),
-            ("x", "{a: {}, b: 1}", "{a: {c: 1}, b: 1}", "loose"),
             ("x", "{n: {$min: 2, $max: 3}}", "{n: 4}", "differs"),
             ("x", "{$exactly: {a: 1}}", "{a: 1, b: 2}", "differs"),
             ("x", "{$exactly: {a: 1}}", "{a: 1}", "exact"),
