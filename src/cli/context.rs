@@ -9,6 +9,7 @@ use super::config::Config;
 use super::flags::{Flags, Format, RuleFlags};
 use super::{Verdict, actions, output};
 use crate::error::Error;
+use crate::harness::merge;
 use crate::language::Language;
 use crate::report::{Report, Sheet, github};
 use crate::spec::{Spec, Values};
@@ -47,6 +48,12 @@ impl Context {
 
     fn with(command: &str, flags: Flags, config: Config, spec: Spec) -> Result<Self, Error> {
         spec.warnings.iter().for_each(output::warning);
+        match (command, &spec.unrun_code) {
+            // It fails on what is not run, and says so in its report.
+            ("check", _) => {}
+            ("fuzz" | "prove", Some(unrun)) => return Err(unrun.clone().into()),
+            _ => spec.unrun.iter().for_each(output::warning),
+        }
         let values = Values::resolve(&spec, flags.rules.profile.as_deref(), &flags.rules.sets)?;
         for file in flags.html.iter().chain(&flags.junit) {
             output::prepare(file)?;
@@ -83,7 +90,10 @@ impl Context {
         print: impl FnOnce(&Sheet) -> Result<(), Error>,
     ) -> Result<Verdict, Error> {
         let rules = self.values.fingerprint();
-        let sheet = Sheet::new(report, &self.command, &rules, self.language)?;
+        let mut sheet = Sheet::new(report, &self.command, &rules, self.language)?;
+        if merge::COMMANDS.contains(&self.command.as_str()) {
+            sheet.stamp_rule_code(self.spec.code_fingerprint());
+        }
         // One output that cannot be written does not cost the others.
         let html = (self.html.as_ref())
             .map(|path| output::save(path, sheet.html(&self.spec, &self.values)));

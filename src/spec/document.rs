@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::cross_check;
-use super::cross_check::CodeUse;
+use super::cross_check::{CodeUse, Unread};
 use super::fence::{self, Label};
 use super::limits::{MAX_DECISIONS, MAX_VALUES};
 use super::markdown::{self, Code, Document, PlacedTag, Visitor};
@@ -22,7 +22,7 @@ pub struct Contents {
     pub server_blocks: Vec<Block>,
     pub code: Vec<CodeBlock>,
     pub game: Option<GameBlock>,
-    pub warnings: Vec<SpecError>,
+    pub unread: Unread,
     /// Folded id to position in `decisions`.
     pub index: HashMap<String, usize>,
     /// Positions of the decisions whose id came from a heading.
@@ -86,8 +86,10 @@ impl Contents {
                 takes_prose: false,
             };
             let layout = markdown::read(document, &mut (&mut contents, &mut cursor))?;
-            let warnings = cross_check::check(document, layout)?;
-            contents.warnings.extend(warnings);
+            let unread = cross_check::check(document, layout)?;
+            contents.unread.unrun.extend(unread.unrun);
+            contents.unread.code = contents.unread.code.take().or(unread.code);
+            contents.unread.warnings.extend(unread.warnings);
         }
         contents.number_bare_tags();
         for (block, owner) in contents.code.iter_mut().zip(&contents.code_owners) {

@@ -144,6 +144,8 @@ pub struct Shape {
     pub swallows_fence: bool,
     pub lists_tests: bool,
     pub sets_value: bool,
+    /// It has a `value` or a `server`, which would change what is tested.
+    pub has_setting: bool,
 }
 
 impl Shape {
@@ -178,6 +180,7 @@ impl Shape {
         Self {
             lists_tests: has("examples") || has("scenarios"),
             sets_value: has("value") && (has("options") || has("sources")),
+            has_setting: has("value") || has("server"),
             ..Self::default()
         }
     }

@@ -8,6 +8,9 @@ use include_dir::{Dir, include_dir};
 use super::limits::MAX_SPEC_BYTES;
 use crate::text::{self, MIB, SpecError};
 
+/// Where a project keeps its documents, unless it says otherwise.
+pub const FOLDER: &str = "spec";
+
 static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/spec");
 
 /// What is read beside a single document. The rest of its folder may be anything.
@@ -52,7 +55,7 @@ fn has_extension(path: &str, extensions: &[&str]) -> bool {
         .any(|known| known.eq_ignore_ascii_case(written))
 }
 
-fn is_yaml(path: &str) -> bool {
+pub(super) fn is_yaml(path: &str) -> bool {
     has_extension(path, &["yaml", "yml"])
 }
 
@@ -96,6 +99,19 @@ pub fn in_folder(root: &Path) -> Result<Vec<DataFile>, SpecError> {
     let mut walk = Walk::new(root, belongs_in_folder);
     walk.enter("")?;
     Ok(walk.found)
+}
+
+/// The text files of a spec's folder that a writer might take for documents.
+pub fn unread_in_folder(root: &Path) -> Vec<DataFile> {
+    let mut walk = Walk::new(root, |path| {
+        has_extension(
+            path,
+            &["mdx", "mdown", "mkd", "rmd", "qmd", "txt", "rst", "adoc"],
+        ) && !path.starts_with("sources/")
+    });
+    // These are no part of the spec, so one that cannot be read does not stop the run.
+    let _ = walk.enter("");
+    walk.found
 }
 
 pub fn around_document(document: &Path) -> Result<Vec<DataFile>, SpecError> {

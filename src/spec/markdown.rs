@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag as Element, TagEnd};
 
+use super::brackets::SQUARE_OPENERS;
 use super::cross_check::{CodeUse, Layout, Place, Region};
 use super::fence::Label;
 use super::front_matter;
@@ -280,12 +281,19 @@ impl<V: Visitor> Reader<'_, V> {
         let mut tags = Vec::new();
         let mut untagged = String::with_capacity(passage.text.len());
         let mut copied = 0;
-        for (start, _) in passage.text.match_indices(['[', '(', '{']) {
+        let is_opener = |c| c == '(' || c == '{' || SQUARE_OPENERS.contains(&c);
+        for (start, opener) in passage.text.match_indices(is_opener) {
             if passage.part_at(start).is_code {
                 continue;
             }
             let source = passage.source_of(start);
-            let tag = tag::read(&passage.text, start).map_err(|cause| self.error(source, cause))?;
+            let tag = match tag::read(&passage.text, start) {
+                Err(cause) if !opener.is_ascii() => {
+                    self.layout.near_tags.push(self.error(source, cause));
+                    continue;
+                }
+                tag => tag.map_err(|cause| self.error(source, cause))?,
+            };
             let Some(Tag { id, range }) = tag else {
                 continue;
             };

@@ -3,6 +3,7 @@
 //! [`Spec`] is what the documents say. [`Values`] is what one run plays by.
 
 mod block;
+mod brackets;
 mod conditions;
 mod cross_check;
 mod decision;
@@ -29,15 +30,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use serde_json::Value;
-
 use crate::text::{self, fold};
 use document::Contents;
 
 pub use crate::text::SpecError;
 pub use {
     decision::{ANY_NUMBER, Decision, Example, Scenario, show},
-    files::{DataFile, belongs_beside_document, belongs_in_folder},
+    files::{DataFile, FOLDER, belongs_beside_document, belongs_in_folder},
     game::GameBlock,
     limits::MAX_SPEC_BYTES,
     markdown::Document,
@@ -76,7 +75,11 @@ pub struct Spec {
     /// The rule code, in document order.
     pub code: Vec<CodeBlock>,
     pub game: Option<GameBlock>,
-    /// What looks like a tag, a test or rule code and was not read, perhaps on purpose.
+    /// The tests, rule code, values and decisions that the files hold and nothing runs. Each fails `check`.
+    pub unrun: Vec<SpecError>,
+    /// The first piece of rule code that is not run, without which no engine can be judged.
+    pub unrun_code: Option<SpecError>,
+    /// The blocks that were not read, and test nothing.
     pub warnings: Vec<SpecError>,
     /// The YAML files: sources, profiles, variants.
     pub files: Vec<DataFile>,
@@ -92,7 +95,7 @@ pub struct Spec {
 impl Spec {
     /// The document or folder at `path`; with none, `./spec`, or else the embedded copy.
     pub fn load(path: Option<&Path>) -> Result<Self, SpecError> {
-        let local = Path::new("spec");
+        let local = Path::new(FOLDER);
         let Some(path) = path.or(local.is_dir().then_some(local)) else {
             return Self::from_files(files::embedded());
         };
@@ -101,10 +104,13 @@ impl Spec {
         } else {
             (files::around_document(path)?, path.parent())
         };
-        let spec = Self::from_files(found)?;
+        let mut spec = Self::from_files(found)?;
+        if path.is_dir() {
+            spec.unrun.extend(strays(&files::unread_in_folder(path)));
+        }
         if spec.decisions.is_empty() {
             let cause = "no decision found: tag a heading or paragraph of a Markdown document with `[decision: ID]`";
-            let unread = spec.warnings.first().map(|warning| format!(" ({warning})"));
+            let unread = spec.unrun.first().map(|unrun| format!(" ({unrun})"));
             let cause = format!("{cause}{}", unread.unwrap_or_default());
             return Err(SpecError::new(path.display().to_string(), 0, cause));
         }
@@ -113,6 +119,12 @@ impl Spec {
             path: Some(path.to_owned()),
             ..spec
         })
+    }
+
+    /// Whether a folder holds a rules document. Other tools have a `spec` folder too.
+    pub fn is_in(folder: &Path) -> bool {
+        let is_tagged = |data: &DataFile| !data.is_yaml() && cross_check::has_tag(&data.text);
+        folder.is_dir() && files::in_folder(folder).is_ok_and(|found| found.iter().any(is_tagged))
     }
 
     /// The documents that were built into the binary.
@@ -161,23 +173,24 @@ impl Spec {
                 }
             }
         }
-        let spec = Self {
+        contents.unread.unrun.extend(strays(&files));
+        let mut spec = Self {
             documents,
             decisions: contents.decisions,
             sources,
             server_blocks: contents.server_blocks,
             code: contents.code,
             game: contents.game,
-            warnings: contents.warnings,
+            unrun: contents.unread.unrun,
+            unrun_code: contents.unread.code,
+            warnings: contents.unread.warnings,
             files,
             root: None,
             path: None,
             index: contents.index,
             holds_defaults,
         };
-        for decision in &spec.decisions {
-            spec.check_conditions(decision)?;
-        }
+        spec.settle_conditions()?;
         Ok(spec)
     }
 
@@ -247,25 +260,22 @@ impl Spec {
         Err(format!("unknown decision `{id}`{hint}"))
     }
 
-    fn check_conditions(&self, decision: &Decision) -> Result<(), SpecError> {
-        let examples = decision.examples.iter().map(|test| (&test.when, test.line));
-        let scenarios = decision
-            .scenarios
-            .iter()
-            .map(|test| (&test.when, test.line));
-        for (when, line) in examples.chain(scenarios) {
-            let conditions = match when {
-                None => continue,
-                Some(Value::Object(wanted)) => wanted.iter().collect(),
-                Some(value) => vec![(&decision.id, value)],
-            };
-            for (id, value) in conditions {
-                let admitted = self.valued(id).and_then(|other| other.admit(value));
-                admitted.map_err(|cause| {
-                    SpecError::new(&decision.file, line, format!("`when`: {cause}"))
-                })?;
-            }
-        }
-        Ok(())
+    /// Twelve hex digits that change with whatever states the rules besides their values.
+    pub fn code_fingerprint(&self) -> String {
+        let code = (self.code.iter()).map(|block| format!("{:?}\n{}", block.decision, block.text));
+        let game = self.game.iter().map(|game| game.node.to_json().to_string());
+        let variants = self
+            .variant_files()
+            .into_values()
+            .map(|data| data.text.clone());
+        values::fingerprint(
+            code.chain(game)
+                .chain(variants)
+                .map(|text| text.replace('\r', "")),
+        )
     }
+}
+
+fn strays(files: &[DataFile]) -> impl Iterator<Item = SpecError> {
+    (files.iter()).filter_map(|data| cross_check::stray(&data.file, &data.text))
 }

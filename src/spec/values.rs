@@ -133,14 +133,7 @@ impl Values {
 
     /// Twelve hex digits that change when any value does. Wording and faults do not count.
     pub fn fingerprint(&self) -> String {
-        let mut hash = Sha256::new();
-        for (id, value) in self.iter() {
-            hash.update(format!("{id}={value}\n"));
-        }
-        hash.finalize()[..6]
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect()
+        fingerprint(self.iter().map(|(id, value)| format!("{id}={value}")))
     }
 
     /// Every id and its value, by id.
@@ -214,6 +207,15 @@ impl Values {
             found.map(|(_, meaning)| meaning.clone())
         })
     }
+}
+
+pub(super) fn fingerprint(lines: impl Iterator<Item = String>) -> String {
+    let mut hash = Sha256::new();
+    lines.for_each(|line| hash.update(line + "\n"));
+    hash.finalize()[..6]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 fn whole(value: &Value) -> Option<u32> {

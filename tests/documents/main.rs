@@ -200,16 +200,78 @@ fn a_failing_test_that_markdown_would_hide_never_passes() {
 }
 
 #[test]
-fn a_decision_that_is_commented_out_passes_with_a_warning() {
+fn a_test_in_a_file_that_is_no_document_fails_check() {
+    let test = "examples:\n  - {ask: {op: x}, expect: {a: 1}}\n";
+    for (name, text, complaint) in [
+        (
+            "spec/more.yaml",
+            test,
+            "spec/more.yaml:2: this test is in a YAML file",
+        ),
+        (
+            "spec/more.mdx",
+            "# B [decision: b]\n",
+            "spec/more.mdx:1: this tag is not read",
+        ),
+    ] {
+        let folder = Folder::new();
+        folder.write("spec/rules.md", RULES);
+        folder.write("spec/book.txt", "Their decision: final.");
+        folder.shell("check").exits(0);
+        folder.write(name, text);
+        folder.shell("list").exits(0).complains(complaint);
+        folder.shell("check").exits(1).says(complaint);
+    }
+}
+
+#[test]
+fn the_examples_and_what_init_writes_hold_nothing_that_is_not_read() {
+    for spec in [
+        "hearts/spec",
+        "holdem/spec",
+        "java/spec",
+        "uno/spec",
+        "nim/rules.md",
+        "servers/boardgame-io/rules.md",
+        "servers/colyseus/rules.md",
+        "servers/python-websockets/rules.md",
+        "servers/socket-io/spec",
+    ] {
+        let run = support::shell(&format!("list --spec examples/{spec}"));
+        run.exits(0).never_says("warning:");
+    }
+    for flags in ["", "--server websocket", "--server socket.io"] {
+        let folder = Folder::new();
+        folder.shell(&format!("init {flags}")).exits(0);
+        folder.shell("list").exits(0).never_says("warning:");
+    }
+}
+
+#[test]
+fn a_decision_that_is_commented_out_is_listed_with_a_warning_and_fails_check() {
     let folder = Folder::new();
     folder.write("rules.md", format!("{RULES}\n<!-- [decision: later] -->\n"));
+    let cause = "rules.md:15: this tag is commented out";
     folder
-        .renuncio(&["check", "--spec", "rules.md", "--only", "baza.*"])
+        .shell("list --spec rules.md")
         .exits(0)
-        .complains("warning: rules.md:15: this tag is commented out");
+        .complains(cause);
+    folder.shell("check --spec rules.md").exits(1).says(cause);
 
     folder.write("rules.md", "<!-- [decision: later] -->\n");
     let run = folder.renuncio(&["list", "--spec", "rules.md"]);
     run.exits(2)
         .complains("rules.md:1: this tag is commented out");
+}
+
+#[test]
+fn rule_code_that_is_not_run_stops_a_fuzz() {
+    let folder = Folder::new();
+    let code = "```js\nrule.forbid(() => true);\n```\n";
+    folder.write("spec/rules.md", format!("{RULES}{code}"));
+    let cause = "spec/rules.md:15: this code would never run";
+    folder.shell("list").exits(0).complains(cause);
+    folder.shell("fuzz --hands 1").exits(2).complains(cause);
+    folder.edit("spec/rules.md", "```js", "```markdown");
+    folder.shell("fuzz --hands 1").exits(0);
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::spec::fence::Label;
+use crate::text::SpecError;
 
 #[derive(Default)]
 pub struct Layout {
@@ -10,6 +11,8 @@ pub struct Layout {
     pub regions: Vec<Region>,
     /// The line of each tag that was read, in order.
     pub tag_lines: Vec<usize>,
+    /// What is nearly a tag, in the brackets of another keyboard.
+    pub near_tags: Vec<SpecError>,
 }
 
 pub struct Region {

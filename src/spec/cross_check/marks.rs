@@ -1,15 +1,21 @@
 //! Finds what a reader would take for a tag, a test or rule code, with no help from the parser.
 
+use crate::spec::brackets::{COLONS, OTHER_OPENERS, SQUARE_CLOSERS, SQUARE_OPENERS};
 use crate::spec::fence::{self, Fence, Label};
 use crate::spec::{block, tag};
+use crate::text::fold;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Tag,
+    /// A tag with the wrong brackets, or without its first.
+    BrokenTag,
     /// The fence of a YAML block that opens with one of our keys.
     YamlBlock,
     /// An `ask` with its `expect`, or the `steps` of a scenario.
     Test,
+    /// An `ask` with an `op` and no `expect`, or the reverse.
+    HalfTest,
     /// A fence marked as rule code, or nearly so.
     RuleFence,
     /// A line that opens with a call such as `rule.forbid(`.
@@ -36,8 +42,9 @@ const TEST_KEYS: [&str; 8] = [
     "sends",
     "gets",
 ];
-const RULE_CALLS: [&str; 9] = [
+const RULE_CALLS: [&str; 10] = [
     "always(", "offer(", "forbid(", "effect(", "result(", "start(", "view(", "answer(", "inputs(",
+    "frames(",
 ];
 /// How far apart the keys of one test may stand, in keys of `TEST_KEYS`.
 const NEARBY_KEYS: usize = 3;
@@ -85,11 +92,16 @@ pub fn find(text: &str) -> Vec<Mark> {
         }
 
         let mut in_backticks = false;
-        for (at, symbol) in content.match_indices(['`', '[', ':']) {
+        for (at, symbol) in content.match_indices(is_symbol) {
+            if symbol.starts_with(COLONS)
+                && is_broken_tag(&content[..at], &content[at + symbol.len()..])
+            {
+                marks.push(mark(Kind::BrokenTag, start + at, in_backticks));
+            }
             match symbol {
                 "`" if content[..at].ends_with('`') => {}
                 "`" => in_backticks = !in_backticks,
-                "[" if opens_tag(&text[start + at..]) => {
+                _ if symbol.starts_with(SQUARE_OPENERS) && opens_tag(&text[start + at..]) => {
                     marks.push(mark(Kind::Tag, start + at, in_backticks));
                 }
                 ":" => keys.extend(
@@ -123,7 +135,16 @@ fn tests_among(keys: &[(&str, Mark)]) -> impl Iterator<Item = Mark> {
             }
             _ => false,
         };
-        is_test.then_some(mark)
+        let is_half = match key {
+            "ask" => next == Some("op"),
+            "expect" => among(before, "op") && !among(before, "ask"),
+            _ => false,
+        };
+        let half = Mark {
+            kind: Kind::HalfTest,
+            ..mark
+        };
+        is_test.then_some(mark).or(is_half.then_some(half))
     })
 }
 
@@ -153,16 +174,43 @@ fn opens_our_block((key, value): (&str, &str)) -> bool {
     block::KEYS.into_iter().any(is) || is("server") || (is("game") && is_mapping)
 }
 
-/// Whether `text`, which opens with `[`, opens with a tag once its emphasis is taken off.
+fn is_symbol(letter: char) -> bool {
+    letter == '`' || COLONS.contains(&letter) || SQUARE_OPENERS.contains(&letter)
+}
+
+/// Whether `text`, which opens with a square bracket, opens with a tag once its emphasis is taken off.
 fn opens_tag(text: &str) -> bool {
-    let inside = &text[1..text.floor_char_boundary(tag::MAX_TAG_BYTES)];
-    let Some(end) = inside
-        .find(['[', ']'])
-        .filter(|&end| inside[end..].starts_with(']'))
+    let mut brackets = text[..text.floor_char_boundary(tag::MAX_TAG_BYTES)]
+        .match_indices(|c| SQUARE_OPENERS.contains(&c) || SQUARE_CLOSERS.contains(&c));
+    let Some((at, closer)) = brackets
+        .nth(1)
+        .filter(|(_, it)| it.starts_with(SQUARE_CLOSERS))
     else {
         return false;
     };
-    let plain = text[..end + 2].replace(['*', '`', '\\', '>'], "");
-    let is_link = inside[end + 1..].starts_with(['(', '[']);
+    let (tag, rest) = text.split_at(at + closer.len());
+    let plain = tag.replace(['*', '`', '\\', '>'], "");
+    let is_link = closer == "]" && rest.starts_with(['(', '[']);
     matches!(tag::read(&plain, 0), Ok(Some(tag)) if tag.id.is_some() || !is_link)
+}
+
+/// Whether the text on both sides of a colon is `decision` and an id, in brackets that make no tag.
+fn is_broken_tag(before: &str, after: &str) -> bool {
+    let before =
+        &before[before.ceil_char_boundary(before.len().saturating_sub(tag::MAX_TAG_BYTES))..];
+    let before = before.trim_end();
+    let lead = before.trim_end_matches(char::is_alphanumeric);
+    if fold(&before[lead.len()..]) != tag::KEYWORD {
+        return false;
+    }
+    let after = after.trim_start();
+    let rest = after.trim_start_matches(tag::is_id_char);
+    let id = after[..after.len() - rest.len()].trim_end_matches('.');
+    let is_in_square = lead.rfind(SQUARE_OPENERS) > lead.rfind(SQUARE_CLOSERS);
+    match lead.trim_end().ends_with(OTHER_OPENERS) {
+        // As in round brackets, a plain word is prose.
+        true if lead.ends_with('（') => id.contains(['.', '-']),
+        true => !id.is_empty() && !rest.trim_start().starts_with(char::is_alphanumeric),
+        false => !id.is_empty() && !is_in_square && rest.starts_with(SQUARE_CLOSERS),
+    }
 }

@@ -17,26 +17,39 @@ use marks::{Kind, Mark};
 
 pub use layout::{CodeUse, Layout, Place, Region};
 
-const MAX_WARNINGS: usize = 20;
+/// Of each kind, for one document.
+const MAX_REPORTS: usize = 20;
+
+/// What a document holds and was not read, though the document can be used.
+#[derive(Default)]
+pub struct Unread {
+    /// Tests, rule code, values and decisions.
+    pub unrun: Vec<SpecError>,
+    /// The first piece of rule code that is not run.
+    pub code: Option<SpecError>,
+    /// Blocks that test nothing.
+    pub warnings: Vec<SpecError>,
+}
 
 /// What to say of a mark that was not read, and why it was not.
 enum Verdict {
     Illustration,
-    /// It may have been meant so.
-    Warning(&'static str),
+    Harmless(&'static str),
+    /// It may have been meant so, and the rest of the document can be trusted.
+    Unrun(&'static str),
     Error(&'static str),
 }
 
 const ORPHAN: &str = "belongs to no decision, so it would never run: a decision takes only the first \
                       YAML block after its `[decision: ID]`, with no heading between them";
 const NOT_YAML: &str = "is not marked as YAML, so it would never run; open it with ```yaml, \
-                        or with ```text if it is an illustration";
+                        or with ```markdown if it is an illustration";
 const INDENTED: &str = "is indented by four spaces, which makes it an illustration; \
                         indent it less, and fence tests with ```yaml";
 const NOT_RULE_CODE: &str = "would never run: rule code opens with ```js rule or ```ts rule";
 
-/// The warnings about a document, or the first thing that would be lost from it.
-pub fn check(document: &Document, mut layout: Layout) -> Result<Vec<SpecError>, SpecError> {
+/// What was not read of a document, or the first sign that its markup has gone wrong.
+pub fn check(document: &Document, mut layout: Layout) -> Result<Unread, SpecError> {
     let text = document.text.as_str();
     let lines = Lines::of(text);
     layout
@@ -50,8 +63,12 @@ pub fn check(document: &Document, mut layout: Layout) -> Result<Vec<SpecError>, 
     let mut coming = stretches.iter().peekable();
     let mut entered: Vec<&Stretch> = Vec::new();
     let mut tag_lines = layout.tag_lines.into_iter().peekable();
-    let mut warnings = Vec::new();
-    let mut last_warned = None;
+    let mut unread = Unread {
+        unrun: layout.near_tags,
+        ..Unread::default()
+    };
+    unread.unrun.truncate(MAX_REPORTS);
+    let (mut last_unrun, mut last_warned) = (None, None);
     for mark in marks {
         while let Some(next) = coming.next_if(|next| next.region.range.start <= mark.offset) {
             entered.push(next);
@@ -71,8 +88,8 @@ pub fn check(document: &Document, mut layout: Layout) -> Result<Vec<SpecError>, 
         let opening = stretch.map(|stretch| stretch.region.range.start);
         let report = |why: &str| {
             let what = match mark.kind {
-                Kind::Tag => "tag",
-                Kind::Test => "test",
+                Kind::Tag | Kind::BrokenTag => "tag",
+                Kind::Test | Kind::HalfTest => "test",
                 Kind::YamlBlock => "block",
                 Kind::RuleFence | Kind::RuleCall => "code",
             };
@@ -83,19 +100,50 @@ pub fn check(document: &Document, mut layout: Layout) -> Result<Vec<SpecError>, 
             let line = line + usize::from(is_fenced);
             SpecError::new(&document.file, line, format!("this {what} {why}"))
         };
-        match stretch.map_or_else(|| in_prose(mark), |stretch| stretch.judge(text, mark)) {
-            Verdict::Illustration => {}
+        let verdict = stretch.map_or_else(|| in_prose(mark), |stretch| stretch.judge(text, mark));
+        let (list, last, found) = match verdict {
+            Verdict::Illustration => continue,
             Verdict::Error(why) => return Err(report(why)),
-            Verdict::Warning(why) => {
-                let is_repeat = opening.is_some() && opening == last_warned;
-                if !is_repeat && warnings.len() < MAX_WARNINGS {
-                    warnings.push(report(why));
+            Verdict::Harmless(why) => (&mut unread.warnings, &mut last_warned, report(why)),
+            Verdict::Unrun(why) => {
+                let way_out = match mark.kind {
+                    _ if why == NOT_YAML => "",
+                    Kind::Tag | Kind::BrokenTag => ". To only show it, put it in backticks",
+                    _ => ". To only show it, fence it with ```markdown",
+                };
+                let found = report(&format!("{why}{way_out}"));
+                if matches!(mark.kind, Kind::RuleFence | Kind::RuleCall) {
+                    unread.code.get_or_insert_with(|| found.clone());
                 }
-                last_warned = opening;
+                (&mut unread.unrun, &mut last_unrun, found)
             }
+        };
+        let is_repeat = opening.is_some() && opening == *last;
+        if !is_repeat && list.len() < MAX_REPORTS {
+            list.push(found);
         }
+        *last = opening;
     }
-    Ok(warnings)
+    Ok(unread)
+}
+
+/// The first test or tag in a file that is not read as a document.
+pub fn stray(file: &str, text: &str) -> Option<SpecError> {
+    let is_yaml = super::files::is_yaml(file);
+    let wanted = if is_yaml { Kind::Test } else { Kind::Tag };
+    let mut marks = marks::find(text).into_iter();
+    let mark = marks.find(|mark| mark.kind == wanted && !mark.in_backticks)?;
+    let cause = match is_yaml {
+        true => {
+            "this test is in a YAML file, so it would never run; move it into its decision's block"
+        }
+        false => "this tag is not read, since only `.md` files are documents; rename the file",
+    };
+    Some(SpecError::new(file, Lines::of(text).at(mark.offset), cause))
+}
+
+pub fn has_tag(text: &str) -> bool {
+    marks::find(text).iter().any(|mark| mark.kind == Kind::Tag)
 }
 
 /// Whether some words, such as a decision's `ours`, have swallowed a test.
@@ -108,10 +156,14 @@ fn in_prose(mark: Mark) -> Verdict {
     match mark.kind {
         _ if mark.in_backticks => Verdict::Illustration,
         Kind::Test if !mark.on_yaml_line => Verdict::Illustration,
+        Kind::HalfTest => Verdict::Illustration,
+        Kind::BrokenTag => {
+            Verdict::Unrun("has the wrong brackets, so it is not read; write `[decision: ID]`")
+        }
         Kind::Test => {
             Verdict::Error("stands in no block, so it would never run; fence it with ```yaml")
         }
-        Kind::RuleCall => Verdict::Warning(NOT_RULE_CODE),
+        Kind::RuleCall => Verdict::Unrun(NOT_RULE_CODE),
         Kind::Tag => Verdict::Error("is lost in the markup around it; move it into plain text"),
         Kind::YamlBlock | Kind::RuleFence => Verdict::Error(
             "is read as prose; leave a blank line before its fence, and indent it no further than the text above",
@@ -186,23 +238,32 @@ impl<'a> Stretch<'a> {
     }
 
     fn judge(&self, text: &str, mark: Mark) -> Verdict {
-        use Verdict::{Error, Illustration, Warning};
+        use Verdict::{Error, Illustration, Unrun};
         let is_tag = mark.kind == Kind::Tag;
         match self.region.place {
+            Place::Table | Place::Html | Place::Link if mark.kind == Kind::BrokenTag => {
+                in_prose(mark)
+            }
+            Place::Block(CodeUse {
+                label: Label::Yaml | Label::Unclear,
+                read: false,
+                ..
+            }) if mark.kind == Kind::HalfTest && !self.shape.shows_fence => Unrun(ORPHAN),
+            _ if matches!(mark.kind, Kind::BrokenTag | Kind::HalfTest) => Illustration,
             Place::Block(code) => self.judge_block(code, mark),
             Place::Comment { .. } if !self.closed => {
                 Error("is inside the comment that opens at line LINE; close that with `-->`")
             }
-            Place::Comment { .. } => Warning("is commented out, so it is not checked"),
+            Place::Comment { .. } => {
+                Unrun("is commented out, so it is not checked; bring it back or delete it")
+            }
             Place::HtmlCode { .. } if !self.closed => {
                 Error("is inside the `<code>` or `<pre>` at line LINE, which is never closed")
             }
             Place::HtmlCode { .. } if is_tag => Illustration,
-            Place::HtmlCode { .. } => {
-                Warning("is in HTML, and is not run; fence it to have it run")
-            }
+            Place::HtmlCode { .. } => Unrun("is in HTML, and is not run; fence it to have it run"),
             Place::InlineCode if is_tag && !self.closed => {
-                Warning("is not read, since a stray backtick at line LINE makes it code")
+                Unrun("is not read, since a stray backtick at line LINE makes it code")
             }
             Place::InlineCode
                 if mark.kind == Kind::RuleFence
@@ -215,7 +276,7 @@ impl<'a> Stretch<'a> {
             Place::InlineCode => Illustration,
             _ if mark.in_backticks => Illustration,
             Place::FrontMatter if is_tag && is_field(text, mark.offset) => {
-                Warning("is in the front matter, which is not read")
+                Unrun("is in the front matter, which is not read")
             }
             Place::FrontMatter => Error(
                 "is not read, since the text between the first two rulers counts as front matter; \
@@ -224,10 +285,8 @@ impl<'a> Stretch<'a> {
             Place::Table if is_tag => Error(
                 "is in a cell beyond its table's last column; write a `|` within a cell as `\\|`",
             ),
-            Place::Link if is_tag => Warning("is in a link's address or title, which is not read"),
-            Place::Html if is_tag => {
-                Warning("is inside an HTML element's `<…>`, which is not read")
-            }
+            Place::Link if is_tag => Unrun("is in a link's address or title, which is not read"),
+            Place::Html if is_tag => Unrun("is inside an HTML element's `<…>`, which is not read"),
             Place::Html if mark.kind != Kind::Test || mark.on_yaml_line => Error(
                 "is part of the HTML that opens at line LINE, so it would never run; \
                  leave a blank line between the HTML and the fence",
@@ -237,16 +296,21 @@ impl<'a> Stretch<'a> {
     }
 
     fn judge_block(&self, code: CodeUse, mark: Mark) -> Verdict {
-        use Verdict::{Error, Illustration, Warning};
+        use Verdict::{Error, Harmless, Illustration, Unrun};
         let Shape {
             lists_tests,
             sets_value,
+            has_setting,
             ..
         } = self.shape;
         let on_fence = mark.offset < self.region.range.start + self.shape.fence_line_bytes;
         let is_content = matches!(mark.kind, Kind::Test | Kind::RuleCall);
         // Under a decision a reader takes a test for that decision's.
         let is_meant = lists_tests || (mark.kind == Kind::Test && code.under_decision);
+        let unread = |why| match mark.kind {
+            Kind::YamlBlock if !lists_tests && !has_setting => Harmless(why),
+            _ => Unrun(why),
+        };
         match (code.label, mark.kind) {
             (_, Kind::Tag) if on_fence && code.read => {
                 Error("is on the line of a fence; move it into the text above")
@@ -258,19 +322,21 @@ impl<'a> Stretch<'a> {
             _ if code.read => Illustration,
             (Label::Indented, Kind::RuleFence) => Error(INDENTED),
             (Label::Indented, _) if is_meant => Error(INDENTED),
-            (Label::Indented, _) => Warning(INDENTED),
+            (Label::Indented, _) => unread(INDENTED),
             (_, Kind::Tag) | (Label::Markdown, _) => Illustration,
             (Label::Yaml, Kind::Test | Kind::YamlBlock) if is_meant || sets_value => Error(ORPHAN),
-            (Label::Yaml, Kind::Test | Kind::YamlBlock) => Warning(ORPHAN),
+            (Label::Yaml, Kind::Test | Kind::YamlBlock) => unread(ORPHAN),
             _ if self.shape.shows_fence => Illustration,
             (Label::NearlyRuleCode, Kind::RuleFence | Kind::RuleCall) => Error(NOT_RULE_CODE),
-            (Label::Text, Kind::RuleFence | Kind::RuleCall) => Illustration,
-            (_, Kind::RuleFence | Kind::RuleCall) => Warning(NOT_RULE_CODE),
+            (Label::Text, _) if !code.under_decision => Illustration,
+            (_, Kind::RuleFence | Kind::RuleCall) => Unrun(NOT_RULE_CODE),
             (Label::Unclear, _) if is_meant => Error(NOT_YAML),
-            (Label::Unclear, _) => Warning(NOT_YAML),
-            _ if !code.under_decision || !lists_tests => Illustration,
-            (Label::Text, _) => Warning("is marked as text, so its tests are not run"),
-            _ if mark.kind == Kind::Test => Error(NOT_YAML),
+            (Label::Unclear, _) => unread(NOT_YAML),
+            (Label::Text, _) if is_meant => {
+                Unrun("is marked as text, so it is not run; open it with ```yaml")
+            }
+            (_, Kind::Test) if code.under_decision && lists_tests => Error(NOT_YAML),
+            (_, Kind::Test) => Unrun(NOT_YAML),
             _ => Illustration,
         }
     }

@@ -1,6 +1,7 @@
 //! Each way of losing part of a document is planted, and each kind of illustration is left alone.
 
 use super::{error, spec};
+use crate::spec::{Spec, Values};
 
 /// Lines 1 to 4: a decision with its block.
 const FIRST: &str = "# A [decision: a]\n```yaml\nvalue: 1\n```\n";
@@ -165,7 +166,7 @@ fn two_rulers_that_are_no_front_matter_lose_nothing() {
 }
 
 #[test]
-fn what_may_be_meant_is_read_with_one_warning() {
+fn what_nothing_runs_is_noted_once_and_the_document_opens() {
     for (rest, line, words) in [
         (
             "<!--\n# B [decision: b]\n```yaml\nTESTS```\n-->\n",
@@ -179,12 +180,50 @@ fn what_may_be_meant_is_read_with_one_warning() {
         ("\n    [decision: b]\n", 6, "indented by four"),
         ("Don`t lead [decision: b] with `x`.\n", 5, "stray backtick"),
         ("```yaml\nvalue: 2\n```\n", 6, "belongs to no decision"),
-        ("```yaml\n- examples: 3\n```\n", 6, "belongs to no decision"),
         (
-            "# Setup\n```yaml\ngame: {port: 3000}\n```\n",
+            "```yaml\nserver: {path: /}\ngame: nim\n```\n",
+            6,
+            "belongs to no decision",
+        ),
+        (
+            "# Tests\n```yaml\n- ask: {op: x}\n  expect: {a: 1}\n```\n",
             7,
             "belongs to no decision",
         ),
+        (
+            "# Tests\n```yaml\nexampels:\n- ask: {op: x}\n  expcet: {a: 1}\n```\n",
+            8,
+            "belongs to no decision",
+        ),
+        (
+            "# Tests\n```yaml\n- aks: {op: x}\n  expect: {a: 1}\n```\n",
+            8,
+            "belongs to no decision",
+        ),
+        ("# Tests\n```toml\nTESTS```\n", 8, "not marked as YAML"),
+        (
+            "```json\n[{\"ask\": {\"op\": \"x\"}, \"expect\": {\"a\": 1}}]\n```\n",
+            6,
+            "not marked as YAML",
+        ),
+        (
+            "```text\n- ask: {op: x}\n  expect: {a: 1}\n```\n",
+            6,
+            "marked as text",
+        ),
+        (
+            "```text\nrule.always(p => true);\n```\n",
+            6,
+            "would never run",
+        ),
+        ("```js\nrule.frames(() => []);\n```\n", 6, "would never run"),
+        ("# B decision: b]\n", 5, "wrong brackets"),
+        ("# B <decision: b>\n", 5, "wrong brackets"),
+        ("# B <decision:b>\n", 5, "wrong brackets"),
+        ("# B 「decision：b」\n", 5, "wrong brackets"),
+        ("# B （decision：play.b）\n", 5, "wrong brackets"),
+        ("# B 【decison：b】\n", 5, "nearly a tag"),
+        ("# B ［decision：b\n", 5, "nearly a tag"),
         ("```text\nTESTS```\n", 6, "marked as text"),
         (
             "```js\nrule.always(p => true);\n```\n",
@@ -193,15 +232,80 @@ fn what_may_be_meant_is_read_with_one_warning() {
         ),
     ] {
         let spec = spec(&document(rest));
-        assert_eq!(
-            (spec.decisions.len(), spec.warnings.len()),
-            (1, 1),
-            "{rest}"
-        );
-        assert_says(&spec.warnings[0].to_string(), line, words);
+        assert_eq!((spec.decisions.len(), spec.unrun.len()), (1, 1), "{rest}");
+        assert_says(&spec.unrun[0].to_string(), line, words);
     }
     let titled = spec(&format!("---\ntitle: On [decision: b]\n---\n{FIRST}"));
-    assert_says(&titled.warnings[0].to_string(), 2, "front matter");
+    assert_says(&titled.unrun[0].to_string(), 2, "front matter");
+}
+
+#[test]
+fn a_block_that_tests_nothing_is_only_warned_of() {
+    for rest in [
+        "```yaml\n- examples: 3\n```\n",
+        "```yaml\nsources: [a]\n```\n",
+        "# Setup\n```yaml\ngame: {port: 3000}\n```\n",
+    ] {
+        let spec = spec(&document(rest));
+        assert_eq!((spec.warnings.len(), spec.unrun.len()), (1, 0), "{rest}");
+    }
+}
+
+#[test]
+fn a_tag_is_read_as_any_keyboard_types_it() {
+    for tag in [
+        "［decision: play.b］",
+        "［decision：play.b］",
+        "【decision：play.b】",
+        "〔decision﹕ play.b]",
+        "［ｄｅｃｉｓｉｏｎ：　ｐｌａｙ．ｂ］",
+        "[\u{200b}deci\u{ad}sion: play.b]",
+    ] {
+        let spec = spec(&document(&format!("# 規則{tag}。\n```yaml\nTESTS```\n")));
+        let found = &spec.decisions[1];
+        assert_eq!((&*found.id, &*found.title), ("play.b", "規則。"), "{tag}");
+        assert_eq!((found.examples.len(), spec.unrun.len()), (1, 0), "{tag}");
+    }
+    assert_says(
+        &error(&document("```text\n【decision：b】\n")),
+        6,
+        "closing fence",
+    );
+}
+
+/// A decision of two options with an example for each `when`, from line 6 on, and one of any number.
+fn with_conditions(conditions: &[&str]) -> Spec {
+    let example = |when: &&str| format!("- {{{when} ask: {{op: x}}, expect: {{a: 1}}}}\n");
+    let examples: String = conditions.iter().map(example).collect();
+    spec(&format!(
+        "[decision: m]\n```yaml\nvalue: one\noptions: [one, two]\nexamples:\n{examples}```\n{FIRST}"
+    ))
+}
+
+#[test]
+fn a_test_that_no_values_put_in_force_is_noted() {
+    for (conditions, line, words) in [
+        (
+            &["when: one,", "", "when: {M: Two},"][..],
+            7,
+            "takes its place",
+        ),
+        (&["", "when: {},"], 6, "takes its place"),
+        (&["when: {m: one, M: two},"], 6, "both `one` and `two`"),
+    ] {
+        let unrun = with_conditions(conditions).unrun;
+        assert_eq!(unrun.len(), 1, "{conditions:?}");
+        assert_says(&unrun[0].to_string(), line, words);
+    }
+    let open = ["", "when: one,", "when: {a: 1},", "when: {m: two, a: 2},"];
+    assert!(with_conditions(&open).unrun.is_empty());
+}
+
+#[test]
+fn a_condition_holds_however_its_value_is_spelt() {
+    let spec = with_conditions(&["when: {m: ONE, a: '1'},"]);
+    let in_force = spec.decisions[0].examples_under(&Values::of(&spec));
+    assert_eq!(in_force.len(), 1);
 }
 
 #[test]
@@ -225,12 +329,15 @@ fn an_illustration_is_passed_in_silence() {
         "<pre>\n[decision: b]\n</pre>\n",
         "| a |\n|-|\n| 1 | `[decision: b]` |\n",
         "The [decision](why.md) stands. Players ask: who leads? We expect: the mano.\n",
+        "```markdown\nTESTS```\n```markdown\nrule.always(p => true);\n```\n",
+        "Our decision: final. [See the decision: below]（decision：final）, or `【decision：b】`.\n",
         "```text\nnever closed, and hides nothing\n",
         "```\n[decision: b]\n```\n```yaml\nserver: {path: /}\n",
     ] {
         let spec = spec(&document(rest));
         assert_eq!(spec.decisions.len(), 1, "{rest}");
-        assert!(spec.warnings.is_empty(), "{rest}: {:?}", spec.warnings);
+        let said = [spec.unrun, spec.warnings].concat();
+        assert!(said.is_empty(), "{rest}: {said:?}");
     }
 }
 
@@ -243,7 +350,8 @@ fn a_block_is_read_inside_details_and_when_all_of_it_is_indented() {
 }
 
 #[test]
-fn our_own_documents_give_no_warning() {
-    let warnings = &crate::spec::Spec::embedded().warnings;
-    assert!(warnings.is_empty(), "{warnings:?}");
+fn our_own_documents_hold_nothing_that_is_not_read() {
+    let spec = Spec::embedded();
+    let said = [&spec.unrun[..], &spec.warnings].concat();
+    assert!(said.is_empty(), "{said:?}");
 }

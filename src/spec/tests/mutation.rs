@@ -128,7 +128,7 @@ fn no_stray_opener_or_lost_fence_loses_anything_in_silence() {
         for changed in stray.chain(is_fence.then(String::new)) {
             let text = format!("{above}{changed}{below}");
             if let Ok(spec) = read(&text)
-                && spec.warnings.is_empty()
+                && spec.unrun.is_empty()
             {
                 let is_less = contents(&spec)
                     .iter()
@@ -144,7 +144,7 @@ fn no_stray_opener_or_lost_fence_loses_anything_in_silence() {
 #[test]
 fn the_undamaged_document_is_read_whole() {
     let spec = read(DOCUMENT).unwrap();
-    assert_eq!((contents(&spec), spec.warnings.len()), (WHOLE, 0));
+    assert_eq!((contents(&spec), spec.unrun.len()), (WHOLE, 0));
 }
 
 /// Decisions, examples, scenarios and blocks of rule code.
