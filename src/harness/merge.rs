@@ -16,6 +16,9 @@ use crate::error::Error;
 use crate::spec::SpecError;
 use crate::text;
 
+/// The commands whose runs have shards.
+pub const COMMANDS: [&str; 2] = ["fuzz", "prove"];
+
 /// An error names no more missing shards than this.
 const MAX_NAMED: usize = 10;
 
@@ -28,6 +31,9 @@ pub struct Merged {
     command: String,
     version: String,
     pub rules: String,
+    /// The reports of the first release have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule_code: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -43,6 +49,7 @@ struct Heading {
     command: String,
     version: String,
     rules: String,
+    rule_code: Option<String>,
     passed: bool,
     #[serde(rename = "failures")]
     _failures: Vec<IgnoredAny>,
@@ -94,6 +101,7 @@ impl Part {
                 command: heading.command,
                 version: heading.version,
                 rules: heading.rules,
+                rule_code: heading.rule_code,
             },
         })
     }
@@ -109,6 +117,7 @@ impl Merged {
             ("command", json!(self.command)),
             ("version", json!(self.version)),
             ("rules", json!(self.rules)),
+            ("rule_code", json!(self.rule_code)),
             ("game", json!(self.run.game())),
         ];
         fields.extend(match &self.run {

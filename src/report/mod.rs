@@ -88,6 +88,11 @@ impl Sheet {
         })
     }
 
+    /// Lets `merge` tell the shards of different rule code apart.
+    pub fn stamp_rule_code(&mut self, fingerprint: String) {
+        self.json.insert("rule_code".to_owned(), fingerprint.into());
+    }
+
     pub fn passed(&self) -> bool {
         self.passed
     }

@@ -162,3 +162,24 @@ fn a_count_that_is_no_number_is_refused_at_its_line() {
         .exits(2)
         .complains(&format!("2.json:{line}:"));
 }
+
+#[test]
+fn shards_of_different_rule_code_are_refused() {
+    let folder = Folder::new();
+    folder.write(
+        "spec/rules.md",
+        "```yaml\ngame: {name: heap, seats: 2}\n```\n# Taking [decision: take]\n```js rule\n\
+         rule.start(() => ({seat: 0, heap: 5}));\n\
+         rule.offer((p) => [1, 2].filter((n) => n <= p.heap));\n\
+         rule.effect((p, n) => { p.heap -= n; p.seat = 1 - p.seat; });\n\
+         rule.result((p) => (p.heap ? null : [p.seat, 1 - p.seat]));\n```\n",
+    );
+    shards(&folder, &["fuzz", "--hands", "30"]);
+    for (old, new, code) in [("# Taking", "# Your turn", 0), ("[1, 2]", "[1, 3]", 2)] {
+        folder.edit("spec/rules.md", old, new);
+        let last = folder.shell("fuzz --hands 30 --shard 3/3 --format json");
+        folder.write("3.json", last.stdout);
+        merge(&folder, &[]).exits(code);
+    }
+    merge(&folder, &[]).complains("1.json and 3.json are not of the same run: `rule_code`");
+}
