@@ -1,5 +1,7 @@
 //! What `check` runs besides the documents: pinned records, and cases that `--save` wrote.
 
+mod place;
+
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,11 +13,12 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::finding::Finding;
-use super::records::{self, Entry};
+use super::records::{self, Entry, JsonRecord};
 use crate::error::Error;
 use crate::games::{self, RECORD_FORMAT, op_of};
 use crate::spec::{Spec, SpecError};
 use crate::text;
+use place::{Place, place};
 
 pub const FOLDER: &str = "fixtures";
 
@@ -27,6 +30,8 @@ const RECORD_EXTENSIONS: [&str; 4] = ["json", "jsonl", "ndjson", "pdn"];
 const TEXT_EXTENSIONS: [&str; 2] = ["txt", "log"];
 /// JSON that nobody takes for a fixture.
 const SETTINGS_FILES: [&str; 3] = ["package.json", "package-lock.json", "tsconfig.json"];
+/// A folder with a file of this name is not searched.
+const SKIP_MARK: &str = ".renuncio-skip";
 /// The file is read again for each.
 const MAX_GAMES: usize = 100;
 /// A warning names this many files.
@@ -51,45 +56,15 @@ impl Pinned {
         records::entries(&self.file, &self.text).filter(|entry| match place(entry) {
             Place::Game(game) => game == self.game,
             Place::Unreadable => self.is_first,
-            Place::Case | Place::Nowhere(_) => false,
+            Place::Case | Place::Unrun(_) | Place::Nowhere => false,
         })
-    }
-}
-
-enum Place {
-    Game(String),
-    Case,
-    Unreadable,
-    /// It may be the project's own data. This says what would make it ours.
-    Nowhere(&'static str),
-}
-
-/// A project's fixtures may be anything, so JSON is ours only if it has a `format`, or reads as a
-/// record of the built-in game that it names.
-fn place(entry: &Entry) -> Place {
-    let Some(json) = entry.json() else {
-        return entry
-            .game()
-            .map_or(Place::Unreadable, |game| Place::Game(game.to_owned()));
-    };
-    let has_format = json.fields.get("format").is_some_and(Value::is_number);
-    let game = json.game().unwrap_or_default();
-    let built_in = game.split(':').next().and_then(games::named);
-    match (has_format, built_in) {
-        (true, _) if json.is_saved_case() && json.fields.contains_key("game") => Place::Case,
-        _ if json.is_saved_case() => {
-            Place::Nowhere("a saved case needs `\"format\": 1` and a `game`")
-        }
-        (true, None) => Place::Game(game.to_owned()),
-        (true, Some(game)) => Place::Game(game.name().to_owned()),
-        (false, Some(game)) if json.tidied().is_ok() => Place::Game(game.name().to_owned()),
-        (false, _) => Place::Nowhere("a record needs `\"format\": 1` and a `game`"),
     }
 }
 
 /// One request and its right reply, which runs with the examples of its decision.
 #[derive(Serialize, Deserialize)]
 pub struct SavedCase {
+    #[serde(default)]
     pub format: u32,
     pub game: String,
     pub decision: String,
@@ -105,7 +80,11 @@ pub struct Fixtures {
     pub cases: Vec<SavedCase>,
     /// The records of games that are not built in.
     pub own: Vec<Pinned>,
-    /// The files that are not run, by the reason.
+    /// The files of built-in games that the documents do not ask about.
+    foreign: Vec<String>,
+    /// What looks like a test and cannot be run.
+    unrun: Vec<SpecError>,
+    /// The other files that are not run, by the reason.
     unplaced: BTreeMap<String, Vec<String>>,
 }
 
@@ -131,12 +110,17 @@ impl Fixtures {
             spec.decision(&case.decision).is_none() && !games::is_mentioned(spec, &case.game)
         };
         for case in fixtures.cases.iter().filter(is_stray) {
-            let reason = "the documents do not have the decision".to_owned();
-            fixtures
-                .unplaced
-                .entry(reason)
-                .or_default()
-                .push(case.file.clone());
+            if games::named(&case.game).is_some() && spec.game.is_none() {
+                fixtures.foreign.push(case.file.clone());
+                continue;
+            }
+            let ids = spec.decisions.iter().map(|decision| &decision.id);
+            let cause = format!(
+                "this case is not run, as the documents have no decision `{}`{}",
+                case.decision,
+                text::suggestion(&case.decision, ids)
+            );
+            fixtures.unrun.push(SpecError::new(&case.file, 0, cause));
         }
         let is_foreign = |pinned: &mut Pinned| !games::is_mentioned(spec, &pinned.game);
         // A maker's game may have the name of one of ours.
@@ -149,12 +133,16 @@ impl Fixtures {
             .own
             .extend(fixtures.pinned.extract_if(.., is_namesake));
         for pinned in fixtures.pinned.extract_if(.., is_foreign) {
-            let reason = "the documents do not ask about the game".to_owned();
-            fixtures
-                .unplaced
-                .entry(reason)
-                .or_default()
-                .push(pinned.file);
+            // Documents that name no game may be about a maker's own checkers.
+            if spec.game.is_none() && pinned.entries().any(|entry| is_makers(&pinned, &entry)) {
+                let cause = format!(
+                    "this record is not run: if `{0}` is your own game, add a block `game: {0}` to its documents",
+                    pinned.game
+                );
+                fixtures.unrun.push(SpecError::new(&pinned.file, 0, cause));
+            } else {
+                fixtures.foreign.push(pinned.file);
+            }
         }
         fixtures
             .pinned
@@ -162,15 +150,23 @@ impl Fixtures {
         Ok(fixtures)
     }
 
-    /// A line for each reason why files are not run. `runs_own` says whether a maker's game is played.
-    pub fn not_run(&self, runs_own: bool) -> Vec<String> {
+    /// What looks like a test and is not run, which fails `check`. `runs_own` says whether a maker's
+    /// game is played.
+    pub fn unrun(&self, runs_own: bool) -> Vec<SpecError> {
+        let unplayed = self.own.iter().filter(|_| !runs_own).map(|pinned| {
+            let cause = "this record is not run, as it names no built-in game, and no engine or \
+                         `rule.start` plays a game of your own";
+            SpecError::new(&pinned.file, 0, cause)
+        });
+        self.unrun.iter().cloned().chain(unplayed).collect()
+    }
+
+    /// A line for each reason why other files, which test nothing of this game, are not run.
+    pub fn passed_over(&self) -> Vec<String> {
         let mut unplaced = self.unplaced.clone();
-        for pinned in self.own.iter().filter(|_| !runs_own) {
-            let reason = "the record names no built-in game, and no engine plays a game of its own";
-            unplaced
-                .entry(reason.to_owned())
-                .or_default()
-                .push(pinned.file.clone());
+        if !self.foreign.is_empty() {
+            let reason = "the documents do not ask about the game".to_owned();
+            unplaced.insert(reason, self.foreign.clone());
         }
         let line = |(reason, mut files): (String, Vec<String>)| {
             files.dedup();
@@ -192,6 +188,13 @@ impl Fixtures {
             .push(place);
     }
 
+    fn note_unread(&mut self, path: &Path, error: SpecError) {
+        match has_extension(path, &RECORD_EXTENSIONS) {
+            true => self.unrun.push(error),
+            false => self.leave_out(error.to_string(), "the file cannot be read"),
+        }
+    }
+
     fn visit(&mut self, path: &Path, seen: &mut HashSet<PathBuf>) -> Result<(), SpecError> {
         let unreadable = |cause| {
             SpecError::new(
@@ -201,7 +204,8 @@ impl Fixtures {
             )
         };
         if path.is_symlink() && !path.exists() {
-            self.leave_out(path.display().to_string(), "the link leads nowhere");
+            let error = SpecError::new(path.display().to_string(), 0, "the link leads nowhere");
+            self.note_unread(path, error);
             return Ok(());
         }
         if !seen.insert(path.canonicalize().map_err(unreadable)?) {
@@ -212,7 +216,7 @@ impl Fixtures {
                 Ok(text) => self.read(path, text),
                 Err(error) if has_extension(path, &["json", "pdn"]) => Err(error),
                 Err(error) => {
-                    self.leave_out(error.to_string(), "the file cannot be read");
+                    self.note_unread(path, error);
                     Ok(())
                 }
             };
@@ -230,7 +234,10 @@ impl Fixtures {
                 .unwrap_or_default()
                 .to_string_lossy()
                 .to_lowercase();
-            let is_folder = entry.is_dir() && !name.starts_with('.') && name != "node_modules";
+            let is_folder = entry.is_dir()
+                && !name.starts_with('.')
+                && name != "node_modules"
+                && !entry.join(SKIP_MARK).exists();
             let may_hold_records = has_extension(&entry, &RECORD_EXTENSIONS)
                 || has_extension(&entry, &TEXT_EXTENSIONS);
             // A link to a file that is gone would otherwise be passed over.
@@ -248,11 +255,19 @@ impl Fixtures {
         let (file, text) = (path.display().to_string(), Arc::<str>::from(text));
         let mut games = Vec::from_iter(records::notation_of(&file, &text).map(str::to_owned));
         let (mut count, mut cases, mut first_error, mut unplaced) = (0, 0, None, None);
+        let mut unrun = None;
         // Every game of a file in a game's own notation is of that game, so two are enough to look at.
         let most = if games.is_empty() { usize::MAX } else { 2 };
         for entry in records::entries(&file, &text).take(most) {
             count += 1;
-            match place(&entry) {
+            let place = place(&entry);
+            let cause = match place {
+                Place::Unrun(cause) => Some(cause.to_owned()),
+                Place::Game(_) => entry.json().and_then(place::unread_result),
+                _ => None,
+            };
+            unrun = unrun.or(cause.map(|cause| SpecError::new(&file, entry.line, cause)));
+            match place {
                 Place::Game(game) if games.contains(&game) => {}
                 Place::Game(_) if games.len() == MAX_GAMES => {
                     let cause = format!("a file may hold records of at most {MAX_GAMES} games");
@@ -264,15 +279,21 @@ impl Fixtures {
                     self.cases.push(saved_case(&file, &entry)?);
                 }
                 Place::Unreadable => first_error = first_error.or(entry.content.err()),
-                Place::Nowhere(reason) => unplaced = unplaced.or(Some((entry.line, reason))),
+                Place::Unrun(_) => {}
+                Place::Nowhere => unplaced = unplaced.or(Some(entry.line)),
             }
         }
-        if let Some((line, reason)) = unplaced {
-            self.leave_out(format!("{file}:{line}"), reason);
+        if let Some(line) = unplaced {
+            self.leave_out(format!("{file}:{line}"), "it does not look like a record");
         }
+        self.unrun.extend(unrun);
         match first_error.filter(|_| games.is_empty()) {
             Some(error) if cases > 0 || (has_extension(path, &["json"]) && is_damaged(&text)) => {
                 return Err(error);
+            }
+            Some(error) if place::hides_record(&text) => {
+                let cause = format!("this looks like a record, and is not run: {}", error.cause);
+                self.unrun.push(SpecError { cause, ..error });
             }
             Some(error) if error.line == 0 && has_extension(path, &TEXT_EXTENSIONS) => {}
             Some(_) if unplaced.is_none() => {
@@ -298,6 +319,16 @@ impl Fixtures {
         }
         Ok(())
     }
+}
+
+/// Whether a record has a start or moves that the built-in game of its name never has.
+fn is_makers(pinned: &Pinned, entry: &Entry) -> bool {
+    let has_start = |json: &JsonRecord| {
+        ["position", "state"]
+            .iter()
+            .any(|key| json.fields.contains_key(*key))
+    };
+    entry.json().is_some_and(has_start) || entry.built_in(&pinned.file).is_err()
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

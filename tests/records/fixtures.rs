@@ -57,26 +57,15 @@ fn a_record_that_cannot_be_read_fails_and_the_others_run() {
 }
 
 #[test]
-fn a_file_that_cannot_be_placed_is_named_and_fails_nothing() {
-    for (contents, reason) in [
-        (r#"{"users": ["ann"]}"#, "finds no record"),
-        ("[1, 2]", "finds no record"),
-        (
-            r#"{"seed": "42", "moves": ["pass"]}"#,
-            "needs `\"format\": 1` and a `game`",
-        ),
-        (
-            r#"{"game": "checkers", "moves": [{"from": 9}]}"#,
-            "needs `\"format\": 1`",
-        ),
-        (
-            r#"{"format": 1, "game": "chekers", "moves": []}"#,
-            "no built-in game",
-        ),
+fn the_projects_other_data_is_named_and_fails_nothing() {
+    for contents in [
+        r#"{"users": ["ann"]}"#,
+        "[1, 2]",
+        r#"[{"name": "Sicilian", "moves": ["e4", "c5"]}]"#,
+        r#"{"state": {"turn": 0, "moves": []}, "moves": 3}"#,
     ] {
         check("mine.json", contents, "")
             .exits(0)
-            .says(reason)
             .says("fixtures/mine.json");
     }
     check("notes.txt", "Nothing here", "")
@@ -85,16 +74,72 @@ fn a_file_that_cannot_be_placed_is_named_and_fails_nothing() {
 }
 
 #[test]
-fn what_a_record_claims_and_nothing_checked_is_warned_of() {
+fn what_looks_like_a_test_and_is_not_run_fails() {
+    let case = r#""ask": {"op": "x"}, "expect": {"a": 1}"#;
+    for (contents, cause) in [
+        (r#"{"seed": "42", "moves": ["pass"]}"#, "no built-in game"),
+        (r#"{"game": "chekers", "moves": []}"#, "no built-in game"),
+        (r#"{"postion": {}, "moves": [1]}"#, "give it a `seed`"),
+        (
+            r#"{"id": 7, "moves": [{"seat": 0, "move": 1}]}"#,
+            "give it a `seed`",
+        ),
+        (r#"{"position": {}, "mvoes": [1]}"#, "did you mean `moves`"),
+        (
+            r#"{"games": [{"seed": 1, "moves": [1]}]}"#,
+            "looks like a record",
+        ),
+        ("{'seed': 1, 'moves': [1]}", "looks like a record"),
+        (r#"{"seed": 1, "moves": [1, "#, "looks like a record"),
+        (
+            r#"{"game": "checkers", "moves": ["9-14"], "results": {}}"#,
+            "did you mean `result`",
+        ),
+        (&format!("{{{case}}}"), "a saved case needs"),
+        (
+            &format!(r#"{{"game": "", "decision": "gone", {case}}}"#),
+            "no decision `gone`",
+        ),
+    ] {
+        check("mine.json", contents, "")
+            .exits(1)
+            .says("fixtures/mine.json")
+            .says(cause);
+    }
+}
+
+#[test]
+fn a_folder_that_is_marked_is_not_searched() {
+    let folder = Folder::new();
+    folder.write("fixtures/mine.json", GOOD);
+    folder.write("fixtures/data/mine-too.json", BAD);
+    folder.shell("check --only 'pinned.*.mine*'").exits(1);
+    folder.write("fixtures/data/.renuncio-skip", "");
+    folder.shell("check --only 'pinned.*.mine*'").exits(0);
+}
+
+#[test]
+fn a_log_with_no_format_is_run() {
+    let engine = format!("--engine 'sh {}'", repo("fixtures/faults/countdown.sh"));
+    for (made, code) in [(1, 0), (77, 1)] {
+        let log = json!({"seed": "1", "moves": [made], "table": "t7"}).to_string();
+        let report = check("mine.json", &log, &format!("{engine} --format json"));
+        let report = report.exits(code).json();
+        assert_eq!(column(&report["runs"], "id")[0], "pinned.own.mine");
+    }
+}
+
+#[test]
+fn a_result_that_the_moves_do_not_reach_is_warned_of() {
     let record =
         |key: &str| json!({"game": "checkers", "moves": ["9-14"], key: {"outcome": "white"}});
+    check("mine.json", &record("result").to_string(), "")
+        .exits(0)
+        .says("was not checked");
     for (key, warning) in [
         ("results", "did you mean `result`"),
         ("result", "was not checked"),
     ] {
-        check("mine.json", &record(key).to_string(), "")
-            .exits(0)
-            .says(warning);
         let folder = Folder::new();
         folder.write("hand.json", record(key).to_string());
         folder.shell("replay hand.json").exits(0).complains(warning);
