@@ -1,5 +1,7 @@
 //! What `perft`, `stats` and `arena` share. They measure a game, and end at its first fault.
 
+mod finish;
+
 use std::collections::HashSet;
 
 use serde_json::Value;
@@ -12,8 +14,7 @@ use crate::games::{
     Origin, Party, Picture, Playout, Purpose, Record, RecordedMove, Stop, Table, to_reply,
 };
 
-/// Larger scores could overflow the sums of their squares.
-const LARGEST_SCORE: f64 = 1e9;
+pub use finish::{Finish, leaders, winner_mark};
 
 /// The legal moves, each once, though a hand may hold twin cards.
 pub fn distinct_moves(game: &dyn Playout) -> Vec<Value> {
@@ -25,17 +26,6 @@ pub fn distinct_moves(game: &dyn Playout) -> Vec<Value> {
 /// A move as it is typed and shown: text as it is, and anything else as JSON.
 pub fn move_text(made: &Value) -> String {
     (made.as_str()).map_or_else(|| made.to_string(), str::to_owned)
-}
-
-/// The scores of a finished game, if its result has any.
-pub fn scores(game: &dyn Playout) -> Result<Option<Vec<f64>>, Error> {
-    let scores = game.scores().filter(|scores| !scores.is_empty());
-    match (scores.iter().flatten()).find(|score| score.abs() > LARGEST_SCORE) {
-        Some(score) => Err(Error::new(format!(
-            "a score of {score} is past the limit of {LARGEST_SCORE}: give the scores in a larger unit"
-        ))),
-        None => Ok(scores),
-    }
 }
 
 /// Threads for work that is split by `rayon`.
@@ -55,12 +45,33 @@ impl Decimals {
         self.0.add((value * Self::SCALE).round() as i64);
     }
 
-    pub fn count(&self) -> u64 {
-        self.0.count()
-    }
-
     pub fn mean(&self) -> Estimate {
         self.0.mean().map(|mean| mean / Self::SCALE)
+    }
+
+    /// The mean of numbers that could have been anywhere in `span`.
+    pub fn mean_within(&self, span: Span) -> Estimate {
+        let mean = (self.0).mean_within(span.least() * Self::SCALE, span.most() * Self::SCALE);
+        mean.map(|mean| mean / Self::SCALE)
+    }
+}
+
+/// The least and the greatest of some numbers.
+#[derive(Clone, Copy, Default)]
+pub struct Span(Option<(f64, f64)>);
+
+impl Span {
+    pub fn add(&mut self, value: f64) {
+        let (least, most) = self.0.unwrap_or((value, value));
+        self.0 = Some((least.min(value), most.max(value)));
+    }
+
+    pub fn least(self) -> f64 {
+        self.0.unwrap_or_default().0
+    }
+
+    pub fn most(self) -> f64 {
+        self.0.unwrap_or_default().1
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::jobs::{Progress, in_order};
-use super::measuring::{self, Decimals, Halt, distinct_moves};
+use super::measuring::{Decimals, Finish, Halt, Span, distinct_moves};
 use super::statistics::{Estimate, Histogram, Sample, proportion};
 use crate::games::{Dealer, Origin, Party, Playout, Record, Seating, Seed, Stop, Table};
 
@@ -26,7 +26,9 @@ pub struct Figures {
     pub branching: Branching,
     /// The games whose result gave scores.
     pub scored: u64,
-    /// The share of those in which two seats or more all scored alike.
+    /// The games whose result gave scores or named its winners.
+    pub decided: u64,
+    /// The share of those in which, of two seats or more, none came out ahead.
     pub draws: Option<Estimate>,
     pub seats: Vec<SeatFigures>,
 }
@@ -52,7 +54,7 @@ pub struct SeatFigures {
     pub seat: usize,
     /// The number of seats may differ from seed to seed.
     pub games: u64,
-    /// The share of games in which nobody scored more, and somebody less.
+    /// The share of games that it won, alone or with others.
     pub wins: Estimate,
     pub score: Estimate,
     /// Its score less the mean of all seats in the same game.
@@ -69,7 +71,9 @@ pub struct Measured {
 struct Played {
     /// How many moves each turn offered.
     choices: Vec<usize>,
-    scores: Option<Vec<f64>>,
+    /// The highest seat that had a turn, plus one.
+    seats: usize,
+    finish: Finish,
 }
 
 impl Trial<'_> {
@@ -116,14 +120,18 @@ impl Trial<'_> {
 }
 
 fn play_to_end(game: &mut dyn Playout) -> Result<Played, Stop> {
-    let mut choices = Vec::new();
+    let (mut choices, mut seats) = (Vec::new(), 0);
     game.check()?;
-    while game.seat().is_some() {
+    while let Some(seat) = game.seat() {
+        seats = seats.max(seat + 1);
         choices.push(distinct_moves(game).len());
         game.play(&game.choose()?, Party::Bot)?;
     }
-    let scores = measuring::scores(game)?;
-    Ok(Played { choices, scores })
+    Ok(Played {
+        choices,
+        seats,
+        finish: Finish::of(game)?,
+    })
 }
 
 #[derive(Default)]
@@ -133,19 +141,31 @@ struct Sums {
     branching: Decimals,
     most_choices: usize,
     scored: u64,
+    /// The games that named their winners and gave no scores, and so no number of seats.
+    unscored: u64,
     draws: u64,
+    scores: Span,
+    advantages: Span,
     seats: Vec<SeatSums>,
 }
 
 #[derive(Clone, Default)]
 struct SeatSums {
+    scored: u64,
     wins: u64,
     score: Decimals,
     advantage: Decimals,
 }
 
 impl Sums {
-    fn add(&mut self, Played { choices, scores }: &Played) {
+    fn add(
+        &mut self,
+        Played {
+            choices,
+            seats,
+            finish,
+        }: &Played,
+    ) {
         self.length.add(choices.len() as i64);
         self.lengths.add(choices.len() as u64);
         if let Some(&most) = choices.iter().max() {
@@ -153,20 +173,34 @@ impl Sums {
             let total: usize = choices.iter().sum();
             self.branching.add(total as f64 / choices.len() as f64);
         }
-        let Some(scores) = scores else {
+        let Some(winners) = &finish.winners else {
             return;
         };
-        let best = scores.iter().copied().fold(f64::MIN, f64::max);
-        let is_draw = scores.iter().all(|&score| score == best);
+        let seats = match &finish.scores {
+            Some(scores) => scores.len(),
+            None => winners.last().map_or(0, |last| last + 1).max(*seats),
+        };
+        self.seats
+            .resize(self.seats.len().max(seats), SeatSums::default());
+        self.draws += u64::from(winners.is_empty());
+        for &winner in winners {
+            self.seats[winner].wins += 1;
+        }
+        match &finish.scores {
+            Some(scores) => self.add_scores(scores),
+            None => self.unscored += 1,
+        }
+    }
+
+    fn add_scores(&mut self, scores: &[f64]) {
         let mean = scores.iter().sum::<f64>() / scores.len() as f64;
         self.scored += 1;
-        self.draws += u64::from(is_draw);
-        let seats = self.seats.len().max(scores.len());
-        self.seats.resize(seats, SeatSums::default());
         for (seat, &score) in self.seats.iter_mut().zip(scores) {
-            seat.wins += u64::from(score == best && !is_draw);
+            seat.scored += 1;
             seat.score.add(score);
             seat.advantage.add(score - mean);
+            self.scores.add(score);
+            self.advantages.add(score - mean);
         }
     }
 
@@ -174,15 +208,17 @@ impl Sums {
         let seats = self.seats.iter().enumerate();
         let seats = seats.map(|(seat, sums)| SeatFigures {
             seat,
-            games: sums.score.count(),
-            wins: proportion(sums.wins, sums.score.count()),
-            score: sums.score.mean(),
-            advantage: sums.advantage.mean(),
+            games: sums.scored + self.unscored,
+            wins: proportion(sums.wins, sums.scored + self.unscored),
+            score: sums.score.mean_within(self.scores),
+            advantage: sums.advantage.mean_within(self.advantages),
         });
+        let decided = self.scored + self.unscored;
         Figures {
             games: self.length.count(),
             scored: self.scored,
-            draws: (self.seats.len() > 1).then(|| proportion(self.draws, self.scored)),
+            decided,
+            draws: (self.seats.len() > 1).then(|| proportion(self.draws, decided)),
             seats: seats.collect(),
             branching: Branching {
                 mean: self.branching.mean(),
@@ -204,12 +240,17 @@ mod tests {
     #[test]
     fn partners_share_a_win_and_a_draw_is_nobodys() {
         let mut sums = Sums::default();
-        for (choices, scores) in [
-            (vec![3, 1], vec![4.0, 0.0, 4.0, 0.0]),
-            (vec![5, 5, 5, 1], vec![1.0, 1.0, 1.0, 1.0]),
+        for (choices, scores, winners) in [
+            (vec![3, 1], vec![4.0, 0.0, 4.0, 0.0], vec![0, 2]),
+            (vec![5, 5, 5, 1], vec![1.0, 1.0, 1.0, 1.0], vec![]),
         ] {
-            let scores = Some(scores);
-            sums.add(&Played { choices, scores });
+            let (scores, winners) = (Some(scores), Some(winners));
+            let finish = Finish { scores, winners };
+            sums.add(&Played {
+                choices,
+                seats: 2,
+                finish,
+            });
         }
         let figures = sums.figures();
         let by_seat = |of: fn(&SeatFigures) -> f64| Vec::from_iter(figures.seats.iter().map(of));

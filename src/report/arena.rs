@@ -120,7 +120,10 @@ impl ArenaReport {
             [&pairing.first, &pairing.second, &pairing.deals.to_string()]
                 .map(String::clone)
                 .into_iter()
-                .chain(figures.map(|figure| format!("{figure:.4}")))
+                .chain(figures.map(|figure| match figure.is_nan() {
+                    true => String::new(),
+                    false => format!("{figure:.4}"),
+                }))
         }))
     }
 

@@ -9,6 +9,7 @@ mod arena;
 mod choice;
 mod perft;
 mod stats;
+mod winners;
 
 use serde_json::Value;
 use support::{Folder, paste, repo};

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use serde::Serialize;
 
 use super::jobs::{Progress, in_order};
-use super::measuring::Decimals;
+use super::measuring::{Decimals, Span};
 use super::statistics::{Estimate, Hypotheses, Outcome, Scores, Sprt};
 use crate::adapter::{Program, TroubleKind};
 use crate::error::Error;
@@ -91,7 +91,7 @@ impl Arena<'_> {
             deals: results.scores.rounds(),
             score: results.scores.share(),
             elo: results.scores.elo(),
-            margin: results.margins.mean(),
+            margin: results.margins.mean_within(results.reach),
             sprt: self
                 .sequential
                 .then(|| self.hypotheses.test(&results.scores)),
@@ -103,7 +103,7 @@ impl Arena<'_> {
     pub fn name(&self, entrant: &Entrant) -> String {
         match entrant {
             Entrant::Own(index) => self.game.bots()[*index].to_owned(),
-            Entrant::Command(command, _) => command.clone(),
+            Entrant::Command(command, _) => crate::program::as_typed(command),
         }
     }
 
@@ -156,6 +156,8 @@ impl Arena<'_> {
 struct Results {
     scores: Scores,
     margins: Decimals,
+    /// Of the margins, had either side won by them.
+    reach: Span,
 }
 
 impl Results {
@@ -163,11 +165,16 @@ impl Results {
         Self {
             scores: Scores::out_of(ROUND_POINTS),
             margins: Decimals::default(),
+            reach: Span::default(),
         }
     }
 
     fn add(&mut self, round: &Round) {
         self.scores.add(round.points());
-        self.margins.add(round.mean_margin());
+        if let Some(margin) = round.mean_margin() {
+            self.margins.add(margin);
+            self.reach.add(margin);
+            self.reach.add(-margin);
+        }
     }
 }

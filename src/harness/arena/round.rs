@@ -11,7 +11,7 @@ use crate::games::{
     Counts, Dealer, Origin, Party, Playout, Purpose, Seating, Seed, Stop, silent_bot,
 };
 use crate::harness::finding::{Finding, PROTOCOL};
-use crate::harness::measuring;
+use crate::harness::measuring::{Finish, leaders};
 use crate::harness::setup::Harness;
 
 /// Two for each game won, one for each game drawn.
@@ -25,25 +25,76 @@ pub enum Player {
     },
 }
 
+/// How one side did against the other in one game.
+#[derive(Clone, Copy)]
+struct Lead {
+    outcome: Ordering,
+    /// In the game's own points, if the result has scores.
+    margin: Option<f64>,
+    /// The winners have the best score, so that a larger margin is a better game.
+    is_by_score: bool,
+}
+
+impl Lead {
+    /// That of the even seats over the odd ones, if the result compares two seats or more.
+    fn of(Finish { scores, winners }: Finish) -> Option<Self> {
+        let winners = winners.filter(|_| scores.as_ref().is_none_or(|all| all.len() >= 2))?;
+        let margin = scores.as_ref().map(|scores| {
+            let mean_of = |side: usize| {
+                let seats = scores.iter().skip(side).step_by(2);
+                seats.clone().sum::<f64>() / seats.count() as f64
+            };
+            mean_of(0) - mean_of(1)
+        });
+        let is_by_score = scores.is_some_and(|scores| leaders(&scores) == winners);
+        let even = winners.iter().filter(|seat| seat.is_multiple_of(2)).count();
+        let outcome = match margin.filter(|_| is_by_score) {
+            Some(margin) => sign(margin),
+            None => even.cmp(&(winners.len() - even)),
+        };
+        Some(Self {
+            outcome,
+            margin,
+            is_by_score,
+        })
+    }
+
+    fn reversed(self) -> Self {
+        Self {
+            outcome: self.outcome.reverse(),
+            margin: self.margin.map(|margin| -margin),
+            ..self
+        }
+    }
+}
+
+fn sign(margin: f64) -> Ordering {
+    margin.partial_cmp(&0.0).unwrap_or(Ordering::Equal)
+}
+
 /// The first player's lead in each of the two games.
-pub struct Round([f64; 2]);
+pub struct Round([Lead; 2]);
 
 impl Round {
     /// A game each is no tie when one was won by more, as when a contract was made in it.
     pub fn points(&self) -> usize {
-        let points = |lead: f64| match lead.partial_cmp(&0.0) {
-            Some(Ordering::Greater) => 2,
-            Some(Ordering::Less) => 0,
-            _ => 1,
+        let points = |outcome| match outcome {
+            Ordering::Greater => 2,
+            Ordering::Less => 0,
+            Ordering::Equal => 1,
         };
-        match points(self.0[0]) + points(self.0[1]) {
-            2 => 1 + points(self.mean_margin()),
-            decided => decided,
+        let [one, other] = self.0;
+        match (
+            points(one.outcome) + points(other.outcome),
+            self.mean_margin(),
+        ) {
+            (2, Some(margin)) if one.is_by_score && other.is_by_score => 1 + points(sign(margin)),
+            (decided, _) => decided,
         }
     }
 
-    pub fn mean_margin(&self) -> f64 {
-        (self.0[0] + self.0[1]) / 2.0
+    pub fn mean_margin(&self) -> Option<f64> {
+        Some((self.0[0].margin? + self.0[1].margin?) / 2.0)
     }
 }
 
@@ -130,12 +181,12 @@ impl Failure {
 pub fn play(dealer: &dyn Dealer, players: &mut [Player; 2], seed: Seed) -> Result<Round, Halt> {
     let [first, second] = players;
     let from_even_seats = play_game(dealer, [&mut *first, &mut *second], seed)?;
-    let from_odd_seats = -play_game(dealer, [second, first], seed)?;
+    let from_odd_seats = play_game(dealer, [second, first], seed)?.reversed();
     Ok(Round([from_even_seats, from_odd_seats]))
 }
 
 /// The lead of the even seats over the odd ones.
-fn play_game(dealer: &dyn Dealer, sides: [&mut Player; 2], seed: Seed) -> Result<f64, Halt> {
+fn play_game(dealer: &dyn Dealer, sides: [&mut Player; 2], seed: Seed) -> Result<Lead, Halt> {
     let halt = |stop| Halt::new(Some(seed), stop);
     let own = sides.each_ref().map(|player| match player {
         Player::Own(index) => Some(*index),
@@ -176,21 +227,15 @@ fn play_game(dealer: &dyn Dealer, sides: [&mut Player; 2], seed: Seed) -> Result
             ..halt(stop)
         })?;
     }
-    let scores = measuring::scores(playout.as_ref()).map_err(|error| halt(error.into()))?;
-    let scores = scores.filter(|scores| scores.len() >= 2);
-    let scores = scores.ok_or_else(|| {
+    let finish = Finish::of(playout.as_ref()).map_err(|error| halt(error.into()))?;
+    Lead::of(finish).ok_or_else(|| {
         let cause = format!(
-            "an arena needs a score for each of two seats or more, and the result of seed {seed} is {}: \
-             make it a list of numbers, or give it `scores`",
+            "an arena needs a result that compares two seats or more, and that of seed {seed} is {}: \
+             make it a list of numbers, or give it `scores`, or a seat as its `winner`",
             crate::text::brief(&playout.result())
         );
         halt(Error::new(cause).into())
-    })?;
-    let mean_of = |side: usize| {
-        let seats = scores.iter().skip(side).step_by(2);
-        seats.clone().sum::<f64>() / seats.count() as f64
-    };
-    Ok(mean_of(0) - mean_of(1))
+    })
 }
 
 fn play_outside(
@@ -212,7 +257,12 @@ mod tests {
 
     #[test]
     fn a_game_each_goes_to_the_larger_win() {
-        let points = |leads| Round(leads).points();
+        let lead = |margin| {
+            let scores = vec![margin, 0.0];
+            let (winners, scores) = (Some(leaders(&scores)), Some(scores));
+            Lead::of(Finish { scores, winners }).unwrap()
+        };
+        let points = |margins: [f64; 2]| Round(margins.map(lead)).points();
         assert_eq!(points([1.0, 1.0]), 4);
         assert_eq!(points([1.0, 0.0]), 3);
         assert_eq!(points([4.0, -1.0]), 3);

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::games::study::{Benchmark, Observation};
+use crate::harness::measuring::Span;
 use crate::harness::statistics::{Estimate, Sample, proportion};
 
 /// A `Sample` holds whole numbers, so values are counted in these parts of one.
@@ -30,6 +31,8 @@ struct FigureSums {
     old: Sample,
     new: Sample,
     differences: Sample,
+    /// Of the values on both sides.
+    span: Span,
 }
 
 impl Figures {
@@ -40,14 +43,18 @@ impl Figures {
         for after in &new {
             let tally = self.tally(after, &mut next_row);
             tally.new.add(parts(after));
+            tally.span.add(parts(after) as f64);
             if let Some(position) = old.iter().position(|before| before.name == after.name) {
                 let before = parts(&old.remove(position));
                 tally.old.add(before);
+                tally.span.add(before as f64);
                 tally.differences.add_pair(before, parts(after));
             }
         }
         for before in &old {
-            self.tally(before, &mut next_row).old.add(parts(before));
+            let tally = self.tally(before, &mut next_row);
+            tally.old.add(parts(before));
+            tally.span.add(parts(before) as f64);
         }
     }
 
@@ -91,14 +98,11 @@ impl Figures {
     }
 }
 
-fn mean(sample: &Sample) -> Estimate {
-    sample.mean().map(|parts| parts / PARTS)
-}
-
 impl FigureSums {
     fn estimate(&self, sample: &Sample) -> Option<Estimate> {
         let count = sample.count();
-        (count > 0).then(|| match mean(sample) {
+        let mean = sample.mean_within(self.span.least(), self.span.most());
+        (count > 0).then(|| match mean.map(|parts| parts / PARTS) {
             share if self.is_share => {
                 proportion((share.value * count as f64).round() as u64, count)
             }
@@ -111,7 +115,13 @@ impl FigureSums {
         let (old, new) = (self.estimate(&self.old)?, self.estimate(&self.new)?);
         let pairs = self.differences.count();
         if pairs == self.old.count() && pairs == self.new.count() {
-            return Some(mean(&self.differences));
+            let reach = if self.is_share {
+                PARTS
+            } else {
+                self.span.most() - self.span.least()
+            };
+            let change = self.differences.mean_within(-reach, reach);
+            return Some(change.map(|parts| parts / PARTS));
         }
         let value = new.value - old.value;
         Some(Estimate {
@@ -141,10 +151,23 @@ mod tests {
                 vec![Observation::amount("x", new)],
             );
         }
-        // SciPy's `ttest_rel`.
+        // It takes in the interval of SciPy's `ttest_rel`, and no change can be past 20 - 7.
+        let change = figures.finish(&[])[0].change.unwrap();
+        assert_eq!(change.value, 2.0);
+        assert!(change.contains(-0.634) && change.contains(4.634) && change.high < 13.0);
+    }
+
+    #[test]
+    fn a_share_that_never_changed_may_yet_do_so() {
+        let mut figures = Figures::default();
+        for seed in 0..20 {
+            let seen = || vec![Observation::share("x", seed < 5)];
+            figures.add(seen(), seen());
+        }
+        // Wilson's interval for none of 20, either way.
         assert_eq!(
-            figures.finish(&[])[0].change.unwrap().plain(3),
-            "2.000 (-0.634 to 4.634)"
+            figures.finish(&[])[0].change.unwrap().percent(2),
+            "0.00 % (-16.11 to 16.11)"
         );
     }
 

@@ -20,6 +20,7 @@ pub use copies::SourceProblem;
 pub use figures::Figure;
 pub use impact::Impact;
 pub use inference::{InferenceChange, Soundness};
+pub use paired::PairedPlay;
 pub use revision::Base;
 pub use survey::{Played, Survey, Verdict, survey};
 pub use witness::{Backing, Standing, Witness};

@@ -7,13 +7,16 @@ use super::figures::{Figure, Figures};
 use super::trials::Trials;
 use crate::games::study::Observation;
 use crate::games::{Counts, Dealer, Origin, Seed, Table};
+use crate::harness::measuring::winner_mark;
 use crate::harness::statistics::{Estimate, proportion};
+use crate::pattern::equal;
 
 #[derive(Debug, Serialize)]
 pub struct PairedPlay {
     pub hands: u64,
     /// The share of hands in which any move differs.
     pub play_changes: Estimate,
+    /// Of the hands whose two results both say who won.
     pub winner_changes: Estimate,
     /// In a maker's game, the share in which any move or the result differs.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,17 +36,10 @@ struct Played {
     result: Value,
     /// Empty if the result gives none.
     scores: Vec<f64>,
+    winner: Option<Value>,
 }
 
 impl Played {
-    /// A result with no scores stands for its winner.
-    fn winners(&self) -> Value {
-        let best = self.scores.iter().copied().reduce(f64::max);
-        best.map_or(self.result.clone(), |best| {
-            self.scores.iter().map(|&score| score == best).collect()
-        })
-    }
-
     fn observations(&self, is_own: bool) -> Vec<Observation> {
         let scores = self.scores.iter().enumerate().filter(|_| is_own);
         let scores = scores
@@ -61,6 +57,7 @@ fn play(dealer: &dyn Dealer, seed: u64) -> Option<Played> {
         moves: playout.history(),
         result: playout.result(),
         scores: playout.scores().unwrap_or_default(),
+        winner: winner_mark(&*playout),
     })
 }
 
@@ -82,7 +79,7 @@ fn finish(figures: Figures, tables: &[&dyn Table]) -> Vec<Figure> {
 /// A built-in game has figures of its own. A maker's gets the score of each seat.
 pub fn compare(old: &dyn Table, new: &dyn Table, is_own: bool, trials: &Trials) -> PairedPlay {
     let (mut hands, mut broken_hands, mut play_changes, mut winner_changes) = (0, 0, 0, 0);
-    let (mut game_changes, mut first_changed_seed) = (0, None);
+    let (mut decided, mut game_changes, mut first_changed_seed) = (0, 0, None);
     let mut figures = Figures::default();
     let dealers = || [old, new].map(|table| (table, table.dealer().ok()));
     let trial = |dealers: &mut [(&dyn Table, OpenDealer<'_>); 2], seed| {
@@ -99,7 +96,10 @@ pub fn compare(old: &dyn Table, new: &dyn Table, is_own: bool, trials: &Trials) 
             return;
         };
         hands += 1;
-        winner_changes += u64::from(before.winners() != after.winners());
+        if let (Some(before), Some(after)) = (&before.winner, &after.winner) {
+            decided += 1;
+            winner_changes += u64::from(!equal(before, after));
+        }
         play_changes += u64::from(before.moves != after.moves);
         if before.moves != after.moves || (is_own && before.result != after.result) {
             game_changes += 1;
@@ -110,7 +110,7 @@ pub fn compare(old: &dyn Table, new: &dyn Table, is_own: bool, trials: &Trials) 
     PairedPlay {
         hands,
         play_changes: proportion(play_changes, hands),
-        winner_changes: proportion(winner_changes, hands),
+        winner_changes: proportion(winner_changes, decided),
         game_changes: is_own.then(|| proportion(game_changes, hands)),
         first_changed_seed,
         broken_hands,

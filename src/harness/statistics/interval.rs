@@ -10,7 +10,7 @@ const Z: f64 = 1.959_963_984_540_054;
 /// From this many values on, Student's t and [`Z`] agree to three decimals.
 const LARGE_SAMPLE: u64 = 10_000;
 
-/// A measured value and its 95 % confidence interval. An unbounded end is `null` in JSON.
+/// A measured value and its 95 % confidence interval. What is unbounded or unmeasured is `null` in JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Estimate {
     pub value: f64,
@@ -19,6 +19,17 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// What no observation gives.
+    pub const UNMEASURED: Self = Self {
+        value: f64::NAN,
+        low: f64::NEG_INFINITY,
+        high: f64::INFINITY,
+    };
+
+    pub fn is_measured(self) -> bool {
+        !self.value.is_nan()
+    }
+
     /// A value with no interval.
     pub fn unbounded(value: f64) -> Self {
         Self {
@@ -52,6 +63,9 @@ impl Estimate {
     }
 
     fn with_unit(self, decimals: usize, unit: &str) -> String {
+        if !self.is_measured() {
+            return "not measured".to_owned();
+        }
         let [value, low, high] = [self.value, self.low, self.high].map(|number| {
             let is_nothing = number.abs() * 10_f64.powi(decimals as i32) < 0.5;
             format!("{:.decimals$}", if is_nothing { 0.0 } else { number })
@@ -62,15 +76,33 @@ impl Estimate {
 
 /// Wilson's score interval, which stays honest at 0 and at 100 %.
 pub fn proportion(successes: u64, trials: u64) -> Estimate {
-    if trials == 0 {
-        return Estimate {
-            value: 0.0,
-            low: 0.0,
-            high: 1.0,
-        };
+    match trials {
+        0 => Estimate::UNMEASURED,
+        _ => wilson(successes as f64 / trials as f64, trials as f64),
     }
-    let count = trials as f64;
-    let value = successes as f64 / count;
+}
+
+/// Wilson's interval for the mean of `count` values that may lie anywhere from 0 to 1.
+///
+/// Each end allows for as many values at that extreme as chance could have kept out of the sample.
+/// So values that are all alike give no certainty, and values that are 0 or 1 give [`proportion`].
+pub(super) fn bounded_mean(mean: f64, variance: f64, count: u64) -> Estimate {
+    // Values of 0 and of `height` have the same mean and variance.
+    let least = |mean: f64| {
+        if mean <= 0.0 {
+            return 0.0;
+        }
+        let height = mean + variance / mean;
+        height * wilson(mean / height, count as f64).low
+    };
+    Estimate {
+        value: mean,
+        low: least(mean),
+        high: 1.0 - least(1.0 - mean),
+    }
+}
+
+fn wilson(value: f64, count: f64) -> Estimate {
     let pull = Z * Z / count;
     let centre = (value + pull / 2.0) / (1.0 + pull);
     let reach = Z * ((value * (1.0 - value) + pull / 4.0) / count).sqrt() / (1.0 + pull);
@@ -114,18 +146,40 @@ impl Sample {
     /// The mean, with Student's t interval.
     pub fn mean(&self) -> Estimate {
         let count = self.count as f64;
-        let value = self.sum as f64 / count.max(1.0);
+        let value = self.sum as f64 / count;
         if self.count < 2 {
             return Estimate::unbounded(value);
         }
-        let spread = i128::from(self.count) * self.sum_of_squares - self.sum.pow(2);
-        let variance = spread as f64 / (count * (count - 1.0));
-        let reach = critical_value(self.count) * (variance / count).sqrt();
+        let reach = critical_value(self.count) * (self.variance() / (count - 1.0)).sqrt();
         Estimate {
             value,
             low: value - reach,
             high: value + reach,
         }
+    }
+
+    /// The mean of values that could have been anything from `least` to `most`. Student's interval
+    /// is too narrow when nearly all are alike, so this one takes in [`bounded_mean`] too.
+    pub fn mean_within(&self, least: f64, most: f64) -> Estimate {
+        let (plain, width) = (self.mean(), most - least);
+        if self.count == 0 || width <= 0.0 {
+            return plain;
+        }
+        let (mean, variance) = (
+            (plain.value - least) / width,
+            self.variance() / width.powi(2),
+        );
+        let bounded = bounded_mean(mean, variance, self.count).map(|share| least + share * width);
+        Estimate {
+            value: plain.value,
+            low: plain.low.min(bounded.low),
+            high: plain.high.max(bounded.high),
+        }
+    }
+
+    fn variance(&self) -> f64 {
+        let spread = i128::from(self.count) * self.sum_of_squares - self.sum.pow(2);
+        spread as f64 / (self.count as f64).powi(2)
     }
 }
 
@@ -138,7 +192,7 @@ impl FromIterator<i64> for Sample {
 }
 
 /// How many standard errors a 95 % interval reaches, for a mean of `count` values.
-pub(super) fn critical_value(count: u64) -> f64 {
+fn critical_value(count: u64) -> f64 {
     if count >= LARGE_SAMPLE {
         return Z;
     }
@@ -165,6 +219,22 @@ mod tests {
             sample.add_pair(before, after);
         }
         assert_eq!(sample.mean().plain(3), "2.000 (-0.634 to 4.634)");
+    }
+
+    #[test]
+    fn values_that_are_all_alike_give_no_certainty() {
+        let within = |value, least| Sample::from_iter([value; 20]).mean_within(least, 1.0);
+        assert_eq!(within(1, 0.0).percent(2), "100.00 % (83.89 to 100.00)");
+        assert_eq!(within(0, -1.0).percent(2), "0.00 % (-16.11 to 16.11)");
+    }
+
+    #[test]
+    fn no_observation_is_not_zero() {
+        assert_eq!(proportion(0, 0).percent(1), "not measured");
+        assert_eq!(
+            Sample::default().mean_within(0.0, 1.0).plain(1),
+            "not measured"
+        );
     }
 
     #[test]

@@ -5,11 +5,11 @@
 
 use serde::Serialize;
 
-use super::interval::{Estimate, critical_value};
+use super::interval::{Estimate, bounded_mean};
 
 /// The rating gap at which the odds are ten to one.
 const ELO_SCALE: f64 = 400.0;
-/// Rounds added at each extreme, so that a short streak is not taken for certainty.
+/// Rounds added at each extreme, so that the test does not take a short streak for certainty.
 const PRIOR_ROUNDS: f64 = 0.5;
 
 /// How many rounds ended on each score, from none of a round's points to all of them.
@@ -33,14 +33,10 @@ impl Scores {
 
     /// The share of the points that was won.
     pub fn share(&self) -> Estimate {
-        let (value, _) = self.mean_and_variance(0.0);
-        let (_, variance) = self.mean_and_variance(PRIOR_ROUNDS);
-        let error = (variance / (self.rounds() as f64 - 1.0).max(1.0)).sqrt();
-        let reach = critical_value(self.rounds()) * error;
-        Estimate {
-            value,
-            low: (value - reach).max(0.0),
-            high: (value + reach).min(1.0),
+        let (mean, variance) = self.mean_and_variance(0.0);
+        match self.rounds() {
+            0 => Estimate::UNMEASURED,
+            rounds => bounded_mean(mean, variance, rounds),
         }
     }
 
@@ -144,7 +140,16 @@ mod tests {
     #[test]
     fn three_wins_in_four_are_191_elo() {
         let elo = Scores(vec![250, 750]).elo();
-        assert_eq!(elo.plain(0), "191 (167 to 217)");
+        assert_eq!(elo.plain(0), "191 (166 to 216)");
+    }
+
+    // Wilson's intervals, from n / (n + z²) and from the quadratic's two roots.
+    #[test]
+    fn wins_and_losses_alone_give_wilsons_interval() {
+        let share = |lost, won| Scores(vec![lost, 0, 0, 0, won]).share().percent(1);
+        assert_eq!(share(0, 30), "100.0 % (88.6 to 100.0)");
+        assert_eq!(share(30, 0), "0.0 % (0.0 to 11.4)");
+        assert_eq!(share(1, 29), "96.7 % (83.3 to 99.4)");
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! How a change alters one game: a position, exact counts, and paired play.
 
-use crate::harness::audit::{Figure, Impact, InferenceChange, Soundness};
+use crate::harness::audit::{Figure, Impact, InferenceChange, PairedPlay, Soundness};
 use crate::harness::statistics::Estimate;
 use crate::report::finding::json;
 use crate::report::{Interval, Outline, Status, Table, count, percent, plural};
@@ -63,6 +63,30 @@ fn add_play(outline: &mut Outline, impact: &Impact) {
         );
         return;
     };
+    if play.hands == 0 {
+        outline.status(
+            Status::Skip,
+            "play is not measured, as no deal ended under both rules",
+        );
+    } else {
+        add_shares(outline, play);
+        add_figures(outline, &play.figures);
+    }
+    if play.broken_hands > 0 {
+        let hands = plural(play.broken_hands, "hand");
+        outline.warning(format!(
+            "{hands} broke a rule or did not end, and are left out: see `fuzz`."
+        ));
+    }
+    for (label, command) in [
+        ("A changed hand, before", &impact.replay_old),
+        ("A changed hand, after", &impact.replay_new),
+    ] {
+        outline.command(label, command.clone().unwrap_or_default());
+    }
+}
+
+fn add_shares(outline: &mut Outline, play: &PairedPlay) {
     outline.heading(format!(
         "The same {} under both rules, with 95 % intervals",
         plural(play.hands, "deal")
@@ -79,6 +103,7 @@ fn add_play(outline: &mut Outline, impact: &Impact) {
         games
             .into_iter()
             .chain(shares)
+            .filter(|(_, share)| share.is_measured())
             .map(|(label, share)| Interval {
                 label: label.to_owned(),
                 estimate: share.value,
@@ -88,18 +113,11 @@ fn add_play(outline: &mut Outline, impact: &Impact) {
                 text: share.percent(2),
             }),
     );
-    add_figures(outline, &play.figures);
-    if play.broken_hands > 0 {
-        let hands = plural(play.broken_hands, "hand");
-        outline.warning(format!(
-            "{hands} broke a rule or did not end, and are left out: see `fuzz`."
-        ));
-    }
-    for (label, command) in [
-        ("A changed hand, before", &impact.replay_old),
-        ("A changed hand, after", &impact.replay_new),
-    ] {
-        outline.command(label, command.clone().unwrap_or_default());
+    if !play.winner_changes.is_measured() {
+        outline.status(
+            Status::Skip,
+            "a change of winner is not measured, as the results have no `scores`, `winner` or `winners`",
+        );
     }
 }
 

@@ -55,13 +55,15 @@ impl PlayReport {
             seats,
             games,
             scored,
+            decided,
             ..
         } = &self.figures;
         match seats.as_slice() {
             [] => outline.note(
-                "No result gave scores, so the seats are not compared. \
-                 Make a result a list of numbers, or give it `scores`.",
+                "No result gave scores or a winning seat, so the seats are not compared. \
+                 Make a result a list of numbers, or give it `scores`, `winner` or `winners`.",
             ),
+            [only] if *scored == 0 => outline.fact("Wins", only.wins.percent(1)),
             [only] => outline.fact("Score", only.score.plain(2)),
             _ => {
                 let row = |seat: &SeatFigures| {
@@ -78,16 +80,24 @@ impl PlayReport {
                 };
                 let header = ["Seat", "Games", "Wins", "Score"];
                 let title = "Advantage: a seat's score over the mean of all seats";
-                outline
-                    .table(Table::new(header).rows(seats.iter().map(row)))
-                    .intervals(title, seats.iter().map(interval))
+                outline.table(Table::new(header).rows(seats.iter().map(row)));
+                let measured = seats.iter().filter(|seat| seat.advantage.is_measured());
+                match scored {
+                    0 => &mut *outline,
+                    _ => outline.intervals(title, measured.map(interval)),
+                }
             }
         };
-        if (1..*games).contains(scored) {
-            outline.warning(format!(
-                "The seats' figures leave out {} whose result gave no scores.",
-                plural(games - scored, "game")
-            ));
+        for (counted, figures, lacking) in [
+            (decided, "wins", "neither scores nor a winning seat"),
+            (scored, "scores", "none"),
+        ] {
+            if (1..*games).contains(counted) {
+                outline.warning(format!(
+                    "The seats' {figures} leave out {} whose result gave {lacking}.",
+                    plural(games - counted, "game")
+                ));
+            }
         }
     }
 
@@ -96,9 +106,10 @@ impl PlayReport {
             games,
             length,
             branching,
-            scored,
+            decided,
             draws,
             seats,
+            ..
         } = &self.figures;
         let most = Estimate::unbounded(branching.most as f64);
         let play = [
@@ -119,7 +130,7 @@ impl PlayReport {
         });
         Table::new(["figure", "value", "low", "high", "trials"])
             .rows(play.map(|(name, estimate)| data_cells(name, estimate, *games)))
-            .rows(draws.map(|draws| data_cells("Draws", draws, *scored)))
+            .rows(draws.map(|draws| data_cells("Draws", draws, *decided)))
             .rows(by_seat)
     }
 }
