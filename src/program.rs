@@ -1,10 +1,35 @@
 //! How to call this program, in a command that a report prints for pasting.
 
 use std::env;
-use std::path::Path;
-use std::sync::LazyLock;
+use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, OnceLock};
 
 const NAME: &str = "renuncio";
+
+/// Before a folder and a command, this runs the one in the other.
+const IN_FOLDER: &str = r#"sh -c 'cd "./$0" && exec "$@"' "#;
+
+/// The way from the folder of the user's shell to the working folder, if they differ.
+static MOVE: OnceLock<PathBuf> = OnceLock::new();
+
+/// From now on, printed commands say where they are to run.
+pub fn note_move(folder: PathBuf) {
+    MOVE.get_or_init(|| folder);
+}
+
+/// Another program's command line, made to run in a folder below the working one.
+pub fn in_folder(folder: &Path, line: &str) -> String {
+    format!("{IN_FOLDER}{} {line}", quote(&folder.to_string_lossy()))
+}
+
+/// A command line without what [`in_folder`] put before it.
+pub fn as_typed(line: &str) -> String {
+    let words = line.strip_prefix(IN_FOLDER).map(shell_words::split);
+    match words {
+        Some(Ok(words)) => shell_words::join(words.iter().skip(1)),
+        _ => line.to_owned(),
+    }
+}
 
 /// `renuncio` if a shell would find this very program by that name, else the path that started it.
 pub fn name() -> &'static str {
@@ -25,7 +50,9 @@ pub fn name() -> &'static str {
 /// This program with these arguments, quoted for a shell.
 pub fn command(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let arguments = arguments.into_iter().map(|word| quote(word.as_ref()));
+    let moved = MOVE.get().map(|folder| quote(&folder.to_string_lossy()));
     std::iter::once(quote(name()))
+        .chain(moved.map(|folder| format!("-C {folder}")))
         .chain(arguments)
         .collect::<Vec<_>>()
         .join(" ")

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use toml::{Spanned, Value};
 
-use crate::spec::SpecError;
+use crate::spec::{self, SpecError};
 use crate::text;
 
 pub const FILE_NAME: &str = "renuncio.toml";
@@ -38,7 +38,8 @@ pub struct Config {
     pub server: Option<String>,
     pub server_cmd: Option<String>,
     pub known: Option<PathBuf>,
-    pub strict: bool,
+    /// `strict = false`
+    pub no_strict: bool,
 }
 
 impl Config {
@@ -52,8 +53,11 @@ impl Config {
         let mut settings = settings(&text, &path.display().to_string())?;
         let mut take = |key: &str| settings.remove(key);
         let folder = path.parent().unwrap_or(Path::new(""));
+        // Settings from another folder must not be tried on the built-in rules.
+        let beside = Some(folder.join(spec::FOLDER))
+            .filter(|beside| beside.is_dir() && !Path::new(spec::FOLDER).is_dir());
         Ok(Self {
-            spec: take("spec").map(|path| folder.join(path)),
+            spec: take("spec").map(|path| folder.join(path)).or(beside),
             // A profile is a name unless there is such a file.
             profile: take("profile").map(|name| match folder.join(&name) {
                 file if file.is_file() => file.display().to_string(),
@@ -66,24 +70,29 @@ impl Config {
             server: take("server"),
             server_cmd: take("server_cmd"),
             known: take("known").map(|path| folder.join(path)),
-            strict: take("strict").is_some_and(|flag| flag == "true"),
+            no_strict: take("strict").is_some_and(|flag| flag == "false"),
         })
     }
 }
 
 /// The text of each key, whatever its letter case.
 fn settings(text: &str, file: &str) -> Result<BTreeMap<String, String>, SpecError> {
-    let refuse = |offset: usize, cause: String| {
-        let before = text.bytes().take(offset);
-        SpecError::new(
-            file,
-            before.filter(|&byte| byte == b'\n').count() + 1,
-            cause,
-        )
+    let lines_before = |offset| {
+        text.bytes()
+            .take(offset)
+            .filter(|&byte| byte == b'\n')
+            .count()
     };
+    let refuse = |offset, cause: String| SpecError::new(file, lines_before(offset) + 1, cause);
     let entries: BTreeMap<Spanned<String>, Value> = toml::from_str(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
-        refuse(offset, error.message().to_owned())
+        let line = text.lines().nth(lines_before(offset));
+        let cause = match line.unwrap_or_default() {
+            line if line.starts_with("```") => "this fence is no part of the settings: remove it",
+            line if line.contains('\u{a0}') => "this line has a no-break space: type a plain one",
+            _ => error.message(),
+        };
+        refuse(offset, cause.to_owned())
     })?;
     let mut entries: Vec<_> = entries.into_iter().collect();
     entries.sort_by_key(|(written, _)| written.span().start);
@@ -105,7 +114,7 @@ fn add(settings: &mut BTreeMap<String, String>, key: String, value: Value) -> Re
         });
     }
     if key == "format" {
-        return match value.as_integer() {
+        return match value.as_integer().or_else(|| value.as_str()?.parse().ok()) {
             Some(FORMAT) => Ok(()),
             _ => Err(format!(
                 "this version of renuncio reads only `format = {FORMAT}`"

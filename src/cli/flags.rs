@@ -46,6 +46,7 @@ impl RuleFlags {
 pub struct Flags {
     pub rules: RuleFlags,
     pub config: Option<PathBuf>,
+    pub directory: Option<PathBuf>,
     pub format: Format,
     pub language: Language,
     pub html: Option<PathBuf>,
@@ -81,6 +82,7 @@ impl Flags {
                 sets: values(root, "set"),
             },
             config: values(root, "config").pop(),
+            directory: values(root, "directory").pop(),
             format: values(root, "format").pop().unwrap_or_default(),
             language: values(root, "lang").pop().unwrap_or_default(),
             html: values(root, "html").pop(),
@@ -105,7 +107,7 @@ fn id(name: &str) -> String {
     format!("common-{name}")
 }
 
-fn arguments() -> [Arg; 8] {
+fn arguments() -> [Arg; 9] {
     let flag = |heading, name: &'static str, value: &'static str, help: &'static str| {
         let flag = Arg::new(id(name)).long(name).value_name(value);
         flag.help(help).help_heading(heading)
@@ -137,8 +139,15 @@ fn arguments() -> [Arg; 8] {
             "Rules",
             "config",
             "FILE",
-            "The project's settings [default: ./renuncio.toml]",
+            "The project's settings [default: the nearest renuncio.toml, here or above]",
         ),
+        path(
+            "Rules",
+            "directory",
+            "DIR",
+            "Run as if started in this folder",
+        )
+        .short('C'),
         flag(
             "Output",
             "format",

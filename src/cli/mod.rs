@@ -23,6 +23,7 @@ mod merge;
 mod mutants;
 mod output;
 mod perft;
+mod project;
 mod prove;
 mod replay;
 mod serve;
@@ -99,13 +100,7 @@ pub fn run_command_line() -> ExitCode {
     if !matches!(matches.subcommand_name(), Some("serve" | "adapter")) {
         interrupt::listen(crate::adapter::process::stop_all);
     }
-    let watching = matches
-        .subcommand_matches("check")
-        .is_some_and(|check| check.get_flag("watch"));
-    let result = match watching {
-        true => watch::run(&Flags::read(&matches), || execute(&matches)),
-        false => execute(&matches),
-    };
+    let result = from_project_root(matches).and_then(|matches| watch_or_execute(&matches));
     if let Err(error) = &result {
         output::error(error);
     }
@@ -115,6 +110,30 @@ pub fn run_command_line() -> ExitCode {
         Ok(Verdict::Fails) => 1,
         Err(_) => 2,
     })
+}
+
+/// Enters the project's root, and gives the arguments as they read from there.
+fn from_project_root(matches: ArgMatches) -> Result<ArgMatches, Error> {
+    let reads_project = !matches!(
+        matches.subcommand_name(),
+        Some("init" | "merge" | "completions" | "man")
+    );
+    Ok(
+        match project::enter(&Flags::read(&matches), reads_project)? {
+            Some(below) => project::typed_in(&below, definition()).get_matches(),
+            None => matches,
+        },
+    )
+}
+
+fn watch_or_execute(matches: &ArgMatches) -> Result<Verdict, Error> {
+    let watching = matches
+        .subcommand_matches("check")
+        .is_some_and(|check| check.get_flag("watch"));
+    match watching {
+        true => watch::run(&Flags::read(matches), || execute(matches)),
+        false => execute(matches),
+    }
 }
 
 fn execute(matches: &ArgMatches) -> Result<Verdict, Error> {

@@ -51,7 +51,7 @@ fn rule_paths(flags: &Flags) -> Vec<PathBuf> {
     let spec = flags.rules.spec.clone().or(config.spec);
     let profile = flags.rules.profile.clone().or(config.profile);
     let mut paths = vec![
-        spec.unwrap_or_else(|| "spec".into()),
+        spec.unwrap_or_else(|| crate::spec::FOLDER.into()),
         flags
             .config
             .clone()

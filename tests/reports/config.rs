@@ -34,7 +34,7 @@ fn a_flag_wins_over_its_key() {
 
 #[test]
 fn the_file_is_read_however_it_was_saved() {
-    let text = "# Configuración\r\n\r\nSpec = 'book.md'\r\n";
+    let text = "# Configuración\r\n\r\nSpec = 'book.md'\r\nformat = '1'\r\n";
     let utf16 = "\u{feff}".encode_utf16().chain(text.encode_utf16());
     let saved: [Vec<u8>; 3] = [
         format!("\u{feff}{text}").into(),
@@ -56,6 +56,11 @@ fn a_mistake_is_named_with_its_line() {
         (
             "\nengin = 'x'",
             "renuncio.toml:2: unknown key `engin`; did you mean `engine`?",
+        ),
+        ("```toml\nspec = 'a'\n```", "renuncio.toml:1: this fence"),
+        (
+            "\nspec =\u{a0}'a'",
+            "renuncio.toml:2: this line has a no-break space",
         ),
         ("engine = node x.js", "renuncio.toml:1:"),
         (

@@ -12,6 +12,7 @@ mod formats;
 mod habits;
 mod languages;
 mod merge;
+mod project;
 
 use support::Folder;
 
