@@ -67,7 +67,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
             .iter()
             .flat_map(|folder| ["--fixtures".to_owned(), folder.display().to_string()]),
     );
-    let strict = args.strict || !args.no_strict;
+    let strict = args.strict || !(args.no_strict || context.config.no_strict);
     if args.strict || args.no_strict {
         flags.push(if strict { "--strict" } else { "--no-strict" }.to_owned());
     }

@@ -91,7 +91,7 @@ impl Report for Check {
         }
         for Unrun { file, line, cause } in &self.unrun {
             outline.case(
-                Case::new(Status::Fail, "document.unrun")
+                Case::new(Status::Fail, "unrun")
                     .at(file, *line)
                     .summary(cause),
             );

@@ -10,6 +10,7 @@ mod faults;
 mod init;
 mod misbehaving;
 mod protocol;
+mod verdicts;
 
 use std::path::Path;
 use std::process::Command;

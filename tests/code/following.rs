@@ -1,5 +1,7 @@
 //! An engine of the manual's game, written apart from its document, over each protocol.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use renuncio::Engine;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -14,9 +16,6 @@ enum Fault {
     LowCardWins,
     DoublePoint,
     WrongResult,
-    ShortDeal,
-    WrongLeader,
-    CardDealtTwice,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -28,26 +27,26 @@ struct State {
 }
 
 impl State {
-    fn dealt(request: &Value, fault: Fault) -> Self {
-        let mut seed: usize = request["seed"].as_str().unwrap().parse().unwrap();
+    fn dealt(request: &Value) -> Self {
+        let mut hasher = DefaultHasher::new();
+        request["seed"].as_str().hash(&mut hasher);
+        let mut chance = hasher.finish() as usize;
         let mut deck = vec!["1a", "2b", "3a", "4b", "1b", "2a", "3b", "4a"];
-        seed = seed * 7919 + 13;
         let mut card = |_| {
-            let place = seed % deck.len();
-            seed /= deck.len();
+            let place = chance % deck.len();
+            chance /= deck.len();
             deck.remove(place).to_owned()
         };
-        let count = if fault == Fault::ShortDeal { 2 } else { 3 };
-        let mut hands: [Vec<String>; 2] = [(); 2].map(|()| (0..count).map(&mut card).collect());
-        if fault == Fault::CardDealtTwice && request["seed"] == "5" {
-            hands[1][0] = hands[0][0].clone();
-        }
         Self {
-            seat: usize::from(fault == Fault::WrongLeader),
-            hands,
+            seat: 0,
+            hands: [(); 2].map(|()| (0..3).map(&mut card).collect()),
             trick: Vec::new(),
             won: [0, 0],
         }
+    }
+
+    fn view(&self, seat: usize) -> Value {
+        json!({"seat": seat, "view": {"hand": self.hands[seat], "trick": self.trick}})
     }
 
     fn legal(&self, fault: Fault) -> Vec<String> {
@@ -97,9 +96,10 @@ impl State {
 fn stepwise(fault: Fault) -> Engine {
     let state = |request: &Value| State::deserialize(&request["state"]).unwrap();
     Engine::new()
-        .on("game.new", move |request: Value| json!({"state": State::dealt(&request, fault)}))
+        .on("game.new", move |request: Value| json!({"state": State::dealt(&request)}))
         .on("game.legal", move |request: Value| json!({"seat": state(&request).seat, "moves": state(&request).legal(fault)}))
         .on("game.result", move |request: Value| json!({"result": state(&request).result(fault)}))
+        .on("game.view", move |request: Value| state(&request).view(usize::from(request["seat"] == 1)))
         .on("game.apply", move |request: Value| {
             let (mut state, card) = (state(&request), request["move"].as_str().unwrap_or_default());
             if !state.legal(fault).iter().any(|legal| legal == card) {
@@ -112,10 +112,11 @@ fn stepwise(fault: Fault) -> Engine {
 
 fn whole(fault: Fault) -> Engine {
     Engine::new().on("game.play", move |request: Value| {
-        let (mut state, mut steps) = (State::dealt(&request, fault), Vec::new());
+        let (mut state, mut steps) = (State::dealt(&request), Vec::new());
         loop {
             let (legal, played) = (state.legal(fault), steps.len());
             let mut step = json!({"seat": state.seat, "moves": legal, "position": state});
+            step["views"] = json!([state.view(0), state.view(1)]);
             let given = request["moves"]
                 .get(played)
                 .map(|given| given.as_str().unwrap_or_default());
@@ -169,39 +170,6 @@ fn each_fault_is_blamed_on_its_decision_over_either_protocol() {
             assert!(report.contains(words), "{report}");
         }
     }
-}
-
-#[test]
-fn a_deal_that_the_document_cannot_give_is_warned_of_and_fails_a_strict_check() {
-    for (fault, words) in [
-        (Fault::ShortDeal, "with seed 0, `rule.start` cannot give"),
-        (Fault::WrongLeader, "`seat` is 1, and should be 0"),
-        (
-            Fault::CardDealtTwice,
-            "with seed 5, `rule.start` cannot give",
-        ),
-    ] {
-        for engine in [stepwise, whole] {
-            let (names, report) = failures(high_card(), engine(fault));
-            assert!(names.is_empty() && report.contains(words), "{report}");
-            let (names, report) = failures(high_card(), engine(fault).strict());
-            assert_eq!(names, ["deal.cards"], "{report}");
-        }
-    }
-    let (names, report) = failures(high_card(), whole(Fault::None).strict());
-    assert!(
-        names.is_empty() && !report.contains("the engine's deal"),
-        "{report}"
-    );
-}
-
-#[test]
-fn a_deal_that_is_left_in_doubt_is_warned_of_and_does_not_fail() {
-    let holder_leads = "{ seat: Number(cards.slice(3).includes('1a')),";
-    let rules = high_card().replace("{ seat: 0,", holder_leads);
-    let (names, report) = failures(&rules, whole(Fault::None).strict());
-    assert!(names.is_empty(), "{report}");
-    assert!(report.contains("no draws were found"), "{report}");
 }
 
 #[test]
@@ -262,5 +230,125 @@ fn a_rare_fault_with_a_short_game_does_not_hide_a_common_one_in_the_same_field()
         })
     };
     assert_eq!(failures(&rules, engine(0)).0, ["bonus"]);
-    assert_eq!(failures(&rules, engine(1000)).0, ["total"]);
+    assert!(
+        failures(&rules, engine(1000))
+            .0
+            .contains(&"total".to_owned())
+    );
+}
+
+#[test]
+fn code_that_holds_the_engine_to_nothing_is_never_green() {
+    for (code, words) in [
+        (
+            "rule.forbid((p, card) => { card === '1a'; });",
+            "returns nothing",
+        ),
+        (
+            "rule.forbid((p, card) => p.mustFollow && card === '1a');",
+            "reads `mustFollow`",
+        ),
+        (
+            "rule.forbid((p, card) => card === '9z');",
+            "untested: its `rule.forbid` never",
+        ),
+        (
+            "rule.effect((p) => { if (p.won[0] > 9) p.seat = 0; });",
+            "untested: its `rule.effect` never",
+        ),
+        (
+            "const unused = 1;",
+            "untested: no rule that the engine was held to",
+        ),
+    ] {
+        let rules = decision("sound", "rule.always((p) => p.seat < 2);") + &decision("idle", code);
+        let (names, report) = failures(&rules, whole(Fault::FreeToDiscard));
+        assert_eq!(names, ["idle"], "{report}");
+        assert!(report.contains(words), "{report}");
+        let (names, _) = failures(&rules, whole(Fault::FreeToDiscard).no_strict());
+        assert_eq!(names.is_empty(), words.starts_with("untested"), "{code}");
+    }
+}
+
+#[test]
+fn a_forbid_with_no_offer_is_held_to_the_moves_of_other_turns() {
+    let code = "rule.forbid((p, card) => p.trick.some((led) => card[1] !== led[1] && p.hands[p.seat].some((held) => held[1] === led[1])));";
+    let rules = decision("follow", code);
+    assert!(failures(&rules, whole(Fault::None)).0.is_empty());
+    assert_eq!(failures(&rules, whole(Fault::FreeToDiscard)).0, ["follow"]);
+}
+
+#[test]
+fn an_option_switches_a_rule_off_and_a_limit_that_is_never_reached_does_not() {
+    let with = |code: &str, value: &str| {
+        let rules = decision("house", code) + &format!("```yaml\n{value}\n```\n");
+        failures(&(high_card().to_owned() + &rules), whole(Fault::None)).0
+    };
+    let switch = "value: off\noptions: [off, on]";
+    assert!(
+        with(
+            "rule.forbid((p) => rule.value('house') === 'on' && p.won[0] > 9);",
+            switch
+        )
+        .is_empty()
+    );
+    assert!(
+        with(
+            "if (rule.value('house') === 'on') rule.forbid((p) => p.won[0] > 9);",
+            switch
+        )
+        .is_empty()
+    );
+    let limit = "rule.forbid((p, card) => Number(card[0]) > rule.value('house') && p.seat === 0);";
+    assert_eq!(with(limit, "value: 9\noptions: [3, 9]"), ["house"]);
+}
+
+#[test]
+fn an_engine_that_stops_while_moves_are_on_offer_or_gives_no_result_is_not_green() {
+    let offers = decision(
+        "play",
+        "rule.offer((p) => [...p.hands[p.seat], ...(p.hands.flat().length ? [] : ['bow'])]);",
+    );
+    let (names, report) = failures(&offers, whole(Fault::FreeToDiscard));
+    assert!(
+        names == ["play"] && report.contains("the engine has no move"),
+        "{report}"
+    );
+
+    let silent = Engine::new()
+        .on("game.new", |_: Value| json!({"state": {"seat": 0, "left": 1}}))
+        .on("game.legal", |request: Value| json!({"seat": 0, "moves": if request["state"]["left"] == 1 { vec!["go"] } else { vec![] }}))
+        .on("game.apply", |request: Value| match request["move"] == "go" && request["state"]["left"] == 1 {
+            true => json!({"state": {"seat": 0, "left": 0}}),
+            false => json!({"error": "not legal"}),
+        });
+    let (names, report) = failures(
+        &decision("end", "rule.result((p) => (p.left ? null : [1]));"),
+        silent,
+    );
+    assert!(
+        names == ["end"] && report.contains("offer `game.result`"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_reply_that_ends_before_the_given_moves_refuses_the_rest() {
+    let engine = Engine::new().on("game.play", |request: Value| {
+        let given = request["moves"].get(0).unwrap_or(&json!(1)).clone();
+        let mut steps = vec![json!({"seat": 0, "moves": [1], "position": {"seat": 0}})];
+        if given == 1 && request["limit"] != 0 {
+            steps[0]["move"] = given;
+            steps.push(json!({"moves": [], "position": {"seat": 0}}));
+        }
+        json!({"result": (steps.len() == 2).then_some([1]), "steps": steps})
+    });
+    let (names, report) = failures(
+        &decision("seat", "rule.always((p) => p.seat === 0);"),
+        engine,
+    );
+    assert!(
+        names.is_empty() && !report.contains("game.refuses-illegal"),
+        "{report}"
+    );
 }

@@ -39,15 +39,7 @@ rule.effect((p) => {
 ```
 "#;
 
-struct Turn {
-    position: Value,
-    seat: Option<usize>,
-    moves: Vec<Value>,
-    result: Value,
-    played: Option<Value>,
-}
-
-fn play(engine: &Machine, seed: u64) -> Vec<Turn> {
+fn play(engine: &Machine, seed: u64) -> Vec<Moment> {
     let choices = &mut Choices::random(Dice::new(seed));
     let mut position = engine.start(choices).unwrap();
     let mut turns = Vec::new();
@@ -55,10 +47,10 @@ fn play(engine: &Machine, seed: u64) -> Vec<Turn> {
         let moves = engine.legal(&position).unwrap();
         let played =
             (!moves.is_empty()).then(|| moves[choices.below(moves.len() as u64) as usize].clone());
-        turns.push(Turn {
+        turns.push(Moment {
             position: engine.json(&position).unwrap(),
             seat: engine.seat(&position).unwrap(),
-            result: engine.result(&position).unwrap().unwrap_or_default(),
+            result: Some(engine.result(&position).unwrap().unwrap_or_default()),
             played: played.clone(),
             moves,
         });
@@ -66,18 +58,6 @@ fn play(engine: &Machine, seed: u64) -> Vec<Turn> {
             Some(played) => position = engine.apply(&position, &played, choices).unwrap(),
             None => return turns,
         }
-    }
-}
-
-fn step(turn: &Turn) -> Step<'_> {
-    Step {
-        position: &turn.position,
-        claims: Claims {
-            seat: turn.seat,
-            moves: &turn.moves,
-            result: Some(&turn.result),
-        },
-        played: turn.played.as_ref(),
     }
 }
 
@@ -96,13 +76,14 @@ fn verdict(
     let ((reference, values), engine) = (load(document)?, machine(engine));
     reference.set_strict(false);
     let suspects = Suspects::new(reference.script(), &values, |_| vec![json!(10)])?;
+    let sample = (0..8).flat_map(|seed| play(&engine, seed));
+    let witness = Witness::new(suspects, sample.collect());
     for seed in 0..games {
         let turns = play(&engine, seed);
-        let steps: Vec<_> = turns.iter().map(step).collect();
+        let steps: Vec<_> = turns.iter().map(Moment::step).collect();
         if let Some((index, found)) = reference.follow(&steps)? {
-            let explained = suspects
-                .explain(&steps, index, &found)
-                .and_then(Change::decision);
+            let account = witness.explain(&steps, index, &found);
+            let explained = account.and_then(|account| account.change.decision());
             let blamed = found.blamed.as_ref().and_then(|at| at.decision.as_deref());
             let decision = explained.or(blamed).unwrap_or_default().to_owned();
             return Ok(Some((decision, found.mismatch.to_string())));
@@ -180,6 +161,34 @@ fn each_kind_of_fault_is_blamed_on_its_decision() {
             ),
         ],
     );
+}
+
+#[test]
+fn a_field_that_the_code_never_mentions_is_passed_over_at_any_depth_unless_it_is_data() {
+    let code = "rule.start(() => ({seat: 0, cards: [{rank: 1}], board: {home: 1}, owners: {}}));
+rule.effect((p, move) => { p.board[move] = 1; });";
+    let machine = machine(&block("js", code));
+    let differs = |field: &str, one: Value, other: Value| {
+        let [one, other] = [one, other].map(|value| json!({ field: value }));
+        !machine.contrast(&one, &other).unwrap().is_empty()
+    };
+    assert!(!differs("time", json!(1), json!(2)));
+    assert!(!differs(
+        "cards",
+        json!([{"rank": 1}]),
+        json!([{"rank": 1, "id": "x"}])
+    ));
+    assert!(differs(
+        "cards",
+        json!([{"rank": 1}]),
+        json!([{"rank": 2, "id": "x"}])
+    ));
+    assert!(differs(
+        "board",
+        json!({"home": 1}),
+        json!({"home": 1, "away": 1})
+    ));
+    assert!(differs("owners", json!({"ana": 1}), json!({"ana": 2})));
 }
 
 #[test]
@@ -340,9 +349,12 @@ fn a_missing_move_that_no_mutant_explains_goes_to_the_nearest_forbid() {
     }];
     let (_, found) = reference.follow(&steps).unwrap().unwrap();
     let suspects = Suspects::new(reference.script(), &values, |_| Vec::new()).unwrap();
-    assert_eq!(suspects.explain(&steps, 0, &found), None);
+    let witness = Witness::new(suspects, Vec::new());
+    assert!(witness.explain(&steps, 0, &found).is_none());
     assert_eq!(
-        suspects.nearest_to_forbidding(&steps, 0, &json!("2b")),
+        witness
+            .suspects
+            .nearest_to_forbidding(&steps, 0, &json!("2b")),
         Some("follow")
     );
 }

@@ -196,7 +196,7 @@ pub fn check(harness: &Harness<'_>, plan: &CheckPlan<'_>) -> Result<Check, Error
         if let Some(operations) = &operations {
             runner.operations(operations, &mut report)?;
         }
-        runner.name_unplaced(&fixtures, own.is_some(), &mut report);
+        runner.name_unrun(&fixtures, own.is_some(), &mut report);
         for pinned in records.iter().filter(|pinned| selects(&pinned.id)) {
             runner.pinned(pinned, &mut report)?;
         }

@@ -212,7 +212,7 @@ impl<'a> Programs<'a> {
             Ok(())
         };
         if let Match::Differs(cause) = judge(op, built_in, &example.expect, &ours) {
-            return fail(ours, cause.to_string(), None);
+            return fail(ours, cause, None);
         }
         let is_for_program = self.is_for_program(op);
         let is_tried = op == TRY && self.trouble.is_none();
@@ -267,8 +267,8 @@ impl<'a> Programs<'a> {
         example: &Example,
     ) -> Result<(), SpecError> {
         let (actual, cause) = match self.ask(&tested.id, example) {
-            Answer::Given(actual, Match::Differs(cause)) => (actual, cause.to_string()),
-            Answer::Given(..) => {
+            Answer::Given(actual, Match::Differs(cause)) => (actual, cause),
+            Answer::Given(_, Match::Exact) => {
                 tested.passed += 1;
                 return Ok(());
             }

@@ -2,7 +2,7 @@
 
 use super::CheckPlan;
 use super::programs::Programs;
-use super::result::{Check, Run, TestStatus};
+use super::result::{Check, Run, TestStatus, Unrun};
 use crate::error::Error;
 use crate::games::{self, Game, GeneralCheck, Record, Table, is_mentioned};
 use crate::harness::finding::{Finding, Party};
@@ -325,12 +325,22 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// Names the fixtures that nothing runs, unless `--only` asks for something else.
-    pub fn name_unplaced(&self, fixtures: &Fixtures, runs_own: bool, report: &mut Check) {
+    /// Names the tests and fixtures that nothing runs, unless `--only` asks for something else.
+    pub fn name_unrun(&self, fixtures: &Fixtures, runs_own: bool, report: &mut Check) {
         let only = self.plan.only;
-        if only.is_empty() || only.iter().any(|glob| glob.starts_with("pinned")) {
-            report.warnings.extend(fixtures.not_run(runs_own));
+        let mut unrun = Vec::new();
+        if only.is_empty() {
+            unrun.clone_from(&self.harness.spec.unrun);
         }
+        if only.is_empty() || only.iter().any(|glob| glob.starts_with("pinned")) {
+            report.warnings.extend(fixtures.passed_over());
+            unrun.extend(fixtures.unrun(runs_own || self.programs.trouble.is_some()));
+        }
+        report.unrun.extend(unrun.into_iter().map(|error| Unrun {
+            file: error.file,
+            line: error.line,
+            cause: error.cause,
+        }));
     }
 
     /// The record holds under the documents' own values, and not under those of this run.

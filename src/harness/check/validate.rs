@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::built_ins::BuiltIns;
 use crate::games::{Operation, op_of};
-use crate::harness::compare::{has_matcher, keys, with_order_matchers};
+use crate::harness::compare::{has_matcher, keys, misspells_order};
 use crate::pattern::{Pattern, Yaml, children, is_matcher};
 use crate::spec::{Example, Node, Spec, SpecError};
 use crate::text::suggestion;
@@ -125,8 +125,12 @@ fn check(example: &Example, operation: &Operation, fields: &Fields) -> Result<()
     if let Some(key) = asked.find(|key| !fields.request.contains(*key)) {
         return Err(unknown("ask", key, &fields.request));
     }
-    let expect = with_order_matchers(&example.expect);
-    let mut expected = keys(&expect).into_iter().filter(|key| !is_matcher(key));
+    let expect = &example.expect;
+    // The example fails when it is run, with what to write.
+    if misspells_order(expect) {
+        return Ok(());
+    }
+    let mut expected = keys(expect).into_iter().filter(|key| !is_matcher(key));
     if let Some(key) = expected.find(|key| !fields.reply.contains(*key)) {
         return Err(unknown("expect", key, &fields.reply));
     }
@@ -140,11 +144,11 @@ fn check(example: &Example, operation: &Operation, fields: &Fields) -> Result<()
     }
     // `expect` may leave fields out. Those that it has are read before any is missed.
     // What stands in a matcher is only a part of a value, so its shape says nothing.
-    let harmless: &[&str] = match has_matcher(&expect) {
+    let harmless: &[&str] = match has_matcher(expect) {
         true => &["missing field", "invalid length", "invalid type"],
         false => &["missing field"],
     };
-    let mut causes = samples(&expect)
+    let mut causes = samples(expect)
         .into_iter()
         .filter_map(|sample| (operation.check_reply)(&sample).err());
     match causes.find(|cause| !harmless.iter().any(|start| cause.starts_with(start))) {

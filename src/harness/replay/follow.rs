@@ -13,6 +13,8 @@ pub struct Follower<'a> {
     pub record: &'a Record,
     /// The legal moves and the reasons that the record lists must be ours too.
     pub is_exact: bool,
+    /// It is a test, so a result of its that cannot be checked fails.
+    pub is_pinned: bool,
     /// The move that was being followed, from 1, and its line. None at the deal and the result.
     pub at: Option<(usize, Option<usize>)>,
     pub warnings: Vec<String>,
@@ -27,6 +29,7 @@ impl<'a> Follower<'a> {
         Self {
             record,
             is_exact,
+            is_pinned: false,
             at: None,
             warnings: Vec::new(),
             begun: 0,
@@ -100,6 +103,17 @@ impl<'a> Follower<'a> {
             .as_ref()
             .filter(|result| !result.is_null())
         {
+            Some(claimed)
+                if self.is_pinned
+                    && playout.blame_result("result").is_none()
+                    && playout.result().is_null() =>
+            {
+                let cause = format!(
+                    "the record's result is {}, and the moves give none",
+                    brief(claimed)
+                );
+                return Err(general("result", cause));
+            }
             Some(_) if playout.seat().is_some() => self.warnings.push(UNCHECKED_RESULT.to_owned()),
             Some(claimed) => self.check_result(playout, claimed)?,
             None => {}

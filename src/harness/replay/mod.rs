@@ -130,6 +130,7 @@ fn replay_record(
     let theirs = record.setup.get("rules").and_then(Value::as_str);
     let theirs = theirs.filter(|&theirs| theirs != ours());
     let mut follower = Follower::new(record, reading.strict || theirs.is_none());
+    follower.is_pinned = reading.strict;
     follower.warnings.extend(
         theirs.map(|theirs| format!("{OTHER_RULES} ({theirs}), and is replayed under {}", ours())),
     );
