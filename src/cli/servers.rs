@@ -82,7 +82,7 @@ impl ServerArgs {
         }
     }
 
-    /// The words that give a rerun the same server and clock.
+    /// The words that give a rerun the same server and clock, with their credentials masked.
     pub fn words(&self, server: Option<&Server>) -> Vec<String> {
         let mut words = Vec::new();
         if let Some((server, outside)) = server.zip(server.and_then(Server::outside)) {
@@ -91,17 +91,19 @@ impl ServerArgs {
             } else {
                 "--server"
             };
+            let is_flagged = self.server.is_some() || self.server_cmd.is_some();
             let flags = [
-                (flag, Some(&outside.target)),
-                ("--client", outside.client.as_ref()),
-                ("--http", outside.http.as_ref()),
+                (flag, Some(&outside.target), is_flagged),
+                ("--client", outside.client.as_ref(), self.client.is_some()),
+                ("--http", outside.http.as_ref(), true),
             ];
-            for (flag, value) in flags {
-                words.extend(
-                    value
-                        .into_iter()
-                        .flat_map(|value| [flag.to_owned(), value.clone()]),
-                );
+            for (flag, value, is_flagged) in flags {
+                let Some(value) = value else { continue };
+                let shown = server.hide(value);
+                // A rerun finds the whole of it in renuncio.toml.
+                if is_flagged || shown == *value {
+                    words.extend([flag.to_owned(), shown]);
+                }
             }
         }
         words.extend(self.realtime.then(|| "--realtime".to_owned()));
@@ -120,9 +122,16 @@ pub struct CrowdArgs {
     /// Test Renuncio's own Cuatrola server, whatever the project is
     #[arg(long, conflicts_with_all = ["server", "server_cmd"])]
     built_in: bool,
+    /// Pass though an action was never taken, or a watch or an invariant had nothing to judge
+    #[arg(long)]
+    no_strict: bool,
 }
 
 impl CrowdArgs {
+    pub fn is_strict(&self) -> bool {
+        !self.no_strict
+    }
+
     /// The user's server with the document's steps, or `None` for our own server.
     pub fn outside(
         &self,

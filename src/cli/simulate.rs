@@ -87,7 +87,7 @@ fn outside(
     drop(bar);
     let reproduce = found.failure.as_ref().map(|failure| {
         let run = format!(
-            "simulate --seed {} --runs 1 --actions {actions}",
+            "simulate --seed {} --runs 1 --actions {actions} --no-strict",
             failure.seed
         );
         let flags = [args.crowd.words(Some(server)), context.rule_flags()].concat();
@@ -99,6 +99,7 @@ fn outside(
         actions,
         found,
         reproduce,
+        strict: args.crowd.is_strict(),
     })
 }
 

@@ -1,8 +1,10 @@
 //! What a server did under load.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::Serialize;
 
-use super::{Case, Outline, Report, Status, Table, count, plural};
+use super::{Case, Outline, Report, Status, Table, count, plural, scenario};
 use crate::harness::load::{Measurement, Spread};
 use crate::language::Language;
 
@@ -12,6 +14,8 @@ const PROBLEMS_SHOWN: usize = 10;
 pub struct Load {
     pub think_ms: u64,
     pub runs: Vec<Measurement>,
+    /// What is untested fails the run.
+    pub strict: bool,
 }
 
 type Figure = fn(&Measurement) -> Option<String>;
@@ -94,22 +98,30 @@ impl Report for Load {
             "Players take {} ms over a move. Times are as they saw them.",
             self.think_ms
         ));
-        for (name, reason) in self.runs.iter().take(1).flat_map(|run| &run.left_out) {
-            outline.warning(format!("`{name}` was left out: {reason}."));
+        let untested = BTreeMap::from_iter(self.runs.iter().flat_map(|run| &run.untested));
+        for (name, reason) in &untested {
+            outline.case(scenario::untested(name, reason, self.strict));
+        }
+        for warning in BTreeSet::from_iter(self.runs.iter().flat_map(|run| &run.warnings)) {
+            outline.warning(warning);
         }
         for run in &self.runs {
             outline.case(case(run));
         }
         let is_played_out = |run: &Measurement| run.played_out == Some(run.tables);
-        outline.verdict(match (self.passed(), self.runs.iter().all(is_played_out)) {
+        let has_held = self.runs.iter().all(|run| run.problems.is_empty());
+        let verdict = match (has_held, self.runs.iter().all(is_played_out)) {
+            (false, _) => "A check failed under load",
+            _ if !untested.is_empty() => "No check failed",
             (true, true) => "Every game was played out, and every check held",
             (true, false) => "Every check held until the time was up",
-            (false, _) => "A check failed under load",
-        });
+        };
+        outline.verdict(verdict.to_owned() + &scenario::count_untested(untested.len()));
         outline
     }
 
     fn passed(&self) -> bool {
-        self.runs.iter().all(|run| run.problems.is_empty())
+        let is_tested = |run: &Measurement| run.untested.is_empty() || !self.strict;
+        (self.runs.iter()).all(|run| run.problems.is_empty() && is_tested(run))
     }
 }

@@ -1,6 +1,6 @@
 //! A scenario that failed: the step, what came instead, and each client's frames.
 
-use super::{Event, EventKind, Outline};
+use super::{Case, Event, EventKind, Outline, Status};
 use crate::harness::scenario::{Entry, Failure, Kind, Outcome};
 
 /// A terminal gets the end of a timeline. HTML and Markdown fold all of it away beside that.
@@ -46,6 +46,20 @@ pub fn step(failure: &Failure) -> Outline {
         body.details("The last frames of each client", all);
     }
     body
+}
+
+/// An action of a crowd, or a decision, that a run did not put to the test.
+pub fn untested(name: &str, reason: &str, strict: bool) -> Case {
+    let status = if strict { Status::Fail } else { Status::Skip };
+    Case::new(status, name).summary(format!("untested: {reason}"))
+}
+
+/// The end of a verdict.
+pub fn count_untested(count: usize) -> String {
+    match count {
+        0 => String::new(),
+        _ => format!("; {count} untested"),
+    }
 }
 
 fn event(entry: &Entry) -> Event {

@@ -122,6 +122,8 @@ pub struct Crowded {
     #[serde(flatten)]
     pub found: crowd::Simulated,
     pub reproduce: Option<String>,
+    /// What is untested fails the run.
+    pub strict: bool,
 }
 
 impl Crowded {
@@ -158,12 +160,6 @@ impl Crowded {
         let rows = actions.chain([("two at once", found.races)]);
         let rows = rows.map(|(name, times)| [name.to_owned(), count(times)]);
         outline.table(Table::new(["Action", "Times"]).rows(rows));
-        for (name, _) in found.reached.iter().filter(|&(_, &times)| times == 0) {
-            outline.warning(format!("`{name}` was never taken."));
-        }
-        for (name, reason) in &found.left_out {
-            outline.warning(format!("`{name}` was left out: {reason}."));
-        }
         if found.checked.is_empty() && found.unchecked.is_empty() {
             outline.warning("The document has no watch and no `rule.frames`, so only the sequences' own steps were checked.");
         }
@@ -174,6 +170,9 @@ impl Report for Crowded {
     fn outline(&self, _: Language) -> Outline {
         let mut outline = Outline::new();
         let runs = plural(self.runs, "run");
+        for warning in &self.found.warnings {
+            outline.warning(warning);
+        }
         if let Some(found) = &self.found.failure {
             outline.case(self.case(found));
             outline.verdict(format!(
@@ -186,21 +185,26 @@ impl Report for Crowded {
         for decision in &self.found.checked {
             outline.case(Case::new(Status::Pass, decision));
         }
-        for decision in &self.found.unchecked {
-            outline.case(
-                Case::new(Status::Skip, decision).summary("no frame showed any of its secrets"),
-            );
+        let untested = &self.found.untested;
+        for (name, reason) in untested {
+            outline.case(scenario::untested(name, reason, self.strict));
         }
         outline.verdict(format!(
-            "Every check held through {}: {runs} on the {} clock, from seed {}",
+            "{} through {}: {runs} on the {} clock, from seed {}{}",
+            if untested.is_empty() {
+                "Every check held"
+            } else {
+                "No check failed"
+            },
             plural(self.found.reached.values().sum(), "action"),
             self.found.clock,
             self.seed,
+            scenario::count_untested(untested.len()),
         ));
         outline
     }
 
     fn passed(&self) -> bool {
-        self.found.failure.is_none()
+        self.found.failure.is_none() && (self.found.untested.is_empty() || !self.strict)
     }
 }

@@ -1,5 +1,6 @@
 //! The preloaded clock, and the rulebook that `init --server` writes.
 
+mod deaths;
 mod preload;
 mod rulebook;
 #[path = "../support/mod.rs"]

@@ -45,7 +45,7 @@ fn found(fault: &'static str, crowd: &str) -> Value {
 #[test]
 fn a_sound_server_passes_and_a_seed_always_gives_the_same_run() {
     let run = |seed| {
-        let words = format!("simulate --runs 6 --seed {seed} --format json");
+        let words = format!("simulate --runs 6 --seed {seed} --no-strict --format json");
         against("none", CROWD, &words).exits(0).json()
     };
     let report = run(1);
@@ -88,7 +88,7 @@ fn a_leak_on_return_is_found_by_the_watch() {
 #[test]
 fn a_card_in_a_random_id_is_a_leak_only_if_it_comes_again() {
     let document = CROWD.to_owned() + &scenario("seats", "a game");
-    for words in ["check", "simulate --runs 1"] {
+    for words in ["check --no-strict", "simulate --runs 1 --no-strict"] {
         against("lucky-id", &document, words).exits(0);
         against("leak-in-id", &document, words)
             .exits(1)
@@ -121,8 +121,8 @@ fn a_crowd_that_cannot_play_is_no_pass() {
         .exits(2)
         .complains("nothing was timed");
     against("none", &with("bids: 1, plays: 2"), "simulate --runs 1")
-        .exits(0)
-        .says("`bids` was never taken");
+        .exits(1)
+        .says("bids untested: it was never taken");
     against("none", &with("plais: 1"), "simulate")
         .exits(2)
         .complains("unknown step or sequence");
@@ -137,10 +137,13 @@ fn load_times_every_move_and_keeps_the_checks() {
         "resigns: 2, drops: 1, sits: 3, wait 20s: 1}",
         "wait 1s: 1}\n    until: {ev: over}",
     );
-    let words = "load --tables 3 --think-ms 0 --seconds 200 --format json";
+    let words = "load --tables 3 --think-ms 0 --seconds 200 --no-strict --format json";
     let report = against("none", &crowd, words).exits(0).json();
     assert_eq!(report["runs"][0]["played_out"], 3);
     assert_eq!(report["runs"][0]["move_latency"]["count"], 3 * 6);
+    against("none", &crowd, &words.replace(" --no-strict", ""))
+        .exits(1)
+        .says("its watch saw no frame");
     against("none", &crowd.replace("<= 1", "=== 0"), words)
         .exits(1)
         .says("table 3: table.once");
@@ -160,15 +163,15 @@ fn load_fails_a_timer_that_is_early() {
 
 #[test]
 fn a_watch_that_never_saw_a_secret_is_not_shown_as_passed() {
-    let report = against("none", CROWD, "simulate --runs 1 --format json")
-        .exits(0)
+    let report = against("none", CROWD, "simulate --runs 6 --seed 1 --format json")
+        .exits(1)
         .json();
     assert_eq!(
         [&report["checked"][0], &report["unchecked"][0]],
         ["table.once", "table.hidden"]
     );
-    let document = CROWD.to_owned() + &scenario("plain", "a game");
-    let report = against("none", &document, "check --format json").json();
+    let document = CROWD.to_owned() + &scenario("plain", "a game\nana resigns");
+    let report = against("none", &document, "check --no-strict --format json").json();
     let status = |id| item(&report["decisions"], "id", id)["status"].clone();
     assert_eq!(
         [status("table.once"), status("table.hidden")],

@@ -3,7 +3,11 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod asides;
+mod canned;
+mod credentials;
 mod crowds;
+mod evidence;
 mod faults;
 mod language;
 mod mistakes;

@@ -26,7 +26,9 @@ fn without_control_the_wall_clock_is_used_and_the_rest_is_skipped_by_name() {
         decision("rigged", "control sends: {say: 1}"),
     ]
     .concat();
-    let report = check(&document, "", &["--format", "json"]).exits(0).json();
+    let report = check(&document, "", &["--format", "json", "--no-strict"])
+        .exits(0)
+        .json();
     let statuses = ["short", "long", "rigged"].map(|id| status(&report, id));
     assert_eq!(statuses, ["pass", "skip", "skip"]);
     check(&document, "", &[])
@@ -42,7 +44,7 @@ fn a_scenario_is_skipped_where_control_does_not_offer_what_it_needs() {
     let report = check(
         &(needing("deal") + &needing("rating")),
         TOKEN,
-        &["--format", "json"],
+        &["--format", "json", "--no-strict"],
     )
     .json();
     assert_eq!(

@@ -192,7 +192,7 @@ fn binary_frames_are_kept_whole_and_watched() {
     check(&watch(""), &raw, &[])
         .exits(1)
         .says("a frame that the watch can decode");
-    check(&watch("opaque: [{hex: $any}]"), &raw, &[]).exits(0);
+    check(&watch("opaque: [{hex: $any}]"), &raw, &["--no-strict"]).exits(0);
 }
 
 #[test]
@@ -206,7 +206,8 @@ fn a_close_frame_is_answered() {
         // The first connection only finds out that the server is there.
         let mut socket = sockets.take(2).last().unwrap();
         socket.close(None).unwrap();
-        socket.read().ok()
+        // A server that stopped listening would fail the scenario.
+        (socket.read().ok(), listener)
     });
     let folder = Folder::new();
     folder.write(
@@ -216,7 +217,7 @@ fn a_close_frame_is_answered() {
     folder
         .renuncio(&["check", "--spec", "rules.md", "--server", &url])
         .exits(0);
-    assert_eq!(server.join().unwrap(), Some(Message::Close(None)));
+    assert_eq!(server.join().unwrap().0, Some(Message::Close(None)));
 }
 
 #[test]

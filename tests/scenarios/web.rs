@@ -26,7 +26,7 @@ pub fn start() -> String {
 }
 
 /// As `{method, target, headers, body}`.
-fn read_request(stream: &TcpStream) -> Option<Value> {
+pub fn read_request(stream: &TcpStream) -> Option<Value> {
     let mut reader = BufReader::new(stream);
     let lines = reader.by_ref().lines().map_while(Result::ok);
     let lines: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();

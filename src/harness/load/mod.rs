@@ -49,6 +49,10 @@ pub struct Measurement {
     /// The players' actions that could not be used, with the reasons.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub left_out: BTreeMap<String, String>,
+    /// Those, and the decisions whose watch or invariant had nothing to judge, with the reasons.
+    pub untested: BTreeMap<String, String>,
+    /// The stack traces that the server wrote.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -91,7 +95,9 @@ impl Load {
         let (idle, started) = (usage(), Instant::now());
         let mut runs = self.play(driver, tables, &on_finish)?;
         let (busy, seconds) = (usage(), started.elapsed().as_secs_f64());
-        driver.judge_tables(&mut runs)?;
+        let mut untested = driver.judge_tables(&mut runs)?;
+        untested.extend(driver.left_out_of_load());
+        driver.look_for_death();
         let faults = runs
             .iter()
             .zip(1..)
@@ -110,6 +116,8 @@ impl Load {
             cpu_seconds: busy.map(|usage| usage.cpu.as_secs_f64()),
             left_out: driver.left_out_of_load(),
             problems: driver.death().into_iter().chain(faults).collect(),
+            untested,
+            warnings: driver.finish(),
         };
         let timed = measurement.move_latency.count + measurement.timer_lateness.count;
         if timed == 0 && measurement.problems.is_empty() {

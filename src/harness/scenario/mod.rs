@@ -20,13 +20,13 @@ pub use server::{Outside, Server, TOKEN_VARIABLE};
 #[cfg(any(test, fuzzing))]
 pub use transport::read_any_message;
 
-use self::run::{Invariants, Job, Runner};
+use self::run::{Invariants, Job, Runner, guards};
 use self::script::{CrowdDemands, Protocol, dry_run_crowd, dry_run_protocol};
 use self::socket::{Address, http_base, is_loopback};
 use crate::code;
 use crate::error::Error;
 use crate::pattern::Yaml;
-use crate::spec::{Decision, Spec, SpecError, Values};
+use crate::spec::{CodeBlock, Decision, Spec, SpecError, Values};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Clock {
@@ -52,8 +52,11 @@ pub struct Suite {
     jobs: HashMap<String, Vec<Job>>,
     /// The decisions that have a watch or an invariant.
     guarded: HashSet<String>,
+    /// The decisions that have scenarios, which a guard needs even if they are not chosen.
+    hosts: Vec<Decision>,
     crowd: Option<CrowdDemands>,
     code: Option<Arc<code::Script>>,
+    blocks: Vec<CodeBlock>,
 }
 
 impl Suite {
@@ -74,7 +77,10 @@ impl Suite {
             .iter()
             .filter(|block| block.text.contains("rule.frames"));
         let watched = protocol.watches.iter().map(|watch| &watch.decision);
+        let hosts = spec.decisions.iter().filter(|it| !it.scenarios.is_empty());
         Ok(Self {
+            hosts: hosts.cloned().collect(),
+            blocks: spec.code.clone(),
             guarded: watched
                 .chain(blocks.flat_map(|block| &block.decision))
                 .cloned()
@@ -99,6 +105,53 @@ impl Suite {
         server: &Server,
         clock: Clock,
     ) -> Result<Vec<Outcome>, Error> {
+        let is_chosen = |id: &str| decisions.iter().any(|it| it.id == id);
+        let has_no_scenario = |id: &str| {
+            (decisions.iter()).any(|it| it.id == id && it.scenarios_under(values).is_empty())
+        };
+        let mut jobs = self.jobs_of(decisions.iter().copied(), values);
+        let chosen = jobs.len();
+        if self.guarded.iter().any(|id| has_no_scenario(id)) {
+            jobs.extend(self.jobs_of(self.hosts.iter().filter(|it| !is_chosen(&it.id)), values));
+        } else if jobs.is_empty() {
+            return Ok(Vec::new());
+        }
+        let invariants = self.invariants(values)?;
+        let guards = guards::all(&self.protocol, invariants.as_ref());
+        let (mut outcomes, judged, traces) = match jobs.is_empty() {
+            true => Default::default(),
+            false => {
+                let variables = jobs.iter().flat_map(|job| &job.script.environment);
+                let runner = Runner::start(&self.protocol, variables, invariants, server, clock)?;
+                let (outcomes, judged) = run::run_all(&jobs, &runner)?;
+                (outcomes, judged, runner.finish())
+            }
+        };
+        // The others were played only for the guards.
+        outcomes.drain(chosen..jobs.len());
+        for (number, guard) in guards.iter().enumerate() {
+            let has_failed = |it: &Outcome| {
+                it.decision == guard.decision && matches!(it.status, Status::Fail(_))
+            };
+            let has_judged = judged.contains(&number);
+            let is_told =
+                has_no_scenario(&guard.decision) || (is_chosen(&guard.decision) && !has_judged);
+            if is_told && !outcomes.iter().any(has_failed) {
+                outcomes.push(Outcome::of_guard(guard, has_judged));
+            }
+        }
+        if let Some(last) = outcomes.last_mut().filter(|_| !traces.is_empty()) {
+            last.warning =
+                Some(Vec::from_iter(last.warning.take().into_iter().chain(traces)).join("\n"));
+        }
+        Ok(outcomes)
+    }
+
+    fn jobs_of<'d>(
+        &self,
+        decisions: impl Iterator<Item = &'d Decision>,
+        values: &Values,
+    ) -> Vec<&Job> {
         let mut chosen = Vec::new();
         for decision in decisions {
             let in_force = decision.scenarios_under(values);
@@ -111,31 +164,13 @@ impl Suite {
                     .then_some(job)
             }));
         }
-        let is_only_guarded = |it: &&Decision| {
-            self.guards(&it.id) && it.examples.is_empty() && it.scenarios.is_empty()
-        };
-        let guarded: Vec<_> = decisions.iter().copied().filter(is_only_guarded).collect();
-        if chosen.is_empty() {
-            return Ok(guarded
-                .iter()
-                .map(|it| Outcome::of_guard(it, false))
-                .collect());
-        }
-        let scenarios = chosen.iter().flat_map(|job| &job.script.environment);
-        let runner = Runner::start(
-            &self.protocol,
-            scenarios,
-            self.invariants(values)?,
-            server,
-            clock,
-        )?;
-        run::run_all(&chosen, &guarded, &runner)
+        chosen
     }
 
     fn invariants(&self, values: &Values) -> Result<Option<Invariants>, Error> {
         self.code
             .as_ref()
-            .map_or(Ok(None), |code| Invariants::new(code, values))
+            .map_or(Ok(None), |code| Invariants::new(code, &self.blocks, values))
     }
 
     /// Whether a decision has a watch or an invariant, which the scenarios of the others put to the test.
@@ -166,9 +201,13 @@ impl Suite {
     /// A host other than this machine that clients would talk to.
     pub fn remote_host(&self, server: &Server) -> Result<Option<String>, Error> {
         let flagged = server.outside().and_then(|outside| outside.http.as_deref());
-        let http = flagged.map(http_base).transpose().map_err(Error::new)?;
+        let hide = |cause: String| Error::new(server.hide(&cause));
+        let http = flagged.map(http_base).transpose().map_err(hide)?;
         let socket = match server {
-            Server::Url(url) => Some(Address::parse(&url.target, None)?.url(None)),
+            Server::Url(url) => {
+                let address = Address::parse(&url.target, None);
+                Some(address.map_err(|it| hide(it.to_string()))?.url(None))
+            }
             _ => None,
         };
         let mut urls = socket

@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 
+use super::run::guards::Guard;
 use crate::error::Error;
-use crate::spec::Decision;
+
+pub(super) const STAYING_UP: &str = "a server that keeps running";
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Outcome {
@@ -17,7 +19,7 @@ pub struct Outcome {
     /// How far off a timer could have been and still passed, if it was timed on the wall clock.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tolerance_ms: Option<u64>,
-    /// What the server used that the preloaded clock does not reach.
+    /// What the server used that the preloaded clock does not reach, or a trace on its stderr.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
     #[serde(flatten)]
@@ -26,18 +28,18 @@ pub struct Outcome {
 
 impl Outcome {
     /// Of a watch or an invariant that no scenario breached.
-    pub(super) fn of_guard(decision: &Decision, has_judged: bool) -> Self {
+    pub(super) fn of_guard(guard: &Guard, has_judged: bool) -> Self {
         Self {
-            decision: decision.id.clone(),
+            decision: guard.decision.clone(),
             scenario: "in every scenario".into(),
-            file: decision.file.clone(),
-            line: decision.line,
+            file: guard.file.clone(),
+            line: guard.line,
             millis: 0,
             tolerance_ms: None,
             warning: None,
             status: match has_judged {
                 true => Status::Pass,
-                false => Status::Skip("no scenario gave it a frame or a secret to judge".into()),
+                false => Status::Skip(guard.lack.clone()),
             },
         }
     }
@@ -72,7 +74,7 @@ impl Failure {
             file: file.to_owned(),
             line,
             step: String::new(),
-            expected: "a server that keeps running".into(),
+            expected: STAYING_UP.into(),
             actual: death.to_owned(),
             timeline: Vec::new(),
         }

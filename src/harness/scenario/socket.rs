@@ -2,7 +2,7 @@
 
 use std::io;
 
-use url::{Host, Position, Url};
+use url::{Host, Position, Url, form_urlencoded};
 
 use crate::error::Error;
 
@@ -70,6 +70,13 @@ pub fn http_base(text: &str) -> Result<Url, String> {
     let url = Url::parse(text).ok();
     url.filter(|url| matches!(url.scheme(), "http" | "https") && url.query().is_none())
         .ok_or_else(|| format!("`{text}` is not a base URL, such as https://example.com/api"))
+}
+
+/// With each `%2F` and the like decoded.
+pub fn unescaped(text: &str) -> String {
+    let one_name = (text.replace('+', "%2B").replace('&', "%26")).replace('=', "%3D");
+    let names = form_urlencoded::parse(one_name.as_bytes());
+    names.map(|(name, _)| name).collect()
 }
 
 pub fn runtime() -> io::Result<tokio::runtime::Runtime> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::super::outcome::Stop;
+use super::super::run::guards::Judged;
 use super::super::run::{Log, Session};
 use super::super::script::{Halt, Marks, Step, walk_on};
 use super::table::{Entrance, Table, Times};
@@ -29,6 +30,8 @@ pub struct TableRun {
     pub is_played_out: bool,
     pub faults: Vec<Fault>,
     log: Option<Log>,
+    /// Of the watches.
+    judged: Judged,
 }
 
 impl Driver<'_> {
@@ -72,6 +75,7 @@ impl Driver<'_> {
     ) -> Result<TableRun, Error> {
         let play = |session: &mut Session| {
             session.real_limit_ms = u64::MAX / 2;
+            session.order.is_ignored = true;
             let mut table = Table::new(session, entrance);
             let mut marks = Marks::default();
             let started = table
@@ -97,6 +101,7 @@ impl Driver<'_> {
                 decision: Some(decision),
                 failure,
             }));
+            run.judged = session.judged(false)?;
             match played {
                 Ok(()) => run.log = session.log.take(),
                 Err(halt) => run.faults.extend(self.fault_of(halt, session)?),
@@ -106,21 +111,27 @@ impl Driver<'_> {
         Ok(self.runner.with_session(false, play)?.0)
     }
 
-    /// Afterwards, so that the code takes no time from the measurement.
-    pub fn judge_tables(&self, runs: &mut [TableRun]) -> Result<(), Error> {
-        let Some(invariants) = &self.runner.invariants else {
-            return Ok(());
-        };
-        let machine = invariants.machine()?;
-        for run in runs {
-            let Some(log) = run.log.take() else { continue };
-            let broken = log.breaks(&machine)?.into_iter();
-            run.faults.extend(broken.map(|(decision, failure)| Fault {
-                decision: Some(decision),
-                failure,
-            }));
+    /// Afterwards, so that the code takes no time from the measurement. Gives the decisions whose
+    /// watch or invariant had nothing to judge, with the reasons.
+    pub fn judge_tables(&self, runs: &mut [TableRun]) -> Result<BTreeMap<String, String>, Error> {
+        let mut judged: Judged = runs.iter().flat_map(|run| run.judged.clone()).collect();
+        if let Some(invariants) = &self.runner.invariants {
+            let (machine, watches) = (invariants.machine()?, self.runner.protocol.watches.len());
+            for run in runs {
+                let Some(log) = run.log.take() else { continue };
+                let broken = log.breaks(&machine);
+                let broken = broken.map_err(|it| Error::new(self.runner.hide(&it.to_string())))?;
+                run.faults
+                    .extend(broken.into_iter().map(|(decision, failure)| Fault {
+                        decision: Some(decision),
+                        failure,
+                    }));
+                if judged.range(watches..).count() < invariants.rules.len() {
+                    judged.extend(invariants.judged(&log, &machine).map(|it| it + watches));
+                }
+            }
         }
-        Ok(())
+        Ok(self.sort_guards(&judged).1)
     }
 
     fn take<'s>(

@@ -9,7 +9,7 @@ mod shrink;
 mod simulate;
 mod table;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 pub use load::{Pace, TableRun};
 pub use simulate::{Found, Simulated};
@@ -17,6 +17,7 @@ pub use table::Entrance;
 
 use super::outcome::Failure;
 use super::run::Runner;
+use super::run::guards::Judged;
 use super::script::{Crowd, CrowdDemands};
 use crate::error::Error;
 
@@ -54,17 +55,22 @@ impl<'a> Driver<'a> {
         })
     }
 
-    /// The decisions of the watches and invariants, each once.
-    pub fn decisions(&self) -> Vec<String> {
-        let watches = self
-            .runner
-            .protocol
-            .watches
-            .iter()
-            .map(|watch| &watch.decision);
-        let invariants = self.runner.invariants.iter().flat_map(|it| &it.rules);
-        let all = watches.chain(invariants.flat_map(|rule| &rule.decision));
-        all.cloned().collect::<BTreeSet<_>>().into_iter().collect()
+    /// The decisions whose guards all had something to judge, and the others with the reasons.
+    fn sort_guards(&self, judged: &Judged) -> (Vec<String>, BTreeMap<String, String>) {
+        let guards = self.runner.guards().into_iter().enumerate();
+        let (tested, untested): (Vec<_>, Vec<_>) = guards.partition(|(it, _)| judged.contains(it));
+        let untested =
+            BTreeMap::from_iter(untested.into_iter().map(|(_, it)| (it.decision, it.lack)));
+        let mut tested = Vec::from_iter(tested.into_iter().map(|(_, it)| it.decision));
+        tested.retain(|id| !untested.contains_key(id));
+        tested.sort();
+        tested.dedup();
+        (tested, untested)
+    }
+
+    /// Stops the server, and gives a warning for each stack trace that it wrote.
+    pub fn finish(&self) -> Vec<String> {
+        self.runner.finish()
     }
 
     pub fn process_id(&self) -> Option<u32> {
@@ -74,5 +80,9 @@ impl<'a> Driver<'a> {
     /// How the server ended, if it did so by itself.
     pub fn death(&self) -> Option<String> {
         self.runner.death()
+    }
+
+    pub fn look_for_death(&self) {
+        self.runner.look_for_death();
     }
 }

@@ -151,10 +151,13 @@ impl Driver<'_> {
         let scenario = self.scenario(seed, &shrinker.beats);
         let replays = if self.death().is_some() { 0 } else { REPLAYS };
         let count = |beats: &[Beat]| beats.iter().map(|beat| beat.deeds.len()).sum();
+        let mut failure = shrinker.fault.failure;
+        // The last words of a shared server may hold the credentials of any run.
+        failure.actual = self.runner.hide(&failure.actual);
         Ok(Found {
             seed,
             decision: shrinker.fault.decision,
-            failure: shrinker.fault.failure,
+            failure,
             actions: count(beats),
             shrunk_actions: count(&shrinker.beats),
             failed_replays: self.failures_of(&scenario, replays)?,
@@ -196,7 +199,7 @@ impl Driver<'_> {
             .unwrap_or_default();
         let mut failures = 0;
         for _ in 0..times {
-            let outcomes = run_all(&Vec::from_iter(&jobs), &[], &self.runner)?;
+            let (outcomes, _) = run_all(&Vec::from_iter(&jobs), &self.runner)?;
             failures += usize::from(
                 outcomes
                     .iter()

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::super::Clock;
 use super::super::outcome::{Failure, Status, Stop};
+use super::super::run::guards::Judged;
 use super::super::run::{Session, side_by_side};
 use super::super::script::{Body, Halt, Marks, SIGHTINGS_TO_BELIEVE, Sightings, Step, walk_on};
 use super::choice::Deed;
@@ -39,7 +40,7 @@ pub struct Run {
     /// Those that were taken, the failing one included.
     pub beats: Vec<Beat>,
     pub fault: Option<Fault>,
-    judged: Vec<String>,
+    judged: Judged,
     doubts: Option<Vec<Sightings>>,
 }
 
@@ -51,9 +52,13 @@ pub struct Simulated {
     pub races: u64,
     /// The actions that this server or clock does not allow, with the reasons.
     pub left_out: BTreeMap<String, String>,
-    /// The decisions of the watches and invariants, and of the watches that never saw a secret.
+    /// The decisions of the watches and invariants that had something to judge, and of the others.
     pub checked: Vec<String>,
     pub unchecked: Vec<String>,
+    /// Why each of `unchecked`, and each action that was never taken, is untested.
+    pub untested: BTreeMap<String, String>,
+    /// The stack traces that the server wrote.
+    pub warnings: Vec<String>,
     pub failed_runs: u64,
     /// That of the lowest seed.
     pub failure: Option<Found>,
@@ -119,25 +124,34 @@ impl Driver<'_> {
         }
         let names = || actions.iter().map(|action| action.name.clone());
         let is_chosen = |action: usize| is_usable[action] && actions[action].weight > 0;
-        let was_judged = |id: &String| runs.iter().any(|(_, run)| run.judged.contains(id));
-        let (checked, unchecked) = self.decisions().into_iter().partition(was_judged);
+        let judged = runs.iter().flat_map(|(_, run)| run.judged.clone());
+        let (checked, mut untested) = self.sort_guards(&judged.collect());
+        let unchecked = untested.keys().cloned().collect();
+        let reached: BTreeMap<_, _> = (names().zip(taken).enumerate())
+            .filter_map(|(action, row)| is_chosen(action).then_some(row))
+            .collect();
+        let left_out: BTreeMap<_, _> = (names().zip(obstacles))
+            .filter_map(|(name, why)| Some((name, why?)))
+            .collect();
+        for (name, _) in reached.iter().filter(|&(_, &times)| times == 0) {
+            let lack =
+                "it was never taken: give more --runs, or see the `gets` that it begins with";
+            untested.insert(name.clone(), lack.into());
+        }
+        untested.extend(left_out.clone());
+        let failure = failed.next();
+        let failure = failure.map(|(seed, run, fault)| self.explain(seed, &run.beats, fault));
         Ok(Simulated {
             clock: self.runner.clock.name(),
-            reached: (names().zip(taken).enumerate())
-                .filter_map(|(action, row)| is_chosen(action).then_some(row))
-                .collect(),
+            reached,
             races: beats().filter(|beat| beat.deeds.len() > 1).count() as u64,
-            left_out: names()
-                .zip(obstacles)
-                .filter_map(|(name, why)| Some((name, why?)))
-                .collect(),
+            left_out,
             checked,
             unchecked,
+            untested,
             failed_runs,
-            failure: failed
-                .next()
-                .map(|(seed, run, fault)| self.explain(seed, &run.beats, fault))
-                .transpose()?,
+            failure: failure.transpose()?,
+            warnings: self.finish(),
         })
     }
 
@@ -275,13 +289,16 @@ impl Driver<'_> {
             })?;
             Ok(Run {
                 beats,
+                judged: session.judged(fault.is_none())?,
                 fault,
-                judged: session.judged(true),
                 doubts: session.doubts(),
             })
         })?;
         if let Some(death) = death.or_else(|| self.runner.death()) {
-            let failure = Failure::of_death(&self.crowd.start.file, self.crowd.start.line, &death);
+            let failure = Failure {
+                timeline: run.fault.map(|it| it.failure.timeline).unwrap_or_default(),
+                ..Failure::of_death(&self.crowd.start.file, self.crowd.start.line, &death)
+            };
             run.fault = Some(Fault {
                 decision: None,
                 failure,
@@ -312,7 +329,10 @@ impl Driver<'_> {
             }
             match next(session) {
                 Some(beat) => steps = self.steps_of(&beat),
-                None => return Ok(None),
+                None => {
+                    let halt = session.require_life().err().map(Halt::from);
+                    return halt.map_or(Ok(None), |halt| self.fault_of(halt, session));
+                }
             }
         }
     }

@@ -9,7 +9,8 @@ use url::{Position, Url};
 
 use super::super::outcome::{Kind, Stop, clip};
 use super::super::script::Stage;
-use super::super::transport::{ConnectError, SOCKET_IO_PATH, Transport};
+use super::super::transport::http::headers_as_json;
+use super::super::transport::{ConnectError, SOCKET_IO_PATH, Transport, aside};
 use super::session::{Awaited, Client, Session};
 use super::timeline::Event;
 use crate::pattern::{Template, text_of};
@@ -31,6 +32,7 @@ impl Session<'_> {
             name: name.to_owned(),
             cookies: std::mem::take(&mut self.clients[client].cookies),
             awaits: Some(Awaited::Handshake),
+            has_connected: true,
             ..Client::default()
         };
         let step = how.map_or(Ok(json!({})), |how| how.fill(&self.scope))?;
@@ -49,10 +51,16 @@ impl Session<'_> {
         };
         let (transport, codec) = (self.setting.transport, self.setting.protocol.codec);
         match self.wire.connect(client, transport, handshake, codec) {
-            Ok(headers) => self.keep_cookies(client, &url, &headers),
+            Ok(headers) => {
+                self.keep_cookies(client, &url, &headers);
+                let headers =
+                    aside::of_fields("headers", aside::headers(&headers_as_json(&headers)));
+                (headers.iter()).for_each(|aside| self.watch_aside(client, aside));
+            }
             Err(ConnectError::Refused(response)) => {
                 self.keep_cookies(client, &url, &response.headers);
                 self.take_refusal(client, response.frame().value);
+                self.watch_response(client, Some("refused"), response.frame());
             }
             Err(ConnectError::Handshake(cause)) => {
                 self.take_refusal(client, json!({"error": cause}))
@@ -114,6 +122,7 @@ impl Session<'_> {
 
     /// To be followed by [`Self::await_close`].
     pub fn hang_up(&mut self, client: usize) {
+        self.clients[client].is_missed = false;
         if self.is_open(client) {
             self.clients[client].answers.clear();
             self.clients[client].awaits = Some(Awaited::Close);
@@ -159,7 +168,11 @@ impl Session<'_> {
     }
 
     pub fn restart_server(&mut self) -> Result<(), Stop> {
+        self.keep_order(None)?;
         self.take_what_is_due()?;
+        // Or else the new process would hide the death of the old.
+        self.require_life()?;
+        self.silences.lift();
         let event = Event {
             at_ms: self.now_ms(),
             client: "server".into(),
@@ -175,6 +188,7 @@ impl Session<'_> {
         for client in all {
             self.wire.forget(client);
             self.clients[client].answers.clear();
+            self.clients[client].is_missed = false;
         }
         self.open_control()
     }

@@ -75,7 +75,7 @@ impl Wanted<'_> {
         };
         match (client.unread.iter().max_by_key(closeness), &client.closing) {
             (Some(nearest), _) => format!("no such frame; the nearest is {}", self.miss(nearest)),
-            (None, Some(closing)) => format!("a closed connection: {}", show(closing)),
+            (None, Some(closing)) => format!("a closed connection: {closing}"),
             (None, None) => "no frame".into(),
         }
     }
@@ -93,15 +93,11 @@ impl Wanted<'_> {
         let is_long = frame.value.to_string().len() > LONG_FRAME_BYTES;
         match self.difference(frame) {
             Some(difference) if is_long || difference.is_of_type() => {
-                format!("{}; {}", show(frame), clip(&difference.to_string()))
+                format!("{frame}; {}", clip(&difference.to_string()))
             }
-            _ => show(frame),
+            _ => frame.to_string(),
         }
     }
-}
-
-fn show(frame: &Frame) -> String {
-    format!("{} at {} ms", clip(&frame.value.to_string()), frame.at_ms)
 }
 
 impl Session<'_> {
@@ -145,7 +141,10 @@ impl Session<'_> {
             Timing::Now if is_silence => self.settle()?,
             Timing::Now if matches!(what, Expectation::Refusal(_)) => {}
             Timing::Now => self.await_now(number, what, decided)?,
-            Timing::For(_) => self.pass_time(due_ms.saturating_sub(tolerance_ms), decided)?,
+            Timing::For(_) => {
+                self.silences.note_wait();
+                self.pass_time(due_ms, decided)?;
+            }
             _ => self.pass_time(latest_ms, decided)?,
         }
         let was_absent = wanted.verdict(&self.clients[number]).is_none();
@@ -155,15 +154,36 @@ impl Session<'_> {
 
         let client = &self.clients[number];
         let fail = |actual: String| Err(Stop::mismatch(wanted.describe(client) + &when, actual));
+        let is_near_the_end = |frame: &Frame| {
+            let start_ms = due_ms.saturating_sub(tolerance_ms);
+            start_ms > since_ms && (start_ms..due_ms).contains(&frame.at_ms)
+        };
         let (frame, read) = match wanted.verdict(client) {
-            None if is_silence => return Ok(()),
+            None if is_silence => {
+                // A client that only makes requests has its responses to look at.
+                let has_responses = !client.has_connected && !client.unread.is_empty();
+                if !(self.is_open(number) || (has_responses && matches!(timing, Timing::Now))) {
+                    return fail(match &client.closing {
+                        Some(closing) => {
+                            format!("a closed connection, on which nothing can come: {closing}")
+                        }
+                        None => "no connection, so nothing could come".into(),
+                    });
+                }
+                self.silences.add(number, wanted.pattern);
+                return Ok(());
+            }
             None => return fail(wanted.absence(client)),
-            Some((frame, _)) if is_silence => return fail(show(frame)),
+            Some((frame, _)) if is_silence && is_near_the_end(frame) => {
+                return fail(format!(
+                    "{frame}; if it is due just after that time, write `at` or `after`, which allow for the tolerance"
+                ));
+            }
+            Some((frame, _)) if is_silence => return fail(frame.to_string()),
             Some((frame, _)) if was_absent => {
                 self.timeline.show_barriers();
                 return fail(format!(
-                    "{}, but only after the barrier's answer, which must come last",
-                    show(frame)
+                    "{frame}, but only after the barrier's answer, which must come last"
                 ));
             }
             Some(verdict) => verdict,
@@ -182,13 +202,13 @@ impl Session<'_> {
                 "late"
             };
             return fail(format!(
-                "{}, {} ms {side}",
-                show(frame),
+                "{frame}, {} ms {side}",
                 frame.at_ms.abs_diff(due_ms)
             ));
         }
         self.last_read = Some(frame.arrived);
         self.clients[number].unread.drain(..read);
+        self.clients[number].is_missed &= !matches!(what, Expectation::Closing(_));
         Ok(self.scope.save_all(saves)?)
     }
 

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::super::Clock;
 use super::super::outcome::{Kind, Stop};
 use super::super::script::{CONTROL, Stage};
-use super::super::transport::{Arrival, Received};
+use super::super::transport::{Arrival, Received, aside};
 use super::session::{Awaited, Frame, Session};
 use crate::interrupt;
 
@@ -47,7 +47,12 @@ impl Session<'_> {
             Arrival::Broken(cause) => return Err(Stop::NoVerdict(cause)),
             Arrival::Accepted => self.stop_awaiting(client, Awaited::Handshake),
             Arrival::Pong => self.stop_awaiting(client, Awaited::Pong),
-            Arrival::Refused(why) => self.take_refusal(client, why),
+            Arrival::Aside(Value::Null) => {}
+            Arrival::Aside(aside) => self.watch_aside(client, &aside),
+            Arrival::Refused(why) => {
+                self.watch_aside(client, &json!({"refused": why}));
+                self.take_refusal(client, why);
+            }
             Arrival::Closed(how) => self.take_closing(client, how),
             // The server must have read our answer before its clock moves on.
             Arrival::Heartbeat if self.setting.clock == Clock::Virtual => {
@@ -80,6 +85,8 @@ impl Session<'_> {
     }
 
     fn take_closing(&mut self, client: usize, how: Value) {
+        self.has_seen_close = true;
+        (aside::of_closing(&how).iter()).for_each(|aside| self.watch_aside(client, aside));
         self.clients[client].replies_due.clear();
         // What the other clients are told of it is still to come.
         (self.is_settled, self.has_written) = (false, true);
@@ -92,13 +99,14 @@ impl Session<'_> {
                 let closing = self.frame(how);
                 self.note(client, Kind::Closed, "", Some(Rc::clone(&closing.value)));
                 self.clients[client].closing = Some(closing);
+                self.clients[client].is_missed = true;
             }
         }
     }
 
-    fn count(&mut self, received: &Received) -> Result<(), Stop> {
+    fn count(&mut self, bytes: usize) -> Result<(), Stop> {
         self.frames += 1;
-        self.received_bytes += received.bytes;
+        self.received_bytes += bytes;
         if self.frames > MAX_FRAMES || self.received_bytes > MAX_RECEIVED_BYTES {
             return Err(Stop::mismatch(
                 format!(
@@ -112,7 +120,7 @@ impl Session<'_> {
     }
 
     fn take_frame(&mut self, client: usize, received: Received) -> Result<(), Stop> {
-        self.count(&received)?;
+        self.count(received.bytes)?;
         let frame = self.frame(received.value);
         let value = Rc::clone(&frame.value);
         let ends_barrier = self.clients[client].awaits == Some(Awaited::Barrier)
@@ -132,19 +140,34 @@ impl Session<'_> {
             self.clients[client].unread.push_back(frame);
         }
         self.show_to_watchers(client, &value, received.is_opaque, ends_barrier);
+        (received.asides.iter()).for_each(|aside| self.watch_aside(client, aside));
         Ok(())
     }
 
     pub fn take_response(&mut self, client: usize, received: Received) -> Result<(), Stop> {
-        self.count(&received)?;
-        // Headers hold random text, such as an ETag, in which a card would turn up by chance.
-        let mut watched = received.value.clone();
-        (watched.as_object_mut()).map(|fields| fields.shift_remove("headers"));
-        let frame = self.frame(received.value);
+        self.count(received.bytes)?;
+        let frame = self.frame(received.value.clone());
         self.note(client, Kind::Got, "", Some(Rc::clone(&frame.value)));
         self.clients[client].unread.push_back(frame);
-        self.show_to_watchers(client, &watched, received.is_opaque, false);
+        self.watch_response(client, None, received);
         Ok(())
+    }
+
+    /// One that is no frame of the client's is shown as `{NAME: response}`.
+    pub fn watch_response(&mut self, client: usize, name: Option<&str>, response: Received) {
+        let mut watched = response.value;
+        self.mask.learn(&watched);
+        watched["headers"] = aside::headers(&watched["headers"]).into();
+        if let Some(name) = name {
+            watched = json!({name: watched});
+        }
+        self.show_to_watchers(client, &watched, response.is_opaque, false);
+        (response.asides.iter()).for_each(|aside| self.watch_aside(client, aside));
+    }
+
+    pub fn watch_aside(&mut self, client: usize, aside: &Value) {
+        self.mask.learn(aside);
+        self.show_to_watchers(client, aside, false, false);
     }
 
     fn show_to_watchers(

@@ -1,15 +1,19 @@
 //! Starts the server under test, finds out what it can do, and gives out sessions on it.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use serde_json::{Map, Value, json};
-use url::{Position, Url};
+use url::Url;
 
 use super::super::Clock;
-use super::super::script::{CONTROL, Demands, Protocol, Variable, read_environment};
-use super::super::server::{Running, Server, TOKEN_VARIABLE};
+use super::super::script::{CONTROL, Demands, ENVIRONMENT, Protocol, Variable, read_environment};
+use super::super::server::{Running, Server, TOKEN_VARIABLE, Traces};
 use super::super::socket::{http_base, runtime};
 use super::super::transport::{ConnectError, Transport, connect_stream};
 use super::clock::too_long;
+use super::guards::{self, Guard};
 use super::invariants::Invariants;
+use super::mask::Mask;
 use super::session::{REAL_LIMIT_MS, Session, Setting};
 use crate::error::Error;
 use crate::pattern::{Scope, text_of};
@@ -33,6 +37,17 @@ pub struct Runner<'a> {
     http: Option<Url>,
     environment: Map<String, Value>,
     offers: Offers,
+    /// Of the credentials that are known before any scenario.
+    mask: Mask,
+    remains: Mutex<Remains>,
+}
+
+/// What the sessions that have ended leave behind.
+#[derive(Default)]
+struct Remains {
+    /// A server that they share may write the credentials of any.
+    mask: Mask,
+    traces: Traces,
 }
 
 impl<'a> Runner<'a> {
@@ -45,6 +60,11 @@ impl<'a> Runner<'a> {
         clock: Clock,
     ) -> Result<Self, Error> {
         let environment = read_environment(protocol.environment.iter().chain(variables))?;
+        let mut mask = Mask::default();
+        for (name, value) in &environment {
+            mask.add(&text_of(value), &format!("${ENVIRONMENT}.{name}"));
+        }
+        mask.learn_flags(server);
         let outside = server.outside();
         let client = outside.and_then(|outside| outside.client.as_deref());
         let transport = match (client, &protocol.transport) {
@@ -61,16 +81,20 @@ impl<'a> Runner<'a> {
         let flagged = flagged.map(http_base).transpose();
         let is_preloaded =
             protocol.preloads_clock && server.is_command() && clock == Clock::Virtual;
+        let http = flagged.map_err(|cause| Error::new(mask.hide(&cause)))?;
+        let shared = (!is_preloaded).then(|| server.start(clock)).transpose();
         let mut runner = Self {
             protocol,
             invariants,
             clock,
             server,
             transport,
-            http: flagged.map_err(Error::new)?.or(protocol.http.clone()),
+            http: http.or(protocol.http.clone()),
             environment,
-            shared: (!is_preloaded).then(|| server.start(clock)).transpose()?,
+            shared: shared.map_err(|error| mask.hide_error(error))?,
             offers: Ok(None),
+            mask,
+            remains: Mutex::default(),
         };
         runner.offers = runner.probe()?;
         let can_advance = (protocol.control()).is_some_and(|control| !control.advance.is_empty());
@@ -80,17 +104,18 @@ impl<'a> Runner<'a> {
         Ok(runner)
     }
 
-    /// Also returns how a server that was started for this session ended, if it did so by itself.
+    /// A session that `is_apart` has a server process of its own, as all have under the preload.
+    /// Also returns how such a process ended, if it did so by itself.
     pub fn with_session<T>(
         &self,
-        restarts: bool,
+        is_apart: bool,
         work: impl FnOnce(&mut Session) -> Result<T, Error>,
     ) -> Result<(T, Option<String>), Error> {
         let own = match &self.shared {
-            None => Some(self.server.start_preloaded()?),
-            Some(_) if restarts => Some(self.server.start(self.clock)?),
-            Some(_) => None,
+            None => Some(self.server.start_preloaded()),
+            Some(_) => is_apart.then(|| self.server.start(self.clock)),
         };
+        let own = own.transpose().map_err(|it| self.mask.hide_error(it))?;
         let server = own.as_ref().or(self.shared.as_ref());
         let mut session = Session::new(Setting {
             protocol: self.protocol,
@@ -101,10 +126,41 @@ impl<'a> Runner<'a> {
             invariants: self.invariants.as_ref(),
             clock: self.clock,
             under_control: self.offers.is_ok(),
+            mask: &self.mask,
         })?;
-        let result = work(&mut session)?;
+        let result = work(&mut session).map_err(|it| session.mask.hide_error(it))?;
         let death = own.as_ref().and_then(Running::death);
+        let traces = own.as_ref().map(Running::stop).unwrap_or_default();
+        let mut remains = self.remains();
+        remains.mask.absorb(&session.mask);
+        remains.traces.absorb(traces);
         Ok((result, death.map(|death| session.mask.hide(&death))))
+    }
+
+    fn remains(&self) -> MutexGuard<'_, Remains> {
+        self.remains.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// `text`, without the credentials of any session that has ended.
+    pub fn hide(&self, text: &str) -> String {
+        self.remains().mask.hide(text)
+    }
+
+    /// Stops the server, and gives a warning for each stack trace that it wrote.
+    pub fn finish(&self) -> Vec<String> {
+        let mut remains = self.remains();
+        let traces = self.shared.as_ref().map(Running::stop);
+        remains.traces.absorb(traces.unwrap_or_default());
+        let warnings = remains.traces.warnings();
+        warnings.map(|it| remains.mask.hide(&it)).collect()
+    }
+
+    pub fn guards(&self) -> Vec<Guard> {
+        guards::all(self.protocol, self.invariants.as_ref())
+    }
+
+    pub fn can_start_another(&self) -> bool {
+        self.server.is_command()
     }
 
     pub fn process_id(&self) -> Option<u32> {
@@ -117,9 +173,11 @@ impl<'a> Runner<'a> {
 
     /// How the shared server ended, if it did so by itself.
     pub fn death(&self) -> Option<String> {
-        let death = self.shared.as_ref()?.death()?;
-        let hidden = self.with_session(false, |session| Ok(session.mask.hide(&death)));
-        Some(hidden.map_or_else(|error| error.to_string(), |(death, _)| death))
+        Some(self.hide(&self.shared.as_ref()?.death()?))
+    }
+
+    pub fn look_for_death(&self) {
+        self.shared.iter().for_each(|it| it.look_for_death(true));
     }
 
     /// Tries test control once. Fails if the server cannot be reached at all.
@@ -226,7 +284,7 @@ fn reach(setting: Setting) -> Result<(), Error> {
     match attempt.unwrap_or(Some(format!("no answer in {timeout:?}"))) {
         Some(cause) => Err(Error::new(format!(
             "cannot connect to {}: {cause}",
-            &url[..Position::BeforePath]
+            url.origin().ascii_serialization()
         ))),
         None => Ok(()),
     }

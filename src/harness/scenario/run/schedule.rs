@@ -1,6 +1,5 @@
 //! Runs the scenarios that a server can take, side by side where they may.
 
-use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
@@ -8,13 +7,17 @@ use super::super::outcome::{Failure, Outcome, Status, Stop};
 use super::super::script::{
     Demands, Protocol, SIGHTINGS_TO_BELIEVE, Script, Sightings, dry_run, walk,
 };
+use super::guards::Judged;
 use super::runner::Runner;
 use super::session::Session;
 use crate::error::Error;
 use crate::harness::jobs::on_threads;
 use crate::interrupt;
 use crate::pattern::Yaml;
-use crate::spec::{Decision, SpecError};
+use crate::spec::SpecError;
+
+/// Of the scenarios that are played again, each on a new process.
+const APART_SIDE_BY_SIDE: usize = 8;
 
 /// A scenario that is ready to run.
 #[derive(Debug)]
@@ -31,37 +34,48 @@ pub struct Job {
 struct Played {
     own: Outcome,
     breaches: Vec<Outcome>,
-    /// The decisions whose watch or invariant had something to judge.
-    judged: Vec<String>,
+    judged: Judged,
+    /// The server process that it had to itself ended.
+    has_killed: bool,
     doubts: Option<Vec<Sightings>>,
 }
 
-/// `guarded` are the decisions whose only test is a watch or an invariant.
-pub fn run_all(
-    jobs: &[&Job],
-    guarded: &[&Decision],
-    runner: &Runner,
-) -> Result<Vec<Outcome>, Error> {
+/// The outcome of each job in order, and then those of the breaches.
+pub fn run_all(jobs: &[&Job], runner: &Runner) -> Result<(Vec<Outcome>, Judged), Error> {
     let (alone, others): (Vec<_>, Vec<_>) =
         (0..jobs.len()).partition(|&job| jobs[job].demands.alone && !runner.isolates());
-    let play = |&number: &usize| Ok((number, jobs[number].play(runner)?));
+    let play = |&number: &usize| Ok((number, jobs[number].play(runner, false)?));
     let mut played = side_by_side(&others, runner.width(), play)?;
     played.extend(side_by_side(&alone, 1, play)?);
     played.sort_by_key(|(number, _)| *number);
-    let judged: BTreeSet<_> = played
-        .iter()
-        .flat_map(|(_, it)| it.judged.clone())
-        .collect();
-    let mut outcomes = gather(played.into_iter().map(|(_, played)| played));
-    if let Some(death) = runner.death() {
-        blame_death(&mut outcomes, &death);
+    let mut played = Vec::from_iter(played.into_iter().map(|(_, played)| played));
+    let mut death = runner.death();
+    if death.is_some() && find_killers(jobs, &mut played, runner)? {
+        death = None;
     }
-    for decision in guarded {
-        if outcomes.iter().all(|breach| breach.decision != decision.id) {
-            outcomes.push(Outcome::of_guard(decision, judged.contains(&decision.id)));
-        }
+    let judged = played.iter().flat_map(|it| it.judged.clone()).collect();
+    let mut outcomes = gather(played.into_iter());
+    if let Some(death) = death {
+        blame_death(&mut outcomes[..jobs.len()], &death);
     }
-    Ok(outcomes)
+    Ok((outcomes, judged))
+}
+
+/// A shared server takes every scenario down with it. So those that failed are played again, each
+/// on a process of its own. If that kills one, these plays stand.
+fn find_killers(jobs: &[&Job], played: &mut [Played], runner: &Runner) -> Result<bool, Error> {
+    let has_failed = |&number: &usize| matches!(played[number].own.status, Status::Fail(_));
+    let failed = Vec::from_iter((0..jobs.len()).filter(has_failed));
+    if failed.len() < 2 || !runner.can_start_another() {
+        return Ok(false);
+    }
+    let play = |&number: &usize| Ok((number, jobs[number].play(runner, true)?));
+    let again = side_by_side(&failed, APART_SIDE_BY_SIDE, play)?;
+    let is_found = again.iter().any(|(_, it)| it.has_killed);
+    for (number, apart) in again.into_iter().filter(|_| is_found) {
+        played[number] = apart;
+    }
+    Ok(is_found)
 }
 
 /// The results come in no order. After an error, no more items are begun.
@@ -132,13 +146,13 @@ impl Job {
     }
 
     /// Plays again while a watch cannot tell a leak from chance. Only breaches are kept of that.
-    fn play(&self, runner: &Runner) -> Result<Played, Error> {
-        let mut played = self.play_once(runner, Vec::new())?;
+    fn play(&self, runner: &Runner, is_apart: bool) -> Result<Played, Error> {
+        let mut played = self.play_once(runner, is_apart, Vec::new())?;
         for _ in 1..SIGHTINGS_TO_BELIEVE {
             let Some(doubts) = played.doubts.take() else {
                 break;
             };
-            let again = self.play_once(runner, doubts)?;
+            let again = self.play_once(runner, is_apart, doubts)?;
             played.doubts = again.doubts;
             played.judged.extend(again.judged);
             for breach in again.breaches {
@@ -150,7 +164,12 @@ impl Job {
         Ok(played)
     }
 
-    fn play_once(&self, runner: &Runner, doubts: Vec<Sightings>) -> Result<Played, Error> {
+    fn play_once(
+        &self,
+        runner: &Runner,
+        is_apart: bool,
+        doubts: Vec<Sightings>,
+    ) -> Result<Played, Error> {
         let interrupted = || interrupt::requested().then(|| Stop::interrupted().to_string());
         if let Some(reason) = runner.obstacle(&self.demands).or_else(interrupted) {
             return Ok(self.skipped(reason));
@@ -159,9 +178,10 @@ impl Job {
             session.carry_on(doubts);
             self.play_in(session)
         };
-        match runner.with_session(self.demands.restarts, play) {
+        match runner.with_session(is_apart || self.demands.restarts, play) {
             Ok((mut played, death)) => {
                 if let Some(death) = death {
+                    played.has_killed = true;
                     blame_death(std::slice::from_mut(&mut played.own), &death);
                 }
                 Ok(played)
@@ -175,11 +195,11 @@ impl Job {
     fn play_in(&self, session: &mut Session) -> Result<Played, Error> {
         let started = Instant::now();
         let protocol = session.setting.protocol;
+        session.is_scripted = true;
         let walked = session
             .begin()
             .and_then(|()| walk(&self.script.steps, protocol, session))
-            // The watches must also see the frames that no step asked for.
-            .and_then(|()| Ok(session.settle()?));
+            .and_then(|()| Ok(session.finish()?));
         let status = match walked {
             Ok(()) => Status::Pass,
             Err(halt) => session.status_after(halt, &self.file, self.line)?,
@@ -194,7 +214,8 @@ impl Job {
             });
         Ok(Played {
             breaches: breaches.collect(),
-            judged: session.judged(is_at_rest),
+            judged: session.judged(is_at_rest)?,
+            has_killed: false,
             doubts: session.doubts(),
             own: Outcome {
                 millis: started.elapsed().as_millis() as u64,
@@ -222,7 +243,8 @@ impl Job {
         Played {
             own: self.outcome(Status::Skip(reason)),
             breaches: Vec::new(),
-            judged: Vec::new(),
+            judged: Judged::new(),
+            has_killed: false,
             doubts: None,
         }
     }

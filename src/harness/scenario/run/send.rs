@@ -59,12 +59,26 @@ impl Session<'_> {
                 held.push((client, output));
                 Ok(())
             }
-            None => self.dispatch(vec![(client, output)]),
+            None => self.dispatch_in_order(vec![(client, output)]),
         }
     }
 
+    /// What steps send, which comes after what earlier steps sent.
+    pub fn dispatch_in_order(&mut self, outputs: Vec<(usize, Output)>) -> Result<(), Stop> {
+        let line_of = |(client, output): &(usize, Output)| {
+            (!matches!(output, Output::Request(_))).then_some(*client)
+        };
+        let first = outputs.first().and_then(line_of);
+        self.keep_order(first.filter(|_| outputs.iter().all(|it| line_of(it) == first)))?;
+        let messages = outputs
+            .iter()
+            .filter(|it| matches!(it.1, Output::Message(_)));
+        self.note_senders(messages.map(|(client, _)| *client).collect());
+        self.dispatch(outputs)
+    }
+
     /// Writes everything before it waits for anything.
-    pub fn dispatch(&mut self, outputs: Vec<(usize, Output)>) -> Result<(), Stop> {
+    fn dispatch(&mut self, outputs: Vec<(usize, Output)>) -> Result<(), Stop> {
         let (mut senders, mut droppers, mut requests) = (Vec::new(), Vec::new(), Vec::new());
         let mut writes = Vec::new();
         let is_short_race = outputs.len() > 1 && size(&outputs) <= SOCKET_BUFFER_BYTES;
@@ -161,7 +175,10 @@ impl Session<'_> {
             for (url, response) in &responses {
                 self.keep_cookies(client, url, &response.headers);
             }
-            if let Some((_, last)) = responses.last() {
+            if let Some(((_, last), redirects)) = responses.split_last() {
+                for (_, redirect) in redirects {
+                    self.watch_response(client, Some("redirect"), redirect.frame());
+                }
                 self.take_response(client, last.frame())?;
             }
         }

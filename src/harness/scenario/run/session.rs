@@ -9,21 +9,23 @@ use serde_json::{Map, Value};
 use url::Url;
 
 use super::super::Clock;
-use super::super::outcome::{Kind, Stop};
+use super::super::outcome::{Kind, Stop, clip};
 use super::super::script::{
-    Act, Breach, CONTROL, ENVIRONMENT, Halt, Marks, Protocol, Stage, Wait, Watcher, walk,
+    Act, Breach, CONTROL, ENVIRONMENT, Halt, Marks, Protocol, Stage, Timing, Wait, Watcher, walk,
 };
 use super::super::server::Running;
 use super::super::socket::random_word;
 use super::super::transport::Outgoing;
 use super::super::transport::Transport;
 use super::super::transport::http::{Cookies, Request};
+use super::ending::Silences;
 use super::invariants::{Invariants, Log};
 use super::mask::Mask;
+use super::order::Order;
 use super::timeline::{Event, Timeline};
 use super::wire::Wire;
 use crate::code::Machine;
-use crate::pattern::{Locals, Pattern, Scope, Template, text_of};
+use crate::pattern::{Locals, Pattern, Scope, Template};
 
 /// The longest that a scenario may wait on the wall clock.
 pub const REAL_LIMIT_MS: u64 = 120_000;
@@ -42,12 +44,25 @@ pub struct Setting<'a> {
     pub invariants: Option<&'a Invariants>,
     pub clock: Clock,
     pub under_control: bool,
+    /// Of the credentials that are known before any scenario.
+    pub mask: &'a Mask,
 }
 
 pub struct Frame {
     pub at_ms: u64,
     pub arrived: Instant,
     pub value: Rc<Value>,
+}
+
+impl std::fmt::Display for Frame {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(
+            out,
+            "{} at {} ms",
+            clip(&self.value.to_string()),
+            self.at_ms
+        )
+    }
 }
 
 #[derive(Default)]
@@ -63,6 +78,10 @@ pub struct Client {
     pub replies_due: VecDeque<Value>,
     pub awaits: Option<Awaited>,
     pub is_silent: bool,
+    /// One that has not only makes requests.
+    pub has_connected: bool,
+    /// The server closed its connection, and no step has expected that.
+    pub is_missed: bool,
 }
 
 /// What the driver itself is waiting for on a connection.
@@ -122,6 +141,11 @@ pub struct Session<'a> {
     pub has_timed: bool,
     /// Inside `together`: what goes out at its end.
     pub held: Option<Vec<(usize, Output)>>,
+    pub order: Order,
+    pub silences: Silences,
+    /// A scenario says who is dropped. In a crowd anybody may be.
+    pub is_scripted: bool,
+    pub has_seen_close: bool,
     pub wire: Wire,
     pub barrier_reply: Option<Pattern<Value>>,
     pub barriers: u64,
@@ -132,11 +156,8 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn new(setting: Setting<'a>) -> std::io::Result<Self> {
         let token = setting.server.address.token.clone().unwrap_or_default();
-        let mut mask = Mask::default();
+        let mut mask = setting.mask.clone();
         mask.add(&token, "$token");
-        for (name, value) in setting.environment {
-            mask.add(&text_of(value), &format!("${ENVIRONMENT}.{name}"));
-        }
         let mut scope = Scope::default();
         scope.set("world", random_word(12)?);
         scope.set("token", token);
@@ -165,6 +186,10 @@ impl<'a> Session<'a> {
             has_written: false,
             has_timed: false,
             held: None,
+            order: Order::default(),
+            silences: Silences::default(),
+            is_scripted: false,
+            has_seen_close: false,
             wire: Wire::new(setting.protocol.timeout)?,
             barrier_reply: None,
             barriers: 0,
@@ -267,10 +292,13 @@ impl Stage for Session<'_> {
     }
 
     fn everyone(&self) -> Vec<String> {
-        let players = self.players().into_iter();
-        players
-            .map(|client| self.clients[client].name.clone())
-            .collect()
+        // Or else a server would meet `all get no` by throwing a player out.
+        let is_among = |&(number, client): &(usize, &Client)| {
+            client.name != CONTROL
+                && (self.is_open(number) || (client.is_missed && self.is_scripted))
+        };
+        let clients = self.clients.iter().enumerate().filter(is_among);
+        clients.map(|(_, client)| client.name.clone()).collect()
     }
 
     fn now_ms(&self) -> u64 {
@@ -281,6 +309,7 @@ impl Stage for Session<'_> {
     }
 
     fn wait(&mut self, wait: &Wait, marks: &Marks) -> Result<(), Stop> {
+        self.silences.note_wait();
         self.wait_out(wait, marks)
     }
 
@@ -290,7 +319,7 @@ impl Stage for Session<'_> {
 
     fn release(&mut self) -> Result<(), Stop> {
         let held = self.held.take().unwrap_or_default();
-        self.dispatch(held)?;
+        self.dispatch_in_order(held)?;
         self.let_clients_answer()
     }
 
@@ -313,11 +342,17 @@ impl Stage for Session<'_> {
             }
             _ => known.ok_or_else(|| format!("`{name}` has not connected")),
         };
+        if !matches!(act, Act::Expect(Timing::Now, _)) {
+            self.silences.lift();
+        }
         match act {
             Act::Connect {
                 how,
                 may_be_refused,
-            } => self.connect(name, how.as_ref(), *may_be_refused)?,
+            } => {
+                self.keep_order(None)?;
+                self.connect(name, how.as_ref(), *may_be_refused)?;
+            }
             Act::Request(request) => self.request(name, request)?,
             Act::Drop => self.emit(client?, Output::Drop)?,
             Act::GoSilent => self.go_silent(client?)?,

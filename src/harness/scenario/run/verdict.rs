@@ -1,15 +1,20 @@
 //! What a session that has ended says about the server.
 
 use super::super::Clock;
-use super::super::outcome::{Failure, Status, Stop};
+use super::super::outcome::{Failure, STAYING_UP, Status, Stop};
 use super::super::script::{Halt, Sightings};
+use super::guards::Judged;
 use super::session::Session;
+use crate::code::Machine;
 use crate::error::Error;
 use crate::interrupt;
 
 impl Session<'_> {
     /// Of a session that ended early. `file` and `line` are blamed if no step is.
     pub fn status_after(&self, halt: Halt, file: &str, line: usize) -> Result<Status, Error> {
+        if !matches!(halt.stop, Stop::Skip(_)) {
+            self.look_for_death();
+        }
         let (expected, mut actual) = match halt.stop {
             // Ctrl-C also kills a child server, which is no fault of its own.
             _ if interrupt::requested() => {
@@ -19,14 +24,19 @@ impl Session<'_> {
             Stop::NoVerdict(cause) if self.setting.server.death().is_none() => {
                 return Err(Error::new(self.mask.hide(&cause)));
             }
-            Stop::NoVerdict(_) => ("a server that keeps running".into(), "it stopped".into()),
+            Stop::NoVerdict(_) => (STAYING_UP.into(), "it stopped".into()),
             Stop::Mismatch { expected, actual } => (expected, actual),
             Stop::Script(cause) => ("a step that can be taken".into(), cause),
         };
         self.require_clock_in_force()?;
         let server = self.setting.server;
         let near_timer = server.preload().and_then(|preload| preload.near_timer());
-        for sentence in near_timer.into_iter().chain(server.outside_the_clock()) {
+        let remarks = [near_timer, server.outside_the_clock(), self.order.remark()];
+        for sentence in remarks
+            .into_iter()
+            .flatten()
+            .filter(|_| server.death().is_none())
+        {
             actual += &format!("; {sentence}");
         }
         let (file, line) =
@@ -66,19 +76,10 @@ impl Session<'_> {
             Some((watcher.watch.decision.clone(), failure))
         });
         let mut breaches: Vec<_> = breaches.collect();
-        if let (true, Some(invariants), Some(log)) =
-            (is_at_rest, self.setting.invariants, &self.log)
+        if let Some(log) = self.log.as_ref().filter(|_| is_at_rest)
+            && let Some(machine) = self.machine()?
         {
-            let machine = match self.machine.get() {
-                Some(machine) => machine,
-                None => invariants
-                    .machine()
-                    .map(|made| self.machine.get_or_init(|| made))?,
-            };
-            let broken = log.breaks(machine);
-            for (decision, failure) in
-                broken.map_err(|it| Error::new(self.mask.hide(&it.to_string())))?
-            {
+            for (decision, failure) in log.breaks(machine).map_err(|it| self.mask.hide_error(it))? {
                 let timeline = self.timeline.entries(&self.mask, 0);
                 breaches.push((
                     decision,
@@ -90,6 +91,13 @@ impl Session<'_> {
             }
         }
         Ok(breaches)
+    }
+
+    fn machine(&self) -> Result<Option<&Machine>, Error> {
+        if let (None, Some(invariants)) = (self.machine.get(), self.setting.invariants) {
+            let _ = self.machine.set(invariants.machine()?);
+        }
+        Ok(self.machine.get())
     }
 
     /// What the next play starts from, if a watch put a secret down to chance in this one.
@@ -105,19 +113,22 @@ impl Session<'_> {
         }
     }
 
-    /// The decisions whose watch or invariant had something to judge.
-    pub fn judged(&self, is_at_rest: bool) -> Vec<String> {
-        let watchers = self
-            .watchers
-            .iter()
-            .filter(|(watcher, _)| watcher.has_judged);
-        let invariants = self.setting.invariants.filter(|_| is_at_rest);
-        let rules = invariants.into_iter().flat_map(|it| &it.rules);
-        let watches = watchers.map(|(watcher, _)| &watcher.watch.decision);
-        watches
-            .chain(rules.flat_map(|rule| &rule.decision))
-            .cloned()
-            .collect()
+    /// The invariants are not asked about a session that stopped in the middle of a step.
+    pub fn judged(&self, is_at_rest: bool) -> Result<Judged, Error> {
+        let watchers = self.watchers.iter().enumerate();
+        let watches = watchers.filter(|(_, (watcher, _))| watcher.has_judged);
+        let mut judged: Judged = watches.map(|(number, _)| number).collect();
+        if let Some((log, invariants)) = self.log.as_ref().zip(self.setting.invariants)
+            && is_at_rest
+            && let Some(machine) = self.machine()?
+        {
+            judged.extend(
+                invariants
+                    .judged(log, machine)
+                    .map(|it| it + self.watchers.len()),
+            );
+        }
+        Ok(judged)
     }
 
     /// How far off a timer could have been, if a step timed one on the wall clock.

@@ -1,12 +1,12 @@
 //! A server's process: its start, its address and its last words.
 
-use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Command, Stdio};
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::output::{Output, Traces};
 use super::port::listener_on;
 use crate::adapter::process::Process;
 use crate::error::Error;
@@ -14,13 +14,14 @@ use crate::interrupt;
 
 const START_TIMEOUT: Duration = Duration::from_secs(60);
 const START_POLL: Duration = Duration::from_millis(20);
-const KEPT_LINES: usize = 10;
+/// How long a server that has stopped listening is given to end, and its pipes to run dry.
+const END_TIMEOUT: Duration = Duration::from_secs(2);
 const MAX_LINE_BYTES: u64 = 1000;
 
 /// Killed when this is dropped.
 pub struct Child {
     pub process: Process,
-    last_lines: Arc<Mutex<VecDeque<String>>>,
+    output: Arc<Mutex<Output>>,
 }
 
 impl Child {
@@ -34,14 +35,18 @@ impl Child {
             let program = command.get_program().to_string_lossy();
             Error::new(format!("cannot start the server `{program}`: {cause}"))
         })?;
-        let last_lines = Arc::default();
+        let output = Arc::default();
         let (announce, announced) = sync_channel(1);
-        follow(process.stdout.take(), &last_lines, Some(announce.clone()));
-        follow(process.stderr.take(), &last_lines, None);
-        let child = Self {
-            process,
-            last_lines,
-        };
+        // It stays open when stdout ends, so that a wait for the address still takes its time.
+        let stdout_announce = announce.clone();
+        follow(process.stdout.take(), &output, move |output, line| {
+            if let Some(url) = own_url(&line) {
+                let _ = stdout_announce.try_send(url.to_owned());
+            }
+            output.take_stdout(line);
+        });
+        follow(process.stderr.take(), &output, Output::take_stderr);
+        let child = Self { process, output };
         let url = child.await_url(&announced, port)?;
         Ok((child, url))
     }
@@ -57,7 +62,7 @@ impl Child {
             if let Ok(url) = announced.recv_timeout(START_POLL) {
                 return Ok(url);
             }
-            if let Some(death) = self.death() {
+            if let Some(death) = self.death(false) {
                 return Err(Error::new(format!("before it listened, {death}")));
             }
             if let Some(address) = port.and_then(listener_on) {
@@ -71,54 +76,64 @@ impl Child {
         )))
     }
 
-    /// How it ended, with its last words, if it has ended.
-    pub fn death(&self) -> Option<String> {
-        let ending = self.process.ending()?;
-        // Its pipes may still hold lines. Each reader lets go of the list when it is done.
-        let noticed = Instant::now();
-        while Arc::strong_count(&self.last_lines) > 1 && noticed.elapsed() < Duration::from_secs(1)
-        {
-            std::thread::sleep(START_POLL);
-        }
+    /// How it ended, with its last words, if it has ended. A process closes its sockets a moment
+    /// before that shows, and a wrapper may outlive it, so one that `is_gone` is waited for.
+    pub fn death(&self, is_gone: bool) -> Option<String> {
+        let patience = if is_gone { END_TIMEOUT } else { Duration::ZERO };
+        let ending = match self.process.wait_for(patience) {
+            Some(ending) => ending.to_string(),
+            None if is_gone => "stopped listening".to_owned(),
+            None => return None,
+        };
+        self.stop();
         Some(format!("the server {ending}{}", self.last_words()))
     }
 
     pub fn last_words(&self) -> String {
-        let lines = self
-            .last_lines
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        lines.iter().flat_map(|line| ["\n  ", line]).collect()
+        lock(&self.output).take_last_words()
+    }
+
+    pub fn into_traces(self) -> Traces {
+        self.stop();
+        lock(&self.output).take_traces()
+    }
+
+    /// Kills it, and reads its pipes to their ends. Each reader lets go of the output when it is done.
+    fn stop(&self) {
+        self.process.kill();
+        let killed = Instant::now();
+        while Arc::strong_count(&self.output) > 1 && killed.elapsed() < END_TIMEOUT {
+            std::thread::sleep(Duration::from_millis(1));
+        }
     }
 }
 
-/// Drains a pipe, so that the child never blocks on it, and keeps its last lines.
+fn lock(output: &Mutex<Output>) -> MutexGuard<'_, Output> {
+    output.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Drains a pipe, so that the child never blocks on it. The rest of a long line is dropped.
 fn follow(
     pipe: Option<impl Read + Send + 'static>,
-    last_lines: &Arc<Mutex<VecDeque<String>>>,
-    announce: Option<SyncSender<String>>,
+    output: &Arc<Mutex<Output>>,
+    take: impl Fn(&mut Output, String) + Send + 'static,
 ) {
     let Some(mut pipe) = pipe.map(BufReader::new) else {
         return;
     };
-    let last_lines = Arc::clone(last_lines);
+    let output = Arc::clone(output);
     std::thread::spawn(move || {
         let mut bytes = Vec::new();
-        while let Ok(1..) = pipe
-            .by_ref()
-            .take(MAX_LINE_BYTES)
-            .read_until(b'\n', &mut bytes)
+        while let Ok(count @ 1..) =
+            (pipe.by_ref().take(MAX_LINE_BYTES)).read_until(b'\n', &mut bytes)
         {
+            let is_cut = count as u64 == MAX_LINE_BYTES && !bytes.ends_with(b"\n");
             let line = String::from_utf8_lossy(&bytes).trim_end().to_owned();
+            take(&mut lock(&output), if is_cut { line + "…" } else { line });
             bytes.clear();
-            if let Some((announce, url)) = announce.as_ref().zip(own_url(&line)) {
-                let _ = announce.try_send(url.to_owned());
+            if is_cut {
+                let _ = pipe.skip_until(b'\n');
             }
-            let mut lines = last_lines.lock().unwrap_or_else(PoisonError::into_inner);
-            if lines.len() == KEPT_LINES {
-                lines.pop_front();
-            }
-            lines.push_back(line);
         }
     });
 }

@@ -1,21 +1,25 @@
 //! The server under test: a child process that we start, or an address that we are given.
 
 mod child;
+mod output;
 mod port;
 mod preload;
 
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
 
+pub use self::output::Traces;
 pub use self::preload::Preload;
 
 use self::child::Child;
 use self::port::Port;
 use super::Clock;
+use super::run::Mask;
 use super::socket::{Address, random_word};
 use crate::adapter::process;
 use crate::error::Error;
@@ -23,6 +27,8 @@ use crate::interrupt;
 use crate::sockets::raise_socket_limit;
 
 pub const TOKEN_VARIABLE: &str = "RENUNCIO_CONTROL_TOKEN";
+/// From when a dying server closes a connection until it has closed its port too.
+const CLOSING_TIME: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Debug)]
 pub enum Server {
@@ -52,6 +58,9 @@ pub struct Running {
     pub address: Address,
     child: Mutex<Option<Child>>,
     launch: Option<Launch>,
+    death: OnceLock<String>,
+    /// Of the processes before the last restart.
+    traces: Mutex<Traces>,
 }
 
 /// How a `--server-cmd` server is started, the first time and after each restart.
@@ -84,6 +93,13 @@ impl Server {
         }
     }
 
+    /// `text`, without the credentials in the flags that name this server.
+    pub fn hide(&self, text: &str) -> String {
+        let mut mask = Mask::default();
+        mask.learn_flags(self);
+        mask.hide(text)
+    }
+
     pub fn is_command(&self) -> bool {
         matches!(self, Self::Command(..))
     }
@@ -95,11 +111,7 @@ impl Server {
                 let token = std::env::var(TOKEN_VARIABLE)
                     .ok()
                     .filter(|token| !token.is_empty());
-                Ok(Running {
-                    address: Address::parse(url, token)?,
-                    child: Mutex::new(None),
-                    launch: None,
-                })
+                Ok(Running::new(Address::parse(url, token)?, None, None))
             }
             Self::BuiltIn {
                 program,
@@ -126,15 +138,25 @@ impl Server {
 }
 
 impl Running {
+    fn new(address: Address, child: Option<Child>, launch: Option<Launch>) -> Self {
+        Self {
+            address,
+            child: Mutex::new(child),
+            launch,
+            death: OnceLock::new(),
+            traces: Mutex::default(),
+        }
+    }
+
     /// Starts a server, and waits until it prints a `ws://` address or listens on `port`.
     pub fn spawn(command: &mut Command, port: Option<u16>) -> Result<Self, Error> {
         let token = random_word(32)?;
         let (child, url) = Child::start(command.env(TOKEN_VARIABLE, &token), port)?;
-        Ok(Self {
-            address: Address::parse(&url, Some(token))?,
-            child: Mutex::new(Some(child)),
-            launch: None,
-        })
+        Ok(Self::new(
+            Address::parse(&url, Some(token))?,
+            Some(child),
+            None,
+        ))
     }
 
     fn launch(line: &str, clock: Clock, preload: Option<Preload>) -> Result<Self, Error> {
@@ -147,11 +169,8 @@ impl Running {
             preload,
         };
         let (child, url) = launch.start()?;
-        Ok(Self {
-            address: Address::parse(&url, Some(launch.token.clone()))?,
-            child: Mutex::new(Some(child)),
-            launch: Some(launch),
-        })
+        let address = Address::parse(&url, Some(launch.token.clone()))?;
+        Ok(Self::new(address, Some(child), Some(launch)))
     }
 
     /// Kills the server as a power cut would, and starts it again. Gives the milliseconds of the
@@ -163,7 +182,7 @@ impl Running {
         let now_ms = || self.preload().map_or(0, Preload::now_ms);
         let stopped_ms = now_ms();
         let mut child = self.child();
-        *child = None;
+        self.keep_traces(child.take());
         launch.port.await_silence();
         let (started, url) = launch.start()?;
         *child = Some(started);
@@ -199,12 +218,53 @@ impl Running {
         self.child().as_ref().map(|child| child.process.id())
     }
 
-    /// How a child ended, with its last words, if it has ended by itself.
+    /// How it ended, with its last words, if it is known to have ended by itself.
     pub fn death(&self) -> Option<String> {
-        self.child()
-            .as_ref()
-            .filter(|_| !interrupt::requested())?
-            .death()
+        self.note_death(self.preload().is_some_and(Preload::has_ended));
+        self.death
+            .get()
+            .filter(|_| !interrupt::requested())
+            .cloned()
+    }
+
+    /// Finds a death that [`Self::death`] would miss: one under way, one behind a wrapper, and that
+    /// of a server which is not our child. `has_closed` says that a connection has ended.
+    pub fn look_for_death(&self, has_closed: bool) {
+        let is_built_in = self.launch.is_none() && self.child().is_some();
+        if is_built_in || self.death().is_some() {
+            return;
+        }
+        if has_closed && self.preload().is_none() {
+            std::thread::sleep(CLOSING_TIME);
+        }
+        self.note_death(port::is_closed(&self.address.url(None)));
+    }
+
+    fn note_death(&self, is_gone: bool) {
+        let child = self.child();
+        let death = match child.as_ref() {
+            _ if self.death.get().is_some() || interrupt::requested() => None,
+            Some(child) => child.death(is_gone),
+            None => is_gone.then(|| "the server stopped listening".to_owned()),
+        };
+        if let Some(death) = death {
+            let _ = self.death.set(death);
+        }
+    }
+
+    /// Kills a child, and gives the stack traces that it wrote, other than that of its death.
+    pub fn stop(&self) -> Traces {
+        self.keep_traces(self.child().take());
+        std::mem::take(&mut self.traces())
+    }
+
+    fn keep_traces(&self, child: Option<Child>) {
+        self.traces()
+            .absorb(child.map(Child::into_traces).unwrap_or_default());
+    }
+
+    fn traces(&self) -> MutexGuard<'_, Traces> {
+        self.traces.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn child(&self) -> MutexGuard<'_, Option<Child>> {
@@ -229,7 +289,7 @@ impl Launch {
         let (child, url) = Child::start(&mut command, Some(port))?;
         if let Some(preload) = &self.preload {
             let attached = preload.attach(port::of(&url).unwrap_or(port));
-            attached.map_err(|error| match child.death() {
+            attached.map_err(|error| match child.death(preload.has_ended()) {
                 Some(death) => Error::new(format!("as soon as it listened, {death}")),
                 None => Error::new(format!("{error}{}", child.last_words())),
             })?;

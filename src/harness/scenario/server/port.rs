@@ -58,6 +58,18 @@ pub fn listener_on(port: u16) -> Option<SocketAddr> {
     .find(|address| TcpStream::connect(address).is_ok())
 }
 
+/// Whether the host of `url` says that nothing listens at its port.
+pub fn is_closed(url: &url::Url) -> bool {
+    let mut is_refused = false;
+    for address in url.socket_addrs(|| None).unwrap_or_default() {
+        match TcpStream::connect_timeout(&address, CLOSE_TIMEOUT) {
+            Ok(_) => return false,
+            Err(error) => is_refused |= error.kind() == io::ErrorKind::ConnectionRefused,
+        }
+    }
+    is_refused
+}
+
 pub fn of(url: &str) -> Option<u16> {
     url::Url::parse(url).ok()?.port_or_known_default()
 }

@@ -3,6 +3,8 @@
 use rmpv::Value as Packed;
 use serde_json::{Value, json};
 
+use super::aside;
+
 /// In the library's count, which takes two for each level. JSON is also read 128 levels deep.
 const MAX_PACKED_DEPTH: usize = 256;
 const TIMESTAMP_EXTENSION: i8 = -1;
@@ -21,13 +23,17 @@ pub struct Received {
     /// Some of it is bytes that could not be decoded, in which a watch cannot find a secret.
     pub is_opaque: bool,
     pub bytes: usize,
+    /// What the message held beside `value`.
+    pub asides: Vec<Value>,
 }
 
 impl Received {
     /// Text that is not JSON is a string.
     pub fn of_text(text: &str) -> Self {
+        let json = serde_json::from_str(text).ok();
         Self {
-            value: serde_json::from_str(text).unwrap_or_else(|_| text.into()),
+            asides: Vec::from_iter(json.iter().flat_map(|it| aside::of_repeats(text, it))),
+            value: json.unwrap_or_else(|| text.into()),
             is_opaque: false,
             bytes: text.len(),
         }
@@ -38,6 +44,7 @@ impl Received {
             value: hex_frame(bytes),
             is_opaque: true,
             bytes: bytes.len(),
+            asides: Vec::new(),
         }
     }
 }
@@ -113,6 +120,7 @@ fn unpack(bytes: &[u8]) -> Option<Received> {
         value,
         is_opaque,
         bytes: bytes.len(),
+        asides: Vec::new(),
     })
 }
 

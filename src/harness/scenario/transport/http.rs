@@ -3,6 +3,7 @@
 use cookie_store::{CookieStore, RawCookie};
 use http_body_util::{BodyExt, Full, Limited};
 use hyper::body::Bytes;
+use hyper::ext::ReasonPhrase;
 use hyper::header::{self, HeaderValue};
 use hyper::{HeaderMap, Method};
 use hyper_util::rt::TokioIo;
@@ -10,7 +11,7 @@ use serde_json::{Map, Value, json};
 use url::{Position, Url};
 
 use super::codec::{Codec, Received};
-use super::{MAX_MESSAGE_BYTES, stream};
+use super::{MAX_MESSAGE_BYTES, aside, stream};
 
 const MAX_REDIRECTS: usize = 10;
 
@@ -29,6 +30,9 @@ pub struct Request {
 #[derive(Debug)]
 pub struct Response {
     pub status: u16,
+    /// The words after the status, if they are not the usual ones.
+    pub reason: Option<String>,
+    /// With the trailers.
     pub headers: HeaderMap,
     pub body: Vec<u8>,
 }
@@ -128,10 +132,15 @@ impl Request {
         let stream = TokioIo::new(stream::connect(&self.url).await?);
         let (mut sender, connection) = hyper::client::conn::http1::handshake(stream).await?;
         let response = async move {
-            let (head, body) = sender.send_request(request).await?.into_parts();
+            let (mut head, body) = sender.send_request(request).await?.into_parts();
             let body = Limited::new(body, MAX_MESSAGE_BYTES).collect().await?;
+            for (name, value) in body.trailers().into_iter().flatten() {
+                head.headers.append(name, value.clone());
+            }
+            let reason = head.extensions.get::<ReasonPhrase>();
             Ok(Response {
                 status: head.status.as_u16(),
+                reason: reason.map(|words| String::from_utf8_lossy(words.as_bytes()).into()),
                 headers: head.headers,
                 body: body.to_bytes().into(),
             })
@@ -147,12 +156,18 @@ impl Response {
         let mut frame = json!({"status": self.status});
         let kind = self.headers.get(header::CONTENT_TYPE).map(text_of);
         let mut is_opaque = false;
+        let reasons = self.reason.iter();
+        let mut asides = Vec::from_iter(reasons.map(|reason| json!({"reason": reason})));
         if kind.is_some_and(|kind| kind.contains("msgpack")) {
             let body = Codec::MessagePack.decode(&self.body);
             (frame["json"], is_opaque) = (body.value, body.is_opaque);
         } else if let Ok(text) = str::from_utf8(&self.body) {
-            match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
-                Ok(json) => frame["json"] = json,
+            let unmarked = text.trim_start_matches('\u{feff}');
+            match serde_json::from_str(unmarked) {
+                Ok(json) => {
+                    asides.extend(aside::of_repeats(unmarked, &json));
+                    frame["json"] = json;
+                }
                 Err(_) => frame["text"] = text.into(),
             }
         } else {
@@ -163,6 +178,7 @@ impl Response {
             value: frame,
             is_opaque,
             bytes: self.body.len(),
+            asides,
         }
     }
 }

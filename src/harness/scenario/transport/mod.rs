@@ -2,6 +2,7 @@
 //!
 //! Start with [`Connection`]. Nothing here knows a scenario.
 
+pub mod aside;
 mod bridge;
 mod codec;
 pub mod http;
@@ -64,6 +65,8 @@ pub enum Arrival {
     Accepted,
     Refused(Value),
     Frame(Received),
+    /// See [`aside`].
+    Aside(Value),
     /// The server asked for a sign of life, and was given one.
     Heartbeat,
     Pong,

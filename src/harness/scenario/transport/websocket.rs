@@ -17,7 +17,9 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 
 use super::codec::{Codec, Received};
 use super::stream::{self, Stream};
-use super::{Arrival, ConnectError, Connection, Handshake, MAX_MESSAGE_BYTES, Outgoing, http};
+use super::{
+    Arrival, ConnectError, Connection, Handshake, MAX_MESSAGE_BYTES, Outgoing, aside, http,
+};
 
 /// The library's default would cost 128 KiB for each of thousands of connections.
 const READ_BUFFER_BYTES: usize = 4096;
@@ -27,6 +29,8 @@ const PING: &[u8] = b"barrier";
 pub struct Socket {
     stream: WebSocketStream<Stream>,
     outbox: VecDeque<Message>,
+    /// The payload of the ping that was given last.
+    next: Option<Arrival>,
 }
 
 /// What a socket read: data for the layer above, or something that it has dealt with.
@@ -53,7 +57,15 @@ impl Socket {
         let (stream, response) =
             tokio_tungstenite::client_async_with_config(request, stream, Some(config)).await?;
         let outbox = VecDeque::new();
-        Ok((Self { stream, outbox }, response.into_parts().0.headers))
+        let next = None;
+        Ok((
+            Self {
+                stream,
+                outbox,
+                next,
+            },
+            response.into_parts().0.headers,
+        ))
     }
 
     pub fn queue(&mut self, message: Outgoing) {
@@ -77,13 +89,23 @@ impl Socket {
     }
 
     pub fn poll_read(&mut self, context: &mut Context<'_>) -> Poll<Read> {
+        if let Some(arrival) = self.next.take() {
+            return Poll::Ready(Read::Control(arrival));
+        }
         let arrival = loop {
             break match ready!(self.stream.poll_next_unpin(context)) {
                 Some(Ok(Message::Text(text))) => return Read::Text(text.as_str().into()).into(),
                 Some(Ok(Message::Binary(bytes))) => return Read::Bytes(bytes.into()).into(),
-                Some(Ok(Message::Ping(_))) => Arrival::Heartbeat,
+                Some(Ok(Message::Ping(payload))) => {
+                    self.next = aside::of_ping(&payload).map(Arrival::Aside);
+                    Arrival::Heartbeat
+                }
                 Some(Ok(Message::Pong(payload))) if payload == PING => Arrival::Pong,
-                Some(Ok(Message::Pong(_) | Message::Frame(_))) => continue,
+                Some(Ok(Message::Pong(payload))) => match aside::of_ping(&payload) {
+                    Some(aside) => Arrival::Aside(aside),
+                    None => continue,
+                },
+                Some(Ok(Message::Frame(_))) => continue,
                 Some(Ok(Message::Close(Some(frame)))) => Arrival::Closed(
                     json!({"code": u16::from(frame.code), "reason": frame.reason.as_str()}),
                 ),
@@ -111,6 +133,7 @@ impl From<Error> for ConnectError {
                 let (head, body) = response.into_parts();
                 Self::Refused(Box::new(http::Response {
                     status: head.status.as_u16(),
+                    reason: None,
                     headers: head.headers,
                     body: body.unwrap_or_default(),
                 }))

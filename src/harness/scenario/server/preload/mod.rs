@@ -61,6 +61,7 @@ struct State {
     now_ms: u64,
     next_timer_ms: Option<u64>,
     outside: Vec<String>,
+    has_ended: bool,
 }
 
 #[derive(Serialize)]
@@ -182,6 +183,11 @@ impl Preload {
         ))
     }
 
+    /// Whether the process that listened has hung up, which it does only by ending.
+    pub(super) fn has_ended(&self) -> bool {
+        self.state().has_ended
+    }
+
     pub(super) fn now_ms(&self) -> u64 {
         self.state().now_ms
     }
@@ -201,7 +207,10 @@ impl Preload {
                 "it was still busy after {REPLY_TIMEOUT:?}. The clock stands while the server \
                  works, so a loop that waits for it to move never ends"
             )),
-            _ => not_in_force("the process that listened has ended"),
+            _ => {
+                state.has_ended = true;
+                Error::new("the process that listened has ended")
+            }
         })?;
         state.socket = Some(socket);
         state.now_ms = state.launched_ms + reply.now;

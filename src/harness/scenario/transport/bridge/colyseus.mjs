@@ -1,5 +1,6 @@
 // Renuncio's bridge to Colyseus: one client of one room, behind JSON lines.
 // It uses the project's own `colyseus.js`, so that it speaks the server's version.
+import { ClientRequest } from 'node:http';
 import { createInterface } from 'node:readline';
 
 /**
@@ -46,6 +47,20 @@ function sayFrame(frame) {
   say({ op: 'frame', frame: JSON.parse(JSON.stringify(frame, plain)), opaque });
 }
 
+/** The library keeps the headers of its requests and of its upgrade to itself. */
+function tellHeaders() {
+  ClientRequest.prototype.emit = new Proxy(ClientRequest.prototype.emit, {
+    apply(emit, request, args) {
+      if (['response', 'upgrade'].includes(args[0])) {
+        const fields = Object.entries(args[1].headers);
+        const headers = fields.map(([name, value]) => [name, [value].flat().join(', ')]);
+        say({ op: 'aside', headers: Object.fromEntries(headers) });
+      }
+      return Reflect.apply(emit, request, args);
+    },
+  });
+}
+
 /** @param {Connect} request */
 async function join({ url, headers, auth, options = {} }) {
   const { room, id, reconnect, method = METHODS[0], join = {} } = options;
@@ -63,6 +78,13 @@ async function join({ url, headers, auth, options = {} }) {
   const urlBuilder = (/** @type {URL} */ to) => Object.assign(to, { hostname, port }).href;
   const client = new Client(url, { headers, urlBuilder });
   client.http.authToken = auth?.token;
+  client.consumeSeatReservation = new Proxy(client.consumeSeatReservation, {
+    apply(consume, self, args) {
+      const metadata = args[0]?.room?.metadata;
+      if (metadata) say({ op: 'aside', frame: { metadata } });
+      return Reflect.apply(consume, self, args);
+    },
+  });
   try {
     if (reconnect) return await client.reconnect(reconnect);
     return await (id ? client.joinById(id, join) : client[method](room, join));
@@ -78,6 +100,7 @@ async function join({ url, headers, auth, options = {} }) {
   }
 }
 
+tellHeaders();
 const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
 const room = await join(JSON.parse((await lines.next()).value));
 /** @type {Socket} */
@@ -94,8 +117,14 @@ room.onError((/** @type {number} */ code, /** @type {string} */ message) =>
   sayFrame({ error: { code, message } }),
 );
 socket.on('close', (code, reason) => say({ op: 'closed', code, reason: String(reason) }));
-socket.on('ping', () => say({ op: 'heartbeat' }));
-socket.on('pong', () => say({ op: 'pong' }));
+socket.on('ping', (payload) => {
+  say({ op: 'heartbeat' });
+  say({ op: 'aside', ping: payload.toString('hex') });
+});
+// Our own pings are empty.
+socket.on('pong', (payload) =>
+  say(payload.length ? { op: 'aside', ping: payload.toString('hex') } : { op: 'pong' }),
+);
 
 /** @param {Send} request */
 function send({ frame, text, hex }) {

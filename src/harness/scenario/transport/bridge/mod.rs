@@ -9,13 +9,14 @@ use std::task::{Context, Poll, ready};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufRead, AsyncWrite, BufReader};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 
 use super::codec::Received;
 use super::{
-    Arrival, ConnectError, Connection, Handshake, MAX_MESSAGE_BYTES, Outgoing, http, object,
+    Arrival, ConnectError, Connection, Handshake, MAX_MESSAGE_BYTES, Outgoing, aside, http, object,
 };
 use crate::adapter::process::{self, Process};
 
@@ -50,12 +51,15 @@ pub struct Bridge {
 
 /// A line from the bridge.
 #[derive(Deserialize)]
-struct Line {
+struct Line<'a> {
     op: String,
-    #[serde(default)]
-    frame: Value,
+    #[serde(borrow)]
+    frame: Option<&'a RawValue>,
     #[serde(default)]
     opaque: bool,
+    /// Of an aside.
+    headers: Option<Value>,
+    ping: Option<String>,
 }
 
 impl Bridge {
@@ -147,6 +151,7 @@ fn read_line(bytes: &[u8]) -> Option<Arrival> {
         fields.shift_remove("op");
         Some(fields.into())
     };
+    let frame = Received::of_text(line.frame.map_or("null", RawValue::get));
     Some(match line.op.as_str() {
         "connected" => Arrival::Accepted,
         "refused" => Arrival::Refused(details()?),
@@ -154,10 +159,18 @@ fn read_line(bytes: &[u8]) -> Option<Arrival> {
         "heartbeat" => Arrival::Heartbeat,
         "pong" => Arrival::Pong,
         "frame" => Arrival::Frame(Received {
-            value: line.frame,
             is_opaque: line.opaque,
             bytes: bytes.len(),
+            ..frame
         }),
+        "aside" => {
+            let ping = line.ping.and_then(|digits| hex::decode(digits).ok());
+            let headers = line
+                .headers
+                .map(|it| json!({"headers": aside::headers(&it)}));
+            let ping = ping.and_then(|payload| aside::of_ping(&payload));
+            Arrival::Aside(ping.or(headers).unwrap_or(frame.value))
+        }
         _ => return None,
     })
 }

@@ -8,17 +8,29 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use super::super::codec::{Codec, Received, pack};
-use super::super::{Arrival, MAX_MESSAGE_BYTES, Outgoing, object};
+use super::super::{Arrival, MAX_MESSAGE_BYTES, Outgoing, aside, object};
 use super::packet::{Kind, MAIN_NAMESPACE, Packet, attach};
 
 /// The keys of a frame that a client sends.
 pub const EMIT_KEYS: [&str; 4] = ["event", "args", "ack", "reply"];
 
 const MAX_ATTACHMENTS: usize = 1000;
+/// What the library itself puts into the two handshakes.
+const HANDSHAKE_KEYS: [&str; 6] = [
+    "sid",
+    "pid",
+    "upgrades",
+    "pingInterval",
+    "pingTimeout",
+    "maxPayload",
+];
+const PACKET_KEYS: [&str; 4] = ["type", "nsp", "id", "data"];
 
 pub struct Client {
     /// What is to go to the server.
     pub outbox: Vec<Outgoing>,
+    /// What came in messages that are no frames.
+    pub asides: Vec<Value>,
     codec: Codec,
     namespace: String,
     auth: Option<Value>,
@@ -35,6 +47,7 @@ struct Incoming {
     attachments: Vec<Option<Value>>,
     is_opaque: bool,
     bytes: usize,
+    asides: Vec<Value>,
 }
 
 impl Client {
@@ -42,6 +55,7 @@ impl Client {
         let namespace = namespace.unwrap_or(MAIN_NAMESPACE);
         Self {
             outbox: Vec::new(),
+            asides: Vec::new(),
             codec,
             namespace: format!("/{}", namespace.strip_prefix('/').unwrap_or(namespace)),
             auth,
@@ -98,7 +112,28 @@ impl Client {
         Ok(())
     }
 
+    /// Keeps `data` as `{NAME: data}`, without the `known` keys.
+    fn set_aside(&mut self, name: &str, data: Value, known: &[&str]) {
+        self.asides.extend(match data {
+            Value::Null => None,
+            Value::String(text) if text.is_empty() => None,
+            Value::Object(mut fields) => {
+                fields.retain(|key, _| !known.contains(&key.as_str()));
+                aside::of_fields(name, fields)
+            }
+            data => Some(json!({name: data})),
+        });
+    }
+
     pub fn take_text(&mut self, text: &str) -> Option<Arrival> {
+        match text.split_at_checked(1) {
+            Some(("0", data)) => {
+                self.set_aside("handshake", aside::payload_of(data), &HANDSHAKE_KEYS)
+            }
+            Some(("1", data)) => self.set_aside("closed", aside::payload_of(data), &[]),
+            Some(("2" | "3" | "6", data)) => self.set_aside("ping", aside::payload_of(data), &[]),
+            _ => {}
+        }
         let packet = match text.split_at_checked(1) {
             Some(("0", _)) => {
                 let auth = self.auth.take();
@@ -115,12 +150,20 @@ impl Client {
             _ => None,
         };
         match packet.filter(|packet| packet.attachments <= MAX_ATTACHMENTS) {
-            Some(packet) => self.complete(Incoming {
-                packet,
-                attachments: Vec::new(),
-                is_opaque: false,
-                bytes: text.len(),
-            }),
+            Some(packet) => {
+                let json = text.find(['[', '{']).map_or("", |start| &text[start..]);
+                let asides = packet
+                    .data
+                    .iter()
+                    .flat_map(|it| aside::of_repeats(json, it));
+                self.complete(Incoming {
+                    asides: asides.collect(),
+                    packet,
+                    attachments: Vec::new(),
+                    is_opaque: false,
+                    bytes: text.len(),
+                })
+            }
             // It is still shown, and watched.
             None => Some(Arrival::Frame(Received::of_text(text))),
         }
@@ -132,26 +175,36 @@ impl Client {
             incoming.attachments.push(Some(received.value));
             incoming.is_opaque |= received.is_opaque;
             incoming.bytes += received.bytes;
+            incoming.asides.extend(received.asides);
             if incoming.bytes > MAX_MESSAGE_BYTES {
                 return Some(Arrival::Closed(json!({"error": "a packet of over 16 MiB"})));
             }
             return self.complete(incoming);
         }
         match Packet::from_fields(&received.value) {
-            Some(packet) => self.complete(Incoming {
-                packet,
-                attachments: Vec::new(),
-                is_opaque: received.is_opaque,
-                bytes: received.bytes,
-            }),
+            Some(packet) => {
+                self.set_aside("packet", received.value, &PACKET_KEYS);
+                self.complete(Incoming {
+                    packet,
+                    attachments: Vec::new(),
+                    is_opaque: received.is_opaque,
+                    bytes: received.bytes,
+                    asides: received.asides,
+                })
+            }
             None => Some(Arrival::Frame(received)),
         }
     }
 
     fn complete(&mut self, mut incoming: Incoming) -> Option<Arrival> {
         if incoming.attachments.len() < incoming.packet.attachments {
-            self.incomplete = Some(incoming);
-            return None;
+            let abandoned = self.incomplete.replace(incoming)?;
+            let data = json!([
+                abandoned.packet.data,
+                abandoned.attachments,
+                abandoned.asides
+            ]);
+            return Some(Arrival::Aside(json!({"packet": data})));
         }
         let Packet {
             kind,
@@ -163,17 +216,22 @@ impl Client {
         let mut data = data.unwrap_or_default();
         attach(&mut data, &mut incoming.attachments);
         let is_ours = namespace == self.namespace;
+        if !matches!(kind, Kind::Event | Kind::Ack) {
+            self.asides.append(&mut incoming.asides);
+        }
         let mut frame = match (kind, data) {
             // Socket.IO 2 lets a client in unasked, and names no `sid`.
             (Kind::Connect, Value::Null) if !self.is_accepted => {
                 let error = "the server speaks Socket.IO 2, which needs a bridge (`--client`)";
                 return Some(Arrival::Closed(json!({"error": error})));
             }
-            (Kind::Connect, _) if is_ours => {
+            (Kind::Connect, data) if is_ours => {
+                self.set_aside("handshake", data, &HANDSHAKE_KEYS);
                 self.is_accepted = true;
                 return Some(Arrival::Accepted);
             }
-            (Kind::Disconnect, _) if is_ours => {
+            (Kind::Disconnect, data) if is_ours => {
+                self.set_aside("closed", data, &[]);
                 return Some(Arrival::Closed(json!({"reason": "io server disconnect"})));
             }
             (Kind::ConnectError, why @ Value::Object(_)) => return Some(Arrival::Refused(why)),
@@ -196,6 +254,7 @@ impl Client {
             value: frame,
             is_opaque: incoming.is_opaque || incoming.attachments.iter().any(Option::is_some),
             bytes: incoming.bytes,
+            asides: incoming.asides,
         }))
     }
 }

@@ -3,6 +3,7 @@
 mod client;
 mod packet;
 
+use std::collections::VecDeque;
 use std::task::{Context, Poll, ready};
 
 use hyper::HeaderMap;
@@ -20,6 +21,8 @@ pub const SOCKET_IO_PATH: &str = "/socket.io/";
 pub struct SocketIo {
     socket: Socket,
     client: Client,
+    /// What the last message gave, in order.
+    arrivals: VecDeque<Arrival>,
 }
 
 impl SocketIo {
@@ -38,7 +41,15 @@ impl SocketIo {
         }
         let (socket, headers) = Socket::open(&handshake).await?;
         let client = Client::new(codec, handshake.namespace.as_deref(), handshake.auth);
-        Ok((Self { socket, client }, headers))
+        let arrivals = VecDeque::new();
+        Ok((
+            Self {
+                socket,
+                client,
+                arrivals,
+            },
+            headers,
+        ))
     }
 
     fn queue_outbox(&mut self) {
@@ -64,6 +75,9 @@ impl Connection for SocketIo {
 
     fn poll_receive(&mut self, context: &mut Context<'_>) -> Poll<Arrival> {
         loop {
+            if let Some(arrival) = self.arrivals.pop_front() {
+                return Poll::Ready(arrival);
+            }
             let arrival = match ready!(self.socket.poll_read(context)) {
                 Read::Text(text) => self.client.take_text(&text),
                 Read::Bytes(bytes) => self.client.take_bytes(&bytes),
@@ -77,9 +91,9 @@ impl Connection for SocketIo {
             };
             self.queue_outbox();
             let _ = self.socket.poll_flush(context);
-            if let Some(arrival) = arrival {
-                return Poll::Ready(arrival);
-            }
+            // Nothing is read after a close.
+            (self.arrivals).extend(self.client.asides.drain(..).map(Arrival::Aside));
+            self.arrivals.extend(arrival);
         }
     }
 

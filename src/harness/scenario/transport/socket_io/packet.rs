@@ -121,7 +121,8 @@ fn take_digits(text: &str) -> (&str, &str) {
 
 /// Puts each attachment in place of its `{"_placeholder": true, "num": N}`, once.
 pub fn attach(data: &mut Value, attachments: &mut [Option<Value>]) {
-    if data["_placeholder"] == true {
+    // Any further field would be lost with it.
+    if data["_placeholder"] == true && data.as_object().is_some_and(|it| it.len() == 2) {
         let number = data["num"].as_u64().and_then(|n| usize::try_from(n).ok());
         if let Some(attachment) = number.and_then(|n| attachments.get_mut(n)?.take()) {
             *data = attachment;
