@@ -67,6 +67,18 @@ fn on_the_wall_clock_the_whole_time_is_waited() {
 }
 
 #[test]
+fn with_no_barrier_a_gets_no_stays_short_of_the_moment() {
+    let document = |moment| {
+        let steps = format!(
+            "ana sends: {{say: 1, in: 2000}}\nwait until just before {moment}\nana gets no: 1"
+        );
+        "```yaml\nserver: {tolerance: 1s}\n```\n".to_owned() + &decision("edge", &steps)
+    };
+    check_at(&puppet::start(), &document("2200ms")).exits(0);
+    check_at(&puppet::start(), &document("4s")).exits(1);
+}
+
+#[test]
 fn a_last_gets_no_also_holds_for_the_next_tick() {
     assert_statuses(
         TOKEN,

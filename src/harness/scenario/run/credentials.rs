@@ -57,7 +57,8 @@ pub fn in_address(address: &str) -> impl Iterator<Item = &str> {
     let values = query.split(['&', '#']).filter_map(|pair| {
         let (name, value) = pair.split_once('=').unwrap_or(("", pair));
         let is_long = value.len() >= DISTINCT_BYTES && name != "transport";
-        (is_long || name == "key" || shortest_under(name).is_some()).then_some(value)
+        let is_named = name == "key" || shortest_under(name).is_some();
+        (is_long || (is_named && value.len() >= SHORTEST_PASSWORD)).then_some(value)
     });
     let is_random =
         |part: &&str| part.len() >= RANDOM_BYTES && part.contains(|c: char| c.is_ascii_digit());
@@ -174,11 +175,10 @@ mod tests {
 
     #[test]
     fn an_address_may_hold_one_under_any_name() {
-        let address =
-            "wss://ana:p@ss@game.invalid/play?t=0123456789&key=k1&EIO=4&transport=websocket";
+        let address = "wss://ana:p@ss@game.invalid/play?t=0123456789&key=k12&session=1&EIO=4&transport=websocket";
         assert_eq!(
             Vec::from_iter(in_address(address)),
-            ["p@ss", "0123456789", "k1"]
+            ["p@ss", "0123456789", "k12"]
         );
     }
 }

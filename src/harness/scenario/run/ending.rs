@@ -15,6 +15,8 @@ pub struct Silences {
     standing: Vec<(usize, Pattern<Value>)>,
     /// A scenario that waits may have stopped just short of a timer, on purpose.
     has_waited: bool,
+    /// The last thing done was `wait until just before`.
+    pub is_just_before: bool,
 }
 
 impl Silences {
@@ -26,6 +28,7 @@ impl Silences {
     /// Something was done that may rightly bring such a frame.
     pub fn lift(&mut self) {
         self.standing.clear();
+        self.is_just_before = false;
     }
 
     pub fn note_wait(&mut self) {
@@ -61,7 +64,8 @@ impl Session<'_> {
     }
 
     pub fn require_life(&self) -> Result<(), Stop> {
-        if self.has_seen_close {
+        // The preload has just answered, which a dead server does not.
+        if self.has_seen_close || self.setting.server.preload().is_none() {
             self.look_for_death();
         }
         match self.setting.server.death() {
@@ -71,8 +75,13 @@ impl Session<'_> {
     }
 
     pub fn look_for_death(&self) {
+        let server = self.setting.server;
+        if self.has_seen_close {
+            server.let_it_end();
+        }
+        // A server for one game may stop listening once its table is full.
         if self.players().is_empty() {
-            self.setting.server.look_for_death(self.has_seen_close);
+            server.look_for_death();
         }
     }
 }

@@ -138,6 +138,10 @@ impl Session<'_> {
             ),
         };
         match timing {
+            // To wait one more tolerance would be to reach the moment that the scenario stopped short of.
+            Timing::Now if is_silence && self.silences.is_just_before && !self.has_barrier() => {
+                self.keep_order(None)?;
+            }
             Timing::Now if is_silence => self.settle()?,
             Timing::Now if matches!(what, Expectation::Refusal(_)) => {}
             Timing::Now => self.await_now(number, what, decided)?,

@@ -177,7 +177,7 @@ impl<'a> Runner<'a> {
     }
 
     pub fn look_for_death(&self) {
-        self.shared.iter().for_each(|it| it.look_for_death(true));
+        self.shared.iter().for_each(Running::look_for_death);
     }
 
     /// Tries test control once. Fails if the server cannot be reached at all.
@@ -197,7 +197,7 @@ impl<'a> Runner<'a> {
                 },
             };
             if offers.is_err() {
-                reach(session.setting)?;
+                reach(session.setting, self.server.is_command())?;
             }
             Ok(offers.map(|words| words.map(|words| words.iter().map(text_of).collect())))
         };
@@ -261,11 +261,12 @@ impl<'a> Runner<'a> {
 }
 
 /// Fails if nothing answers at the address. A server that turns this path away has answered.
-fn reach(setting: Setting) -> Result<(), Error> {
+/// One that `was_started` here is spared a handshake, whose sudden end it might log as an error.
+fn reach(setting: Setting, was_started: bool) -> Result<(), Error> {
     let handshake = setting.handshake(&json!({}), None).map_err(Error::new)?;
     let (url, timeout) = (handshake.url.clone(), setting.protocol.timeout);
     let attempt = async {
-        if *setting.transport != Transport::WebSocket {
+        if was_started || *setting.transport != Transport::WebSocket {
             return connect_stream(&url)
                 .await
                 .err()

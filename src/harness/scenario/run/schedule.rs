@@ -40,6 +40,12 @@ struct Played {
     doubts: Option<Vec<Sightings>>,
 }
 
+impl Played {
+    fn has_failed(&self) -> bool {
+        matches!(self.own.status, Status::Fail(_))
+    }
+}
+
 /// The outcome of each job in order, and then those of the breaches.
 pub fn run_all(jobs: &[&Job], runner: &Runner) -> Result<(Vec<Outcome>, Judged), Error> {
     let (alone, others): (Vec<_>, Vec<_>) =
@@ -49,6 +55,9 @@ pub fn run_all(jobs: &[&Job], runner: &Runner) -> Result<(Vec<Outcome>, Judged),
     played.extend(side_by_side(&alone, 1, play)?);
     played.sort_by_key(|(number, _)| *number);
     let mut played = Vec::from_iter(played.into_iter().map(|(_, played)| played));
+    if played.iter().any(Played::has_failed) {
+        runner.look_for_death();
+    }
     let mut death = runner.death();
     if death.is_some() && find_killers(jobs, &mut played, runner)? {
         death = None;
@@ -64,8 +73,7 @@ pub fn run_all(jobs: &[&Job], runner: &Runner) -> Result<(Vec<Outcome>, Judged),
 /// A shared server takes every scenario down with it. So those that failed are played again, each
 /// on a process of its own. If that kills one, these plays stand.
 fn find_killers(jobs: &[&Job], played: &mut [Played], runner: &Runner) -> Result<bool, Error> {
-    let has_failed = |&number: &usize| matches!(played[number].own.status, Status::Fail(_));
-    let failed = Vec::from_iter((0..jobs.len()).filter(has_failed));
+    let failed = Vec::from_iter((0..jobs.len()).filter(|&number| played[number].has_failed()));
     if failed.len() < 2 || !runner.can_start_another() {
         return Ok(false);
     }

@@ -310,6 +310,7 @@ impl Stage for Session<'_> {
 
     fn wait(&mut self, wait: &Wait, marks: &Marks) -> Result<(), Stop> {
         self.silences.note_wait();
+        self.silences.is_just_before = matches!(wait, Wait::UntilJustBefore(_));
         self.wait_out(wait, marks)
     }
 

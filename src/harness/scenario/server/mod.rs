@@ -27,7 +27,6 @@ use crate::interrupt;
 use crate::sockets::raise_socket_limit;
 
 pub const TOKEN_VARIABLE: &str = "RENUNCIO_CONTROL_TOKEN";
-/// From when a dying server closes a connection until it has closed its port too.
 const CLOSING_TIME: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Debug)]
@@ -227,17 +226,23 @@ impl Running {
             .cloned()
     }
 
-    /// Finds a death that [`Self::death`] would miss: one under way, one behind a wrapper, and that
-    /// of a server which is not our child. `has_closed` says that a connection has ended.
-    pub fn look_for_death(&self, has_closed: bool) {
-        let is_built_in = self.launch.is_none() && self.child().is_some();
-        if is_built_in || self.death().is_some() {
-            return;
-        }
-        if has_closed && self.preload().is_none() {
+    /// A dying server closes its connections a moment before its port, and before it has ended.
+    pub fn let_it_end(&self) {
+        if !self.is_built_in() && self.preload().is_none() && self.death().is_none() {
             std::thread::sleep(CLOSING_TIME);
         }
-        self.note_death(port::is_closed(&self.address.url(None)));
+    }
+
+    /// Finds a death that [`Self::death`] would miss: one under way, one behind a wrapper, and that
+    /// of a server which is not our child.
+    pub fn look_for_death(&self) {
+        if !self.is_built_in() && self.death().is_none() {
+            self.note_death(port::is_closed(&self.address.url(None)));
+        }
+    }
+
+    fn is_built_in(&self) -> bool {
+        self.launch.is_none() && self.child().is_some()
     }
 
     fn note_death(&self, is_gone: bool) {
