@@ -58,7 +58,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
     context.emit(&report::load::Load {
         think_ms: args.think_ms,
         runs: runs.collect::<Result<_, _>>()?,
-        strict: args.crowd.is_strict(),
+        strict: args.crowd.is_strict(context),
     })
 }
 

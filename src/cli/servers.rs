@@ -128,8 +128,8 @@ pub struct CrowdArgs {
 }
 
 impl CrowdArgs {
-    pub fn is_strict(&self) -> bool {
-        !self.no_strict
+    pub fn is_strict(&self, context: &Context) -> bool {
+        !(self.no_strict || context.config.no_strict)
     }
 
     /// The user's server with the document's steps, or `None` for our own server.

@@ -99,7 +99,7 @@ fn outside(
         actions,
         found,
         reproduce,
-        strict: args.crowd.is_strict(),
+        strict: args.crowd.is_strict(context),
     })
 }
 

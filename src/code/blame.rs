@@ -7,13 +7,9 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::error::CodeError;
-use super::follow::Step;
-use super::machine::{Machine, Reason, RuleKind};
+use super::machine::{Machine, RuleKind};
 use super::script::{Mutant, MutantKind, Script};
 use crate::spec::{Values, show};
-
-/// A change that fits one step by chance seldom fits the others. So many are tried on each side.
-pub(super) const MAX_OTHER_STEPS: usize = 60;
 
 /// One way in which the rules could be different.
 #[derive(Clone, Debug, PartialEq)]
@@ -142,36 +138,5 @@ impl Suspects {
         });
         let best = scored.min_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
         best.map(|(_, _, change)| change)
-    }
-
-    /// For a missing move that no change explains in full: the decision that comes nearest to
-    /// forbidding it, by a change that does so and disturbs the other steps least.
-    pub fn nearest_to_forbidding(
-        &self,
-        steps: &[Step],
-        index: usize,
-        missing: &Value,
-    ) -> Option<&str> {
-        let position = self.machine.position(steps[index].position).ok()?;
-        let nearby = steps
-            .iter()
-            .take(index + MAX_OTHER_STEPS / 4)
-            .skip(index.saturating_sub(MAX_OTHER_STEPS / 4));
-        let nearby =
-            nearby.map(|step| Some((self.machine.position(step.position).ok()?, step.claims)));
-        let nearby: Vec<_> = nearby.collect::<Option<_>>()?;
-        let forbids = |machine: &Machine| {
-            let excluded = machine.ruled_out(&position, &[])?;
-            Ok(excluded
-                .iter()
-                .any(|one| one.reason == Reason::Forbidden && one.played == *missing))
-        };
-        let agreement = |_: &Change, machine: &Machine| {
-            let agrees = nearby
-                .iter()
-                .map(|(position, claims)| machine.follow_position(position, *claims));
-            Some(agrees.filter(|found| matches!(found, Ok(None))).count())
-        };
-        self.likeliest(forbids, agreement)?.decision()
     }
 }

@@ -144,6 +144,11 @@ impl Machine {
         }
     }
 
+    /// From now on, a mutant of a number moves it so many times as far.
+    pub(super) fn set_scale(&self, scale: f64) {
+        let _ = self.runtime.call::<()>("setScale", &scale.to_string(), &[]);
+    }
+
     /// The seed that errors name from now on.
     pub fn set_seed(&self, seed: Option<u64>) {
         self.runtime.host.activity.whereabouts().seed = seed;

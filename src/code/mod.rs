@@ -17,6 +17,7 @@ mod machine;
 mod runtime;
 mod script;
 mod switches;
+mod testimony;
 #[cfg(test)]
 mod tests;
 mod watchdog;

@@ -6,232 +6,86 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::blame::{Change, MAX_OTHER_STEPS, Suspects};
-use super::error::CodeError;
+use super::blame::{Change, Suspects};
 use super::evidence::{Claim, Evidence};
 use super::follow::{Disagreement, Mismatch, Moment, Step};
 use super::machine::Machine;
-use super::runtime::Position;
 use super::script::{MutantKind, Origin};
+use super::testimony::{Answer, Fit, Testimony, fit};
+
+/// A change is tried on so many steps of the game on each side of a disagreement.
+const MAX_OTHER_STEPS: usize = 60;
 
 /// So many of the sample's disagreements are looked into for the engine's habits.
 const MAX_HABITS: usize = 6;
 
-/// How a change bears on a disagreement, from the weakest way.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Fit {
-    /// It changes what the code says there.
-    Touches,
-    /// The engine does what this many times the change would do to a number.
-    Scaled(f64),
-    Exact,
-}
-
-impl Fit {
-    fn strength(self) -> u8 {
-        match self {
-            Self::Touches => 0,
-            Self::Scaled(_) => 1,
-            Self::Exact => 2,
-        }
-    }
-
-    fn is_like(self, other: Self) -> bool {
-        match (self, other) {
-            (Self::Scaled(one), Self::Scaled(other)) => is_near(one, other),
-            _ => self.strength() <= other.strength(),
-        }
-    }
-}
-
 /// A change to the code that accounts for what an engine does. Its decision is the one to blame.
-#[derive(Clone, Copy)]
-pub struct Account<'a> {
-    pub change: &'a Change,
-    /// Its place among the suspects.
+#[derive(Clone, Debug)]
+pub struct Account {
+    pub change: Change,
+    /// The change's place among the suspects.
     pub number: usize,
-    fit: Fit,
+    /// A number in the code is moved so many times as far as the mutant moves it.
+    scale: f64,
+    /// The engine does just what the changed code does. If not, it goes wrong where the change counts.
+    is_exact: bool,
 }
 
-impl Account<'_> {
+impl Account {
     /// The other value of the decision by which the engine plays.
     pub fn plays(&self) -> Option<Value> {
-        match (self.change, self.fit) {
-            (Change::Value { value, .. }, Fit::Exact) => Some(value.clone()),
+        match &self.change {
+            Change::Value { value, .. } if self.is_exact => Some(value.clone()),
             _ => None,
         }
     }
 
     /// What the engine is like.
     pub fn likeness(&self) -> String {
-        match (self.change, self.fit) {
-            (_, Fit::Exact) => self.change.likeness(),
-            (Change::Value { .. }, _) => "it goes wrong just where this value counts".to_owned(),
-            (Change::Code { mutant, .. }, Fit::Scaled(_)) => {
-                let line = mutant.origin.line;
-                format!("it plays as if line {line} had another number")
-            }
-            (Change::Code { mutant, .. }, Fit::Touches) => {
-                let line = mutant.origin.line;
-                format!("it goes wrong just where line {line} counts")
-            }
-        }
-    }
-}
-
-/// One thing that an engine said: of a position, or by making a move from it.
-#[derive(Clone, Copy)]
-struct Answer {
-    step: usize,
-    is_move: bool,
-}
-
-/// Steps of an engine, and what the unchanged code holds against each of its answers.
-struct Testimony {
-    positions: Vec<Position>,
-    answers: Vec<(Answer, Vec<Disagreement>)>,
-}
-
-impl Testimony {
-    fn take(suspects: &Suspects, steps: &[Step]) -> Option<Self> {
-        let machine = &suspects.machine;
-        machine.switch(&suspects.values, None).ok()?;
-        let positions = steps
-            .iter()
-            .map(|step| machine.position(step.position).ok());
-        let mut testimony = Self {
-            positions: positions.collect::<Option<_>>()?,
-            answers: Vec::new(),
-        };
-        for step in 0..steps.len() {
-            let has_move = steps[step].played.is_some() && step + 1 < steps.len();
-            for is_move in [false, true].into_iter().take(1 + usize::from(has_move)) {
-                let answer = Answer { step, is_move };
-                let found = testimony.judge(machine, steps, answer).ok();
-                testimony.answers.extend(found.map(|found| (answer, found)));
-            }
-        }
-        Some(testimony)
-    }
-
-    fn judge(
-        &self,
-        machine: &Machine,
-        steps: &[Step],
-        Answer { step, is_move }: Answer,
-    ) -> Result<Vec<Disagreement>, CodeError> {
-        let position = &self.positions[step];
-        match steps[step].played.filter(|_| is_move) {
-            Some(played) => machine.judge_move(position, played, &self.positions[step + 1], true),
-            None => machine.judge_position(position, steps[step].claims, None),
+        match &self.change {
+            change if self.is_exact && self.scale == 1.0 => change.likeness(),
+            Change::Value { .. } => "it goes wrong just where this value counts".to_owned(),
+            Change::Code { mutant, .. } => match (self.is_exact, mutant.origin.line) {
+                (true, line) => format!("it plays as if line {line} had another number"),
+                (false, line) => format!("it goes wrong just where line {line} counts"),
+            },
         }
     }
 
-    /// Whether a changed machine disagrees with an answer that the unchanged code agrees with.
-    fn is_disturbed(&self, machine: &Machine, steps: &[Step]) -> bool {
-        let mut agreed = self.answers.iter().filter(|(_, found)| found.is_empty());
-        agreed.any(|(answer, _)| {
-            let found = self.judge(machine, steps, *answer);
-            !found.is_ok_and(|found| found.is_empty())
-        })
-    }
-
-    /// How a changed machine fits each answer that is wrong in the way of `found`.
-    fn fits(&self, machine: &Machine, steps: &[Step], found: &Disagreement) -> Vec<Option<Fit>> {
-        let fit_of = |(answer, before): &(Answer, Vec<Disagreement>)| {
-            let like = before.iter().find(|one| one.is_like(found))?;
-            let after = self.judge(machine, steps, *answer).ok();
-            Some(after.and_then(|after| fit(like, before, &after)))
-        };
-        self.answers.iter().filter_map(fit_of).collect()
+    fn is_borne_out(&self, fit: Option<Fit>) -> bool {
+        fit.is_some_and(|fit| fit == Fit::Exact || !self.is_exact)
     }
 }
 
-/// `before` is all that the unchanged code holds against an answer, and `after` the changed.
-fn fit(found: &Disagreement, before: &[Disagreement], after: &[Disagreement]) -> Option<Fit> {
-    let Some(still) = after.iter().find(|one| one.is_like(found)) else {
-        return (after.len() < before.len()).then_some(Fit::Exact);
-    };
-    if still.mismatch == found.mismatch {
-        return None;
-    }
-    let gaps = gaps(&found.mismatch).zip(gaps(&still.mismatch));
-    let scale = gaps.and_then(|(was, is)| {
-        let steps: Vec<f64> = was.iter().zip(&is).map(|(was, is)| was - is).collect();
-        let place = steps.iter().position(|&step| step != 0.0)?;
-        let scale = was[place] / steps[place];
-        let mut pairs = was.iter().zip(&steps);
-        (was.len() == is.len() && pairs.all(|(was, step)| is_near(*was, scale * step)))
-            .then_some(scale)
-    });
-    Some(scale.map_or(Fit::Touches, Fit::Scaled))
+/// A fault that the sample shows.
+struct Habit {
+    found: Disagreement,
+    account: Account,
+    /// For each like fault of the sample, whether it is this one.
+    explains: Vec<bool>,
 }
 
-fn count_like(fit: Fit, others: &[Option<Fit>]) -> usize {
-    let fitting = others.iter().flatten();
-    fitting.filter(|&&other| fit.is_like(other)).count()
-}
-
-fn is_near(one: f64, other: f64) -> bool {
-    (one - other).abs() <= 1e-9 * one.abs().max(1.0)
-}
-
-/// By how much each of the engine's numbers is too high, if it differs in nothing else.
-fn gaps(mismatch: &Mismatch) -> Option<Vec<f64>> {
-    fn add(expected: &Value, actual: &Value, gaps: &mut Vec<f64>) -> Option<()> {
-        match (expected, actual) {
-            (Value::Number(_), _) => gaps.push(actual.as_f64()? - expected.as_f64()?),
-            (Value::Array(ours), Value::Array(theirs)) if ours.len() == theirs.len() => {
-                for (one, other) in ours.iter().zip(theirs) {
-                    add(one, other, gaps)?;
-                }
-            }
-            (Value::Object(ours), Value::Array(_)) => add(ours.get("scores")?, actual, gaps)?,
-            (Value::Object(ours), _) => {
-                for (name, one) in ours {
-                    add(one, &actual[name], gaps)?;
-                }
-            }
-            _ if expected == actual => {}
-            _ => return None,
-        }
-        Some(())
-    }
-    let mut gaps = Vec::new();
-    match mismatch {
-        Mismatch::Result { expected, actual } => add(expected, actual, &mut gaps)?,
-        Mismatch::Position { differences, .. } => {
-            for one in differences {
-                add(&one.expected, &one.actual, &mut gaps)?;
-            }
-        }
-        _ => return None,
-    }
-    Some(gaps)
-}
-
-fn is_of_move(found: &Disagreement) -> bool {
-    matches!(found.mismatch, Mismatch::Position { .. })
+/// A disagreement, among the steps of its game.
+struct Case<'a> {
+    steps: &'a [Step<'a>],
+    nearby: &'a Testimony,
+    answer: Answer,
+    found: &'a Disagreement,
+    /// All that the unchanged code holds against that answer.
+    before: &'a [Disagreement],
 }
 
 /// The suspects, and a sample of the engine's games against which each can be tried.
 pub struct Witness {
-    pub suspects: Suspects,
+    suspects: Suspects,
     /// Whole games, one after another.
     sample: Vec<Moment>,
     testimony: Option<Testimony>,
-    /// By the number of a change: whether the sample speaks against it.
-    refuted: RefCell<HashMap<usize, bool>>,
+    /// By a change and its scale: whether the sample speaks against it.
+    refuted: RefCell<HashMap<(String, u64), bool>>,
+    /// By a change's number: how many of the sample's lists it disturbs, if it forbids most missing moves.
+    nearness: RefCell<HashMap<usize, Option<usize>>>,
     habits: OnceCell<Vec<Habit>>,
-}
-
-/// A fault that the sample shows, and the change that accounts for it.
-struct Habit {
-    found: Disagreement,
-    number: usize,
-    fit: Fit,
-    /// For each like fault of the sample, whether it is this one.
-    explains: Vec<bool>,
 }
 
 impl Witness {
@@ -242,6 +96,7 @@ impl Witness {
             suspects,
             sample,
             refuted: RefCell::default(),
+            nearness: RefCell::default(),
             habits: OnceCell::new(),
         }
     }
@@ -250,95 +105,193 @@ impl Witness {
         self.sample.iter().map(Moment::step).collect()
     }
 
-    fn account(&self, number: usize, fit: Fit) -> Account<'_> {
-        let change = &self.suspects.changes[number];
-        Account {
+    /// Each suspect, as it is.
+    fn accounts(&self) -> impl Iterator<Item = Account> {
+        let changes = self.suspects.changes.iter().cloned().enumerate();
+        changes.map(|(number, change)| Account {
             change,
             number,
-            fit,
-        }
+            scale: 1.0,
+            is_exact: true,
+        })
     }
 
-    /// `machine` plays by the change of this number.
-    fn refutes(&self, number: usize, machine: &Machine) -> bool {
+    /// None if the change makes the code fail.
+    fn under<T>(&self, account: &Account, work: impl FnOnce(&Machine) -> Option<T>) -> Option<T> {
+        self.suspects.machine.set_scale(account.scale);
+        let value = self
+            .suspects
+            .under(&account.change, |machine| Ok(work(machine)));
+        self.suspects.machine.set_scale(1.0);
+        value?
+    }
+
+    /// `machine` plays by the account.
+    fn refutes(&self, account: &Account, machine: &Machine) -> bool {
         let disturbs = |testimony: &Testimony| testimony.is_disturbed(machine, &self.steps());
-        let mut refuted = self.refuted.borrow_mut();
-        *(refuted.entry(number)).or_insert_with(|| self.testimony.as_ref().is_some_and(disturbs))
+        let (key, mut refuted) = (
+            (account.change.to_string(), account.scale.to_bits()),
+            self.refuted.borrow_mut(),
+        );
+        *(refuted.entry(key)).or_insert_with(|| self.testimony.as_ref().is_some_and(disturbs))
     }
 
     /// Holds each value for which the engine is seen to play none of the others.
     pub fn hold_values(&self, wanted: &[Origin], evidence: &mut Evidence) {
-        for (number, change) in self.suspects.changes.iter().enumerate() {
-            let is_its = |origin: &&Origin| origin.decision.as_deref() == change.decision();
-            if let (Change::Value { .. }, Some(origin)) = (change, wanted.iter().find(is_its)) {
-                let refutes = |machine: &Machine| Ok(self.refutes(number, machine));
-                let is_refuted = self.suspects.under(change, refutes) == Some(true);
-                evidence.hold(origin, Claim::Value, is_refuted.into());
+        for account in self.accounts() {
+            let is_its = |origin: &&Origin| origin.decision.as_deref() == account.change.decision();
+            if let Some(origin) = wanted.iter().find(is_its) {
+                let refuted = self.under(&account, |machine| Some(self.refutes(&account, machine)));
+                evidence.hold(origin, Claim::Value, (refuted == Some(true)).into());
             }
         }
     }
 
     /// The change that accounts for what was found at a step. It must not disturb any step, of this
     /// game or of the sample, on which the code and the engine agree.
-    pub fn explain(
-        &self,
-        steps: &[Step],
-        index: usize,
-        found: &Disagreement,
-    ) -> Option<Account<'_>> {
+    pub fn explain(&self, steps: &[Step], index: usize, found: &Disagreement) -> Option<Account> {
         let first = index.saturating_sub(MAX_OTHER_STEPS);
         let steps = &steps[first..steps.len().min(index + MAX_OTHER_STEPS)];
-        let nearby = Testimony::take(&self.suspects, steps)?;
-        let is_here =
-            |answer: &Answer| (answer.step, answer.is_move) == (index - first, is_of_move(found));
-        let (here, before) = nearby.answers.iter().find(|(answer, _)| is_here(answer))?;
-        // The quick search for draws may have come nearest in another way.
-        let found = before
-            .iter()
-            .find(|one| one.is_like(found))
-            .unwrap_or(found);
-        let blamed = found.blamed.as_ref().and_then(|at| at.decision.as_deref());
-
-        let score = |number: usize, change: &Change, machine: &Machine| {
-            let fit = fit(found, before, &nearby.judge(machine, steps, *here).ok()?)?;
-            if nearby.is_disturbed(machine, steps) || self.refutes(number, machine) {
-                return None;
-            }
-            let others = self.fits_in_sample(machine, found);
-            let like = |fit: Fit| count_like(fit, &others);
-            let is_number = match change {
-                Change::Value { value, .. } => value.is_number(),
-                Change::Code { mutant, .. } => mutant.kind == MutantKind::Constant,
-            };
-            let fit = match fit {
-                Fit::Scaled(_) if !is_number || like(fit) < others.len() => Fit::Touches,
-                other => other,
-            };
-            let is_blamed = change.decision() == blamed;
-            let is_telling = match fit {
-                Fit::Touches => {
-                    like(fit) == others.len() && (is_blamed || self.only_defines(change))
-                }
-                _ => {
-                    let is_typical = is_blamed || 2 * (like(fit) + 1) > others.len();
-                    is_typical && self.may_explain(change, found, is_blamed)
-                }
-            };
-            let rank = match fit {
-                Fit::Exact => change.rank(),
-                _ => 0,
-            };
-            let mended = like(fit) + count_like(fit, &nearby.fits(machine, steps, found));
-            is_telling.then(|| (fit, (fit.strength(), mended, Reverse(rank), is_blamed)))
+        let nearby = &Testimony::take(&self.suspects, steps)?;
+        let here = (
+            index - first,
+            matches!(found.mismatch, Mismatch::Position { .. }),
+        );
+        let mut answers = nearby.answers.iter();
+        let (answer, before) = answers.find(|(one, _)| (one.step, one.is_move) == here)?;
+        let case = Case {
+            steps,
+            nearby,
+            answer: *answer,
+            // The quick search for draws may have come nearest in another way.
+            found: before
+                .iter()
+                .find(|one| one.is_like(found))
+                .unwrap_or(found),
+            before,
         };
-        let changes = self.suspects.changes.iter().enumerate();
-        let scored = changes.filter_map(|(number, change)| {
-            let score = |machine: &Machine| Ok(score(number, change, machine));
-            Some((number, self.suspects.under(change, score)??))
+        let candidates = self
+            .accounts()
+            .flat_map(|account| self.candidates(account, &case));
+        let scored = candidates.filter_map(|account| {
+            let score = self.under(&account, |machine| self.score(&account, machine, &case))?;
+            Some((account, score))
         });
-        let (number, (fit, (.., is_blamed))) =
-            scored.min_by_key(|(_, (_, score))| Reverse(*score))?;
-        (fit != Fit::Touches || !is_blamed).then(|| self.account(number, fit))
+        let (account, (.., is_blamed)) = scored.min_by_key(|(_, score)| Reverse(*score))?;
+        // Any change to the rule that was blamed touches what it says, which tells nothing new.
+        (account.is_exact || !is_blamed).then_some(account)
+    }
+
+    /// For a missing move that no change explains in full: the decision that comes nearest to
+    /// forbidding it, by a change that forbids most such moves and disturbs the other steps least.
+    pub fn nearest_to_forbidding(&self, step: Step<'_>) -> Option<String> {
+        let here = Testimony::take(&self.suspects, &[step])?;
+        let disturbed = |machine: &Machine| {
+            let sample = self.testimony.as_ref()?;
+            let forbidden = sample.forbids_missing(machine);
+            let hits = forbidden
+                .iter()
+                .filter(|&&is_forbidden| is_forbidden)
+                .count();
+            (2 * (hits + 1) > forbidden.len())
+                .then(|| sample.disturbed_lists(machine, &self.steps()))
+        };
+        let scored = self.accounts().filter_map(|account| {
+            let disturbed = self.under(&account, |machine| {
+                here.forbids_missing(machine)
+                    .contains(&true)
+                    .then_some(())?;
+                let mut known = self.nearness.borrow_mut();
+                *known
+                    .entry(account.number)
+                    .or_insert_with(|| disturbed(machine))
+            })?;
+            Some((disturbed, account.change))
+        });
+        let (_, nearest) = scored.min_by_key(|(disturbed, change)| (*disturbed, change.rank()))?;
+        nearest.decision().map(str::to_owned)
+    }
+
+    fn fit_here(machine: &Machine, case: &Case<'_>) -> Option<Fit> {
+        let after = case.nearby.judge(machine, case.steps, case.answer).ok()?;
+        fit(case.found, case.before, &after)
+    }
+
+    /// The ways in which one suspect might account for the case.
+    fn candidates(&self, account: Account, case: &Case<'_>) -> Vec<Account> {
+        match self.under(&account, |machine| Self::fit_here(machine, case)) {
+            None => Vec::new(),
+            Some(Fit::Exact) => vec![account],
+            Some(Fit::Touches { scale }) => {
+                let scaled = scale.and_then(|scale| self.scaled(account.clone(), scale));
+                let touching = Account {
+                    is_exact: false,
+                    ..account
+                };
+                scaled.into_iter().chain([touching]).collect()
+            }
+        }
+    }
+
+    /// The same change to a number, made so many times as large.
+    fn scaled(&self, mut account: Account, scale: f64) -> Option<Account> {
+        match &mut account.change {
+            Change::Code { mutant, .. } if mutant.kind == MutantKind::Constant => {
+                account.scale = scale
+            }
+            Change::Code { .. } => return None,
+            Change::Value { decision, value } => {
+                let ours = self.suspects.values.get(decision)?.as_f64()?;
+                let theirs = ours + scale * (value.as_f64()? - ours);
+                *value = (theirs.fract() == 0.0).then_some(theirs as i64)?.into();
+            }
+        }
+        Some(account)
+    }
+
+    /// Greater is likelier. The last part says whether the account is of the decision first blamed.
+    fn score(
+        &self,
+        account: &Account,
+        machine: &Machine,
+        case: &Case<'_>,
+    ) -> Option<(bool, usize, Reverse<u8>, bool)> {
+        let Case {
+            steps,
+            nearby,
+            found,
+            ..
+        } = case;
+        let blamed = found.blamed.as_ref().and_then(|at| at.decision.as_deref());
+        let (change, is_exact) = (&account.change, account.is_exact);
+        let is_blamed = change.decision() == blamed;
+        let is_candidate = match is_exact {
+            true => self.may_explain(change, found, is_blamed),
+            false => is_blamed || self.only_defines(change),
+        };
+        if !is_candidate
+            || !account.is_borne_out(Self::fit_here(machine, case))
+            || nearby.is_disturbed(machine, steps)
+            || self.refutes(account, machine)
+        {
+            return None;
+        }
+        let count = |fits: &[Option<Fit>]| {
+            fits.iter()
+                .filter(|&&fit| account.is_borne_out(fit))
+                .count()
+        };
+        let others = self.fits_in_sample(machine, found);
+        let is_typical = match is_exact {
+            true => is_blamed || 2 * (count(&others) + 1) > others.len(),
+            false => count(&others) == others.len(),
+        };
+        let mended = count(&others) + count(&nearby.fits(machine, steps, found));
+        let rank = match (is_exact, account.scale == 1.0) {
+            (true, true) => change.rank(),
+            _ => u8::MAX,
+        };
+        is_typical.then_some((is_exact, mended, Reverse(rank), is_blamed))
     }
 
     /// How a changed machine fits the sample's like faults, apart from those that a habit explains.
@@ -373,47 +326,47 @@ impl Witness {
     }
 
     /// As [`Self::explain`], but quick: it tries only the changes that account for faults in the
-    /// sample. That sets a common fault apart from a rare one in the same place.
-    pub fn recognise(&self, steps: &[Step], found: &Disagreement) -> Option<Account<'_>> {
+    /// sample. That sets a common fault apart from a rare one in the same place, and keeps together
+    /// the ways in which one fault shows.
+    pub fn recognise(&self, steps: &[Step], found: &Disagreement) -> Option<Account> {
         let habits = self.habits.get_or_init(|| self.find_habits());
-        let habit = habits.iter().find(|habit| habit.found.is_like(found))?;
-        let (here, account) = (
-            Testimony::take(&self.suspects, steps)?,
-            self.account(habit.number, habit.fit),
-        );
-        let fits = |machine: &Machine| Ok(here.fits(machine, steps, found));
-        let fits = self.suspects.under(account.change, fits)?;
-        habit.fit.is_like((*fits.first()?)?).then_some(account)
+        habits.first()?;
+        let here = Testimony::take(&self.suspects, steps)?;
+        let fits = |habit: &&Habit| {
+            let fit = |machine: &Machine| *here.fits(machine, steps, found).first()?;
+            let is_candidate = habit.found.is_like(found)
+                || (habit.account.is_exact && self.only_defines(&habit.account.change));
+            is_candidate && habit.account.is_borne_out(self.under(&habit.account, fit))
+        };
+        Some(habits.iter().find(fits)?.account.clone())
     }
 
     fn find_habits(&self) -> Vec<Habit> {
         let mut first_of_each: Vec<(usize, &Disagreement)> = Vec::new();
         for (answer, all) in self.testimony.iter().flat_map(|all| &all.answers) {
             for found in all {
-                if first_of_each
-                    .iter()
-                    .all(|(_, earlier)| !earlier.is_like(found))
-                {
+                if !first_of_each.iter().any(|(_, first)| first.is_like(found)) {
                     first_of_each.push((answer.step, found));
                 }
             }
         }
         let habit = |(step, found): (usize, &Disagreement)| {
-            let Account {
-                change,
-                number,
-                fit,
-            } = self.explain(&self.steps(), step, found)?;
-            let fits = |machine: &Machine| Ok(self.fits_in_sample(machine, found));
-            let fits = self.suspects.under(change, fits)?.into_iter();
+            let account = self.explain(&self.steps(), step, found)?;
+            let fits = self.under(&account, |machine| {
+                Some(self.fits_in_sample(machine, found))
+            })?;
             Some(Habit {
                 found: found.clone(),
-                number,
-                fit,
-                explains: fits.map(|other| count_like(fit, &[other]) > 0).collect(),
+                explains: fits
+                    .into_iter()
+                    .map(|fit| account.is_borne_out(fit))
+                    .collect(),
+                account,
             })
         };
         let faults = first_of_each.into_iter().take(MAX_HABITS);
-        faults.filter_map(habit).collect()
+        let mut habits = Vec::from_iter(faults.filter_map(habit));
+        habits.sort_by_key(|habit| !habit.account.is_exact);
+        habits
     }
 }

@@ -206,13 +206,14 @@ impl Instrumenter<'_> {
         self.wrap(it.span(), probe, switch, |this| this.visit_expression(it));
     }
 
-    fn visit_constant(&mut self, span: Span, others: &[String]) {
+    /// `others` are the constants that may stand in its place, each as it is told and as code.
+    fn visit_constant(&mut self, span: Span, others: &[(String, String)]) {
         let (written, context) = (self.source.quote(span), self.source.quote(self.context));
         let mut switch = String::new();
-        for other in others {
+        for (other, code) in others {
             let description = format!("`{other}` for {written} in {context}");
             if let Some(on) = self.mutant(span, MutantKind::Constant, description) {
-                switch += &format!("{on} ? {other} : ");
+                switch += &format!("{on} ? {code} : ");
             }
         }
         self.wrap(span, None, Some((format!("({switch}"), ")".into())), |_| ());
@@ -327,15 +328,21 @@ impl<'a> Visit<'a> for Instrumenter<'_> {
     fn visit_expression(&mut self, it: &Expression<'a>) {
         match it {
             Expression::NumericLiteral(number) => {
-                let others =
-                    [number.value + 1.0, number.value - 1.0].map(|other| other.to_string());
+                let value = number.value;
+                let others = [1.0, -1.0].map(|by| {
+                    (
+                        (value + by).to_string(),
+                        format!("{value} + {by} * $$scale.by"),
+                    )
+                });
                 let count = if number.value == 0.0 { 1 } else { 2 };
                 if number.value.abs() < 1e15 {
                     self.visit_constant(number.span, &others[..count]);
                 }
             }
             Expression::BooleanLiteral(flag) => {
-                self.visit_constant(flag.span, &[(!flag.value).to_string()])
+                let other = (!flag.value).to_string();
+                self.visit_constant(flag.span, &[(other.clone(), other)]);
             }
             Expression::Identifier(name) => {
                 let probe = self

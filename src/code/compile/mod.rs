@@ -24,7 +24,7 @@ use edits::Source;
 /// Stack that is never used costs nothing.
 const STACK_BYTES_PER_BYTE: usize = 8 << 10;
 
-const OPENING: &str = "(function ({rule, $$block, $$rule, $$counts, $$mutant, $$compare, \
+const OPENING: &str = "(function ({rule, $$block, $$rule, $$counts, $$mutant, $$scale, $$compare, \
     $$write, $$edit, $$caught, $$rethrow}) { let $$value;";
 
 impl Script {

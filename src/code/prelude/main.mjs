@@ -77,6 +77,11 @@ export function setStrict(text) {
   fields.lacking = [];
 }
 
+/** @type {(text: string) => void} */
+export function setScale(text) {
+  game.scale.by = Number(text);
+}
+
 /** @type {(text: string) => Box} */
 export const box = (text) => ({ position: parse(text) });
 

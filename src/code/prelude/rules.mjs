@@ -26,6 +26,9 @@ export let rules = {};
 /** How often each block decided something, then how often each branch was taken. @type {number[]} */
 export const counts = [];
 
+/** How many times as far as usual a mutant moves a number. */
+export const scale = { by: 1 };
+
 export const now = {
   /** Whether to make the checks of the code that are too slow for every game. */
   strict: true,
@@ -269,6 +272,7 @@ export function load(documents, mutant) {
     },
     $$counts: counts,
     $$mutant: mutant,
+    $$scale: scale,
     $$compare: COMPARISONS,
     $$write: write,
     $$edit: edit,

@@ -83,7 +83,9 @@ fn verdict(
         let steps: Vec<_> = turns.iter().map(Moment::step).collect();
         if let Some((index, found)) = reference.follow(&steps)? {
             let account = witness.explain(&steps, index, &found);
-            let explained = account.and_then(|account| account.change.decision());
+            let explained = account
+                .as_ref()
+                .and_then(|account| account.change.decision());
             let blamed = found.blamed.as_ref().and_then(|at| at.decision.as_deref());
             let decision = explained.or(blamed).unwrap_or_default().to_owned();
             return Ok(Some((decision, found.mismatch.to_string())));
@@ -352,9 +354,7 @@ fn a_missing_move_that_no_mutant_explains_goes_to_the_nearest_forbid() {
     let witness = Witness::new(suspects, Vec::new());
     assert!(witness.explain(&steps, 0, &found).is_none());
     assert_eq!(
-        witness
-            .suspects
-            .nearest_to_forbidding(&steps, 0, &json!("2b")),
+        witness.nearest_to_forbidding(steps[0]).as_deref(),
         Some("follow")
     );
 }

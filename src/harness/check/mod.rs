@@ -342,20 +342,22 @@ fn test_examples(
     Ok(tested)
 }
 
-/// Whether the scenario at this line is other than those that came with the built-in server.
+/// Whether the scenario or the watch at this line is other than those of the built-in server.
 fn is_makers_scenario(harness: &Harness<'_>, id: &str, line: usize) -> bool {
-    let [written, built_in] = [harness.spec, harness.spec.defaults()].map(|spec| {
-        spec.decision(id)
-            .into_iter()
-            .flat_map(|decision| &decision.scenarios)
-    });
-    written
-        .filter(|scenario| scenario.line == line)
-        .any(|scenario| {
-            built_in
-                .clone()
-                .all(|ours| ours.node.to_json() != scenario.node.to_json())
-        })
+    let [written, built_in] = [harness.spec, harness.spec.defaults()].map(|spec| spec.decision(id));
+    let Some((written, built_in)) = written.zip(built_in) else {
+        return true;
+    };
+    match written
+        .scenarios
+        .iter()
+        .find(|scenario| scenario.line == line)
+    {
+        Some(scenario) => {
+            (built_in.scenarios.iter()).all(|ours| ours.node.to_json() != scenario.node.to_json())
+        }
+        None => written.wording() != built_in.wording(),
+    }
 }
 
 /// A breached watch may belong to a decision that `--only` left out. It is reported all the same.

@@ -213,7 +213,7 @@ impl<'a> Follower<'a> {
         self.machine().require_fields(&found, &steps, index)?;
         let mut breach = breach(found.blamed.as_ref(), &found.mismatch);
         *breach.exchange = exchange(&found.mismatch, &steps[index]);
-        breach.variety = habit.map(|habit| habit.number as u32);
+        breach.variety = habit.as_ref().map(|habit| habit.number as u32);
 
         // Trying every mutant is slow, so it waits for the shrunk game, unless nothing else tells
         // one fault from another.
@@ -222,18 +222,19 @@ impl<'a> Follower<'a> {
             Mismatch::Missing { .. } | Mismatch::NotOffered { .. }
         );
         let is_due = is_vague || self.purpose == Purpose::Narrate;
-        let account = habit.or_else(|| is_due.then(|| witness.explain(&steps, index, &found))?);
-        breach.explanation = account.map(|account| Box::new(explanation(account, &found.mismatch)));
+        let account = habit
+            .clone()
+            .or_else(|| is_due.then(|| witness.explain(&steps, index, &found))?);
+        breach.explanation =
+            account.map(|account| Box::new(explanation(&account, &found.mismatch)));
         if let Some(explained) =
             (breach.explanation.as_ref()).filter(|_| is_vague || habit.is_some())
         {
             (breach.decision, breach.fault) = (explained.decision.clone(), None);
-        } else if let Mismatch::Missing { r#move, .. } = &found.mismatch
-            && let Some(decision) = witness
-                .suspects
-                .nearest_to_forbidding(&steps, index, r#move)
+        } else if matches!(found.mismatch, Mismatch::Missing { .. })
+            && let Some(decision) = witness.nearest_to_forbidding(steps[index])
         {
-            (breach.decision, breach.fault) = (decision.to_owned(), None);
+            (breach.decision, breach.fault) = (decision, None);
             breach.cause = found.mismatch.to_string();
         }
         Ok(Some(breach))
@@ -261,7 +262,7 @@ pub fn breach(blamed: Option<&Origin>, mismatch: &Mismatch) -> Breach {
     }
 }
 
-fn explanation(account: Account<'_>, mismatch: &Mismatch) -> Explanation {
+fn explanation(account: &Account, mismatch: &Mismatch) -> Explanation {
     let plays = account.plays();
     Explanation {
         decision: account.change.decision().unwrap_or_default().to_owned(),
