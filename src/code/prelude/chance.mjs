@@ -1,10 +1,12 @@
-// Holds an engine's deals and draws to the code's own. What chance.rs calls is exported.
+// Holds an engine's deals to the code's own, and tells which rules draw. What chance.rs calls is exported.
 
 import { begin, reported } from './call.mjs';
 import { drawFrom } from './draw.mjs';
 import { comparable, findDraws, shown, uncounted } from './follow.mjs';
+import { differences } from './json.mjs';
 import { MAX_STEERED_TRIALS } from './outcomes.mjs';
-import { combined, rules } from './rules.mjs';
+import { applied, combined, now, rules } from './rules.mjs';
+import { repeating, reseed } from './trials.mjs';
 
 /** @import { Json } from './json.mjs' */
 /** @import { Mismatch } from './follow.mjs' */
@@ -12,7 +14,8 @@ import { combined, rules } from './rules.mjs';
 /** @import { Outcome } from './outcomes.mjs' */
 /** @import { Rule } from './rules.mjs' */
 
-const RESTARTS = 8;
+/** @type {(rule: Rule, draw: object) => string[]} */
+const fieldsDealt = (rule, draw) => Object.keys(combined([rule], 'a position', draw) ?? {});
 
 /** Whether `rule.start` can give the engine's deal. Only a `thorough` search can tell that it cannot.
  * @type {(position: Json, thorough: boolean) => Mismatch | undefined} */
@@ -22,26 +25,53 @@ function checkDeal(position, thorough) {
     const expected = combined(rules.start, 'a position', draw) ?? {};
     return { expected, actual: comparable(expected, position, undefined) };
   }
-  let nearest = findDraws(run, MAX_STEERED_TRIALS);
-  if (nearest.wrong.length === 0) return void run(drawFrom(nearest.source()));
-  if (!thorough) return;
-  for (let restart = 1; restart <= RESTARTS; restart++) {
-    const again = findDraws(run, MAX_STEERED_TRIALS, restart);
-    if (again.wrong.length === 0) return;
-    if (again.wrong.length < nearest.wrong.length) nearest = again;
-  }
-  const searched = findDraws(run);
-  const { wrong, source } = searched.confirmed ? searched : nearest;
-  if (wrong.length === 0) return;
-  const draw = drawFrom(source());
-  /** @type {(rule: Rule) => boolean} */
-  const gives = (rule) => wrong[0].path[0] in (combined([rule], 'a position', draw) ?? {});
-  const rule = uncounted(() => rules.start.find(gives)) ?? rules.start[0];
-  return { kind: 'deal', rule, in_doubt: !searched.confirmed, differences: shown(wrong) };
+  const verdict = findDraws(run, thorough ? undefined : MAX_STEERED_TRIALS);
+  const draw = () => drawFrom(verdict.source());
+  if (verdict.confirmed && verdict.wrong.length === 0) return void run(draw());
+  return uncounted(() => {
+    const { expected, actual } = run(draw());
+    const wrong = verdict.confirmed ? verdict.wrong : differences(expected, actual);
+    const [field, again] = [String(wrong[0]?.path[0]), draw()];
+    const giver = rules.start.find((rule) => fieldsDealt(rule, again).includes(field));
+    const in_doubt = !thorough || !verdict.confirmed;
+    return { kind: 'deal', rule: giver ?? rules.start[0], in_doubt, differences: shown(wrong) };
+  });
 }
 
 /** @type {(text: string, box: Box) => string} */
 export function followDeal(text, { position }) {
   begin(undefined);
   return reported(checkDeal(position, JSON.parse(text)));
+}
+
+/** Each `rule.start`, with the fields that it gives. @type {() => string} */
+export function dealers() {
+  begin(undefined);
+  reseed(0);
+  const draw = drawFrom(repeating([]));
+  return JSON.stringify(rules.start.map((rule) => [rule, fieldsDealt(rule, draw)]));
+}
+
+/** A function of no length may take `draw` among the rest of its arguments. */
+const effectsWithDraw = () => rules.effect.filter(({ run }) => run.length > 2 || run.length === 0);
+
+/** Each effect that takes `draw`, with the fields that its own code names. @type {() => string} */
+export function drawers() {
+  const named = (/** @type {Rule} */ { run }) => String(run).match(/(?<=\.)\w+/g) ?? [];
+  return JSON.stringify(effectsWithDraw().map((rule) => [rule, named(rule)]));
+}
+
+/** Which of those draw in one outcome of a move. @type {(text: string, box: Box) => string} */
+export function drawersOfMove(text, { position }) {
+  const [move, seed] = JSON.parse(text);
+  reseed(seed);
+  const { below, places } = repeating([]);
+  const drew = new Set();
+  const draw = drawFrom({
+    below: (size) => (drew.add(now.rule), below(size)),
+    places: (list, count, inOrder) => (drew.add(now.rule), places(list, count, inOrder)),
+  });
+  applied(begin(position), move, draw, () => {});
+  const effects = drew.size > 0 ? effectsWithDraw() : [];
+  return JSON.stringify([...drew].map((rule) => effects.indexOf(rule)).filter((at) => at >= 0));
 }

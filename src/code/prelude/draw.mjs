@@ -5,7 +5,7 @@ import { Misuse } from './sandbox.mjs';
 /** @import { Json } from './json.mjs' */
 /**
  * @typedef {object} Source
- * @property {(size: number) => number} below
+ * @property {(size: number, low?: number) => number} below `low` is what will be added.
  * @property {(list: Json[], count: number, inOrder: boolean) => number[]} places
  */
 
@@ -50,7 +50,7 @@ export function drawFrom(source) {
       if (![low, high, high - low + 1].every(Number.isSafeInteger) || low > high) {
         throw new Misuse(`\`draw.int\` takes whole numbers, low then high, not ${low} and ${high}`);
       }
-      return low + source.below(high - low + 1);
+      return low + source.below(high - low + 1, low);
     },
     one: (list) => take('one', list, 1)[0],
     some: (list, count) => take('some', list, count),

@@ -23,7 +23,7 @@ use crate::spec::Values;
 use crate::text::{self, MIB, SpecError};
 
 /// Each module comes after those that it imports.
-const PRELUDE: [(&str, &str); 11] = [
+const PRELUDE: [(&str, &str); 16] = [
     ("json.mjs", include_str!("../prelude/json.mjs")),
     ("sandbox.mjs", include_str!("../prelude/sandbox.mjs")),
     ("writes.mjs", include_str!("../prelude/writes.mjs")),
@@ -31,6 +31,11 @@ const PRELUDE: [(&str, &str); 11] = [
     ("draw.mjs", include_str!("../prelude/draw.mjs")),
     ("rules.mjs", include_str!("../prelude/rules.mjs")),
     ("call.mjs", include_str!("../prelude/call.mjs")),
+    ("trials.mjs", include_str!("../prelude/trials.mjs")),
+    ("steering.mjs", include_str!("../prelude/steering.mjs")),
+    ("walk.mjs", include_str!("../prelude/walk.mjs")),
+    ("showing.mjs", include_str!("../prelude/showing.mjs")),
+    ("steady.mjs", include_str!("../prelude/steady.mjs")),
     ("outcomes.mjs", include_str!("../prelude/outcomes.mjs")),
     ("follow.mjs", include_str!("../prelude/follow.mjs")),
     ("chance.mjs", include_str!("../prelude/chance.mjs")),

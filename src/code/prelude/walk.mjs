@@ -1,0 +1,34 @@
+// Tries every outcome of some draws.
+
+import { choosing } from './draw.mjs';
+
+/** @import { Call, Draws, Trials } from './trials.mjs' */
+
+/** @type {(calls: Call[]) => number} */
+function outcomesOf(calls) {
+  let product = 1;
+  for (const { size, count, inOrder } of calls) {
+    for (let taken = 0; taken < count; taken++)
+      product *= (size - taken) / (inOrder ? taken + 1 : 1);
+  }
+  return product;
+}
+
+/** Walks the draws that `fixed` leaves out. Returns false if they have more than `most` outcomes.
+ * @type {(trials: Trials, most: number, fixed?: Draws) => boolean} */
+export function walk(trials, most, fixed = []) {
+  if (outcomesOf(trials.best.calls.filter((_, at) => fixed[at] === undefined)) > most) return false;
+  /** @type {number[]} */
+  let values = [];
+  for (let walked = 0; walked < most; walked++) {
+    /** @type {number[]} */
+    const bounds = [];
+    const source = choosing((bound) => values[bounds.push(bound) - 1] ?? 0);
+    trials.keep(trials.attempt(fixed, source));
+    const made = bounds.map((_, index) => values[index] ?? 0);
+    const last = made.findLastIndex((value, index) => value + 1 < bounds[index]);
+    if (trials.isFound || last < 0) return true;
+    values = [...made.slice(0, last), made[last] + 1];
+  }
+  return false;
+}
