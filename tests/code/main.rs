@@ -4,6 +4,7 @@
 mod support;
 
 mod alone;
+mod chance;
 mod following;
 mod operations;
 mod replay;

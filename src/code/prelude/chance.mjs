@@ -52,8 +52,15 @@ export function dealers() {
   return JSON.stringify(rules.start.map((rule) => [rule, fieldsDealt(rule, draw)]));
 }
 
-/** A function of no length may take `draw` among the rest of its arguments. */
-const effectsWithDraw = () => rules.effect.filter(({ run }) => run.length > 2 || run.length === 0);
+/** Whether an effect uses a third argument, which may be among the rest. @type {(rule: Rule) => boolean} */
+function takesDraw({ run }) {
+  const text = String(run);
+  if (run.length < 3) return /^[^)]*\.\.\.|\barguments\b/.test(text);
+  const name = /^[^)]*,\s*(\w+)\s*\)/.exec(text)?.[1];
+  return name === undefined || text.indexOf(name, text.indexOf(')')) >= 0;
+}
+
+const effectsWithDraw = () => rules.effect.filter(takesDraw);
 
 /** Each effect that takes `draw`, with the fields that its own code names. @type {() => string} */
 export function drawers() {

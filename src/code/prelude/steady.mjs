@@ -20,12 +20,19 @@ import { partsOf, repeating } from './trials.mjs';
 const RANDOM_TRIALS = 300;
 
 /** The ways in which a trial differs from the engine, each as something to measure in any outcome.
- * @type {(trial: Trial, showing: Path[]) => {path: Path, measure: (position: Json) => Json}[]} */
-function discrepancies({ expected, actual, calls }, showing) {
+ * `other` is a random outcome.
+ * @type {(trial: Trial, showing: Path[], other: Json) => {path: Path, measure: (position: Json) => Json}[]} */
+function discrepancies({ expected, actual, calls }, showing, other) {
   const drawn = calls.flatMap(({ keys }) => keys ?? []);
   const present = new Set(keysOf(partsOf(expected)));
   // Where the items cannot be traced, steering cannot reach a rare outcome, which may change any field.
-  const traced = drawn.filter((key) => present.has(key)).length * 2 >= drawn.length;
+  // It has reached it, though, if the cards came to lie as the engine has them.
+  /** @type {(position: Json) => boolean} */
+  const hasOtherLists = (position) =>
+    differences(expected, position).some((one) => Array.isArray(one.expected));
+  const traced =
+    drawn.filter((key) => present.has(key)).length * 2 >= drawn.length ||
+    (hasOtherLists(other) && !hasOtherLists(actual));
   /** @type {(key: Json) => boolean} */
   const canBeDrawn = (key) =>
     drawn.includes(key) ||
@@ -69,7 +76,7 @@ function discrepancies({ expected, actual, calls }, showing) {
 /** The differences that no draws mend. `showing` are the parts that hold drawn items.
  * @type {(trials: Trials, showing: Path[]) => Difference[]} */
 export function steadyDifferences({ best, seen, run }, showing) {
-  let steady = discrepancies(best, showing).map((one) => {
+  let steady = discrepancies(best, showing, seen[0]).map((one) => {
     return { ...one, value: one.measure(best.expected) };
   });
   /** @type {(position: Json) => void} */

@@ -53,6 +53,24 @@ function* alignments({ draws, calls, actual }, turns) {
   }
 }
 
+/** Draws in which a run of dice shows one of the engine's lists.
+ * @type {(trial: Trial) => Generator<Draws>} */
+function* rolls({ draws, calls, actual }) {
+  /** @type {(key: Json, index: number) => Json} */
+  function showing(key, index) {
+    const { keys, low, size, count } = calls[index];
+    if (keys) return count === 1 && keys.includes(key) ? rotated(keys, keys.indexOf(key)) : null;
+    return Number.isInteger(key) && key >= low && key < low + size ? key - low : null;
+  }
+  if (calls.length < 2) return;
+  for (const list of partsOf(actual).filter((part) => Array.isArray(part) && part.length > 1)) {
+    for (let first = 0; first + list.length <= calls.length; first++) {
+      const run = keysOf(list).map((key, at) => showing(key, first + at));
+      if (!run.includes(null)) yield draws.toSpliced(first, run.length, ...run);
+    }
+  }
+}
+
 /** @type {(key: Json, keys: Json[]) => number[]} */
 function placesOf(key, keys) {
   const places = [];
@@ -161,6 +179,7 @@ export const corners = ({ calls }) =>
 /** Puts the drawn items where the engine has them. @type {(trials: Trials, most?: number) => void} */
 export function steer(trials, most = MAX_STEERED_TRIALS) {
   trials.left = most;
+  trials.improve(rolls(trials.best));
   trials.improve(alignments(trials.best, 1));
   while (
     trials.improve(overhauls(trials.best)) ||

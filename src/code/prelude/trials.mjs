@@ -24,11 +24,13 @@ import {
  * @typedef {Outcome & {draws: Draws, calls: Call[], distance: number, astray: number, pairs: Json[][]}} Trial */
 
 const MAX_OUTCOMES_KEPT = 1000;
+/** A longer text may be a whole board, which is reached one square at a time. */
+const MAX_WORD_LETTERS = 8;
 
 let state = 1;
 
 /** The search's own chance. @type {(size: number) => number} */
-function random(size) {
+export function random(size) {
   state = (state * 48271) % 2147483647;
   return Math.floor((state / 2147483647) * size);
 }
@@ -136,6 +138,8 @@ function distance(ours, theirs, loose, pairs) {
   } else if (typeof ours === 'number' && typeof theirs === 'number') {
     // A sum of many dice is reached one die at a time.
     sum = 1 + Math.log1p(Math.abs(ours - theirs)) / 1000;
+  } else if (typeof ours === 'string' && ours.length > MAX_WORD_LETTERS) {
+    sum = 1 + [...ours].filter((letter, at) => letter !== theirs?.[at]).length / 1000;
   }
   return Math.max(sum, 1);
 }

@@ -1,8 +1,12 @@
 // Tries every outcome of some draws.
 
 import { choosing } from './draw.mjs';
+import { random } from './trials.mjs';
 
 /** @import { Call, Draws, Trials } from './trials.mjs' */
+
+/** Code that draws again until a tie is broken would never end on first choices alone. */
+const MAX_CHOICES = 200;
 
 /** @type {(calls: Call[]) => number} */
 function outcomesOf(calls) {
@@ -23,8 +27,11 @@ export function walk(trials, most, fixed = []) {
   for (let walked = 0; walked < most; walked++) {
     /** @type {number[]} */
     const bounds = [];
-    const source = choosing((bound) => values[bounds.push(bound) - 1] ?? 0);
+    const source = choosing((bound) =>
+      bounds.length < MAX_CHOICES ? (values[bounds.push(bound) - 1] ?? 0) : random(bound),
+    );
     trials.keep(trials.attempt(fixed, source));
+    if (bounds.length === MAX_CHOICES) return trials.isFound;
     const made = bounds.map((_, index) => values[index] ?? 0);
     const last = made.findLastIndex((value, index) => value + 1 < bounds[index]);
     if (trials.isFound || last < 0) return true;

@@ -16,7 +16,7 @@ const FEWEST_DEALS: u32 = 1000;
 /// A deal of many cards costs more and tells more, so fewer of those are weighed.
 const ENOUGH_FEATURES: usize = 400_000;
 /// The first deals are searched for, and then those that have something which the document's never had.
-const SEARCHED_FIRST: u32 = 100;
+const SEARCHED_FIRST: u32 = 200;
 const SEARCHED_STRANGE: usize = 50;
 const MAX_LONG_SEARCHES: u32 = 8;
 
@@ -26,7 +26,7 @@ pub fn weigh(sampler: &mut Sampler<'_>) -> Result<Option<Breach>, Stop> {
         return Ok(None);
     }
     let mut choices = sampler.choices();
-    machine.start(&mut choices)?;
+    let ours = machine.json(&machine.start(&mut choices)?)?;
     let (fewest, most) = match choices.count() {
         0 => (1, SEARCHED_FIRST),
         _ => (FEWEST_DEALS, MOST_DEALS),
@@ -34,6 +34,7 @@ pub fn weigh(sampler: &mut Sampler<'_>) -> Result<Option<Breach>, Stop> {
 
     let reader = Reader::new(machine.script(), &Value::Null);
     let (mut weighing, mut search) = (Weighing::default(), Search::default());
+    weighing.prepare(&reader, &ours);
     let (mut features, mut strange) = (0, Vec::new());
     for asked in 0..most {
         let is_enough = features >= ENOUGH_FEATURES && weighing.scale.groups() >= fewest;
@@ -81,7 +82,7 @@ pub fn weigh(sampler: &mut Sampler<'_>) -> Result<Option<Breach>, Stop> {
             evidence.lack(rule, Claim::Chance, advice);
         }
     }
-    Ok(weighing.unfairness(sampler.scales, "deals", &Vec::from_iter(&dealers)))
+    Ok(weighing.unfairness(sampler.scales, "deals", &Vec::from_iter(&dealers), &[]))
 }
 
 fn deal_of(sampler: &Sampler<'_>, seed: Seed) -> Result<Option<Value>, Stop> {

@@ -1,6 +1,7 @@
 //! Gathers the moves at which an effect draws, and holds the engine's outcomes to the document's.
 
 use std::collections::VecDeque;
+use std::fmt;
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
@@ -9,9 +10,10 @@ use super::Sampler;
 use super::features::Reader;
 use super::scale::GROUP;
 use super::weighing::Weighing;
-use crate::code::{Claim, CodeError, Origin, RuleKind, Script};
-use crate::games::{Breach, Dice, LineUp, Rules, Stop, USUAL_MAX_MOVES};
+use crate::code::{Claim, CodeError, Disagreement, Mismatch, Origin, RuleKind, Script};
+use crate::games::{Breach, Dice, LineUp, Rules, Seed, Stop, USUAL_MAX_MOVES};
 use crate::harness::own::engine::Engine;
+use crate::harness::own::follower::breach;
 use crate::harness::own::link::Start;
 use crate::harness::own::weights::Weights;
 use crate::interrupt;
@@ -19,6 +21,8 @@ use crate::interrupt;
 const MOST_DRAWS: u32 = 2000;
 /// So many show a die that has no six. Fewer are no evidence.
 pub const FEWEST_DRAWS: u32 = 300;
+/// So many show a pile that is not shuffled at all.
+const DRAWS_TO_SHOW_NO_CHANCE: u32 = 40;
 /// A reshuffle of many cards costs more and tells more, so fewer of those are weighed.
 const ENOUGH_FEATURES: usize = 200_000;
 
@@ -40,6 +44,22 @@ struct Step {
     before: Value,
     played: Value,
     after: Value,
+    source: Source,
+}
+
+#[derive(Clone, Copy)]
+enum Source {
+    Game(Seed),
+    Load,
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Game(seed) => write!(f, "with seed {seed}"),
+            Self::Load => write!(f, "from a loaded position"),
+        }
+    }
 }
 
 /// What is known of one effect.
@@ -68,7 +88,11 @@ impl Effect {
     fn wants_games(&self, moves: usize) -> bool {
         match self.draws {
             0 => moves < MOVES_TO_FIND,
-            1..FEWEST_DRAWS => moves < MOST_MOVES,
+            1..DRAWS_TO_SHOW_NO_CHANCE => moves < MOST_MOVES,
+            DRAWS_TO_SHOW_NO_CHANCE..FEWEST_DRAWS => {
+                let at_this_rate = self.draws as usize * MOST_MOVES / moves.max(1);
+                moves < MOST_MOVES && 4 * at_this_rate >= 3 * FEWEST_DRAWS as usize
+            }
             _ => moves < USUAL_MOVES && !self.has_enough(),
         }
     }
@@ -137,7 +161,7 @@ impl Draws<'_, '_> {
             let Some(played) = picked(&engine).filter(|_| !self.has_failed) else {
                 return Ok(made);
             };
-            let Some(step) = step(&mut engine, played)? else {
+            let Some(step) = step(&mut engine, played, Source::Game(seed))? else {
                 return Ok(made);
             };
             self.add(step);
@@ -166,11 +190,13 @@ impl Draws<'_, '_> {
         for ours in &mut group[1..] {
             *ours = outcome()?;
         }
-        let written = (!machine.has(RuleKind::Start)).then(outcome).transpose()?;
-
-        let first = &mut self.effects[drawers[0]];
+        let weighing = &mut self.effects[drawers[0]].weighing;
         let reader = Reader::new(machine.script(), &step.before);
-        let features = first.weighing.add(&reader, &group, written.as_ref()).len();
+        if weighing.scale.groups() == 0 {
+            weighing.prepare(&reader, &outcome()?);
+        }
+        let written = (!machine.has(RuleKind::Start)).then(outcome).transpose()?;
+        let features = weighing.add(&reader, &group, written.as_ref()).len();
         for &at in &drawers {
             if !self.effects[drawers[0]].drawers.contains(&at) {
                 self.effects[drawers[0]].drawers.push(at);
@@ -241,48 +267,65 @@ impl Draws<'_, '_> {
                     .turn()
                     .is_some_and(|turn| turn.moves.contains(played)) =>
             {
-                step(&mut engine, played.clone())
+                step(&mut engine, played.clone(), Source::Load)
             }
             _ => Ok(None),
         }
     }
 
-    /// A step that no draws explain. It would look like unfairness, but another rule may be at fault.
-    fn impossible(&self, effect: &Effect) -> Option<String> {
+    /// The ordinary games may never have reached this draw, so its latest steps are searched for.
+    fn breach(&self, effect: &Effect, drawers: &[Drawer]) -> Option<Breach> {
         let machine = self.sampler.machine;
-        effect.latest.iter().find_map(|step| {
+        let rules = Vec::from_iter(effect.drawers.iter().map(|&at| &drawers[at]));
+        let draws = |at: &Origin| rules.iter().any(|(rule, _)| rule.decision == at.decision);
+        let disagreement = |step: &Step| {
             let [before, after] = [&step.before, &step.after].map(|one| machine.position(one).ok());
-            let found = machine.follow_move(&before?, &step.played, &after?);
-            Some(found.ok()??.mismatch.to_string())
-        })
+            machine.follow_move(&before?, &step.played, &after?).ok()?
+        };
+        let mut ignored = Vec::new();
+        for step in &effect.latest {
+            let Some(Disagreement {
+                mismatch, blamed, ..
+            }) = disagreement(step)
+            else {
+                continue;
+            };
+            match &mismatch {
+                // A wrong score would look like an unfair die. It is another decision's fault.
+                Mismatch::Position { differences, .. } if !blamed.as_ref().is_some_and(draws) => {
+                    let paths = differences.iter().map(|one| one.field.split(['.', '[']));
+                    ignored.extend(paths.filter_map(|mut path| path.next()).map(str::to_owned));
+                }
+                _ => {
+                    let mut found = breach(blamed.as_ref(), &mismatch);
+                    found.cause = format!("{}, {}", step.source, found.cause);
+                    let advice = format!("its outcomes cannot be weighed while {mismatch}");
+                    let mut evidence = self.sampler.judge.evidence.borrow_mut();
+                    for (rule, _) in rules {
+                        evidence.doubt(rule, Claim::Chance, &advice);
+                    }
+                    return Some(found);
+                }
+            }
+        }
+        (effect.weighing).unfairness(self.sampler.scales, "draws", &rules, &ignored)
     }
 
     fn conclude(&self, drawers: &[Drawer]) -> Vec<Breach> {
-        let mut evidence = self.sampler.judge.evidence.borrow_mut();
-        let mut breaches = Vec::new();
         for (effect, (rule, _)) in self.effects.iter().zip(drawers) {
-            if effect.draws >= FEWEST_DRAWS {
-                evidence.hold(rule, Claim::Chance, effect.draws.into());
-            } else {
-                evidence.lack(rule, Claim::Chance, effect.advice());
-            }
-            let rules = Vec::from_iter(effect.drawers.iter().map(|&at| &drawers[at]));
-            let unfair = (effect.weighing).unfairness(self.sampler.scales, "draws", &rules);
-            match unfair.map(|breach| (breach, self.impossible(effect))) {
-                Some((breach, None)) => breaches.push(breach),
-                Some((_, Some(cause))) => {
-                    let advice = format!("its outcomes cannot be weighed while {cause}");
-                    evidence.doubt(rule, Claim::Chance, advice);
-                }
-                None => {}
+            let mut evidence = self.sampler.judge.evidence.borrow_mut();
+            match effect.draws {
+                FEWEST_DRAWS.. => evidence.hold(rule, Claim::Chance, effect.draws.into()),
+                _ => evidence.lack(rule, Claim::Chance, effect.advice()),
             }
         }
-        breaches
+        let breach = |effect| self.breach(effect, drawers);
+        self.effects.iter().filter_map(breach).collect()
     }
 }
 
 /// None if the engine refuses the move.
-fn step(engine: &mut Engine<'_>, played: Value) -> Result<Option<Step>, Stop> {
+fn step(engine: &mut Engine<'_>, played: Value, source: Source) -> Result<Option<Step>, Stop> {
     let before = engine.now().position.clone();
     if let Err(stop) = engine.apply(&played) {
         return stop.unless_breach().map(|()| None);
@@ -292,6 +335,7 @@ fn step(engine: &mut Engine<'_>, played: Value) -> Result<Option<Step>, Stop> {
         before,
         played,
         after,
+        source,
     }))
 }
 

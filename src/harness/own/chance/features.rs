@@ -27,6 +27,8 @@ pub struct Place<'a> {
     parent: Option<&'a Place<'a>>,
     field: Option<&'a str>,
     index: Option<usize>,
+    /// It is one place in a list of cards or the like, whose order counts.
+    pub is_item: bool,
     is_loose: bool,
     is_in_list: bool,
 }
@@ -47,11 +49,6 @@ impl<'a> Place<'a> {
     pub fn outermost_field(&self) -> Option<&'a str> {
         self.parent.and_then(Self::outermost_field).or(self.field)
     }
-
-    /// Whether it is one place in a list of cards or the like, whose order counts.
-    pub fn is_item(&self) -> bool {
-        self.index.is_some()
-    }
 }
 
 impl fmt::Display for Place<'_> {
@@ -69,6 +66,9 @@ impl fmt::Display for Place<'_> {
 
 /// Is told what an outcome has.
 pub trait Notes {
+    /// Whether the features of this place are counted.
+    fn counts(&self, place: &Place<'_>) -> bool;
+
     /// `wholly` unless it is a list of which some items stayed.
     fn change(&mut self, place: &Place<'_>, wholly: bool);
 
@@ -173,7 +173,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// `counts` has how often each text or object is in the lists that changed.
+    /// `counts` has how often each text or object is in the lists that are counted.
     fn part<'v>(
         &self,
         place: &Place<'_>,
@@ -221,7 +221,7 @@ impl<'a> Reader<'a> {
             rough_size(place, "changes by", new - old, notes);
         }
         let text = new.as_str().filter(|text| text.len() > MAX_WORD_BYTES);
-        let letters = text.filter(|_| !place.is_item()).unwrap_or("").chars();
+        let letters = text.filter(|_| !place.is_item).unwrap_or("").chars();
         for (index, letter) in letters.take(MAX_LETTERS).enumerate() {
             let words = || format!("has {letter:?} at index {index}");
             notes.feature(place, key_of(("letter", index, letter)), &words);
@@ -240,13 +240,20 @@ impl<'a> Reader<'a> {
         let old_keys = old.as_array().map(|old| self.keys(old));
         let sum = |keys: &[u64]| keys.iter().copied().fold(0, u64::wrapping_add);
         let is_same = |old: &Vec<u64>| *old == keys || (place.is_loose && sum(old) == sum(&keys));
-        if old_keys.as_ref().is_some_and(is_same) {
-            return notes.feature(place, key_of("stays"), &|| "stays as it was".to_owned());
-        }
-        let has_stayer = |old: Vec<u64>| {
+        let has_stayer = |old: &Vec<u64>| {
             old.len() == keys.len() && old.iter().zip(&keys).any(|(old, new)| old == new)
         };
-        notes.change(place, place.is_loose || !old_keys.is_some_and(has_stayer));
+        let is_counted = notes.counts(place);
+        if !old_keys.as_ref().is_some_and(is_same) {
+            notes.change(
+                place,
+                place.is_loose || !old_keys.as_ref().is_some_and(has_stayer),
+            );
+        } else if is_counted {
+            notes.feature(place, key_of("stays"), &|| "stays as it was".to_owned());
+        } else {
+            return;
+        }
 
         let mut held = FxHashMap::<u64, usize>::default();
         for (item, &key) in items.iter().zip(&keys) {
@@ -256,7 +263,7 @@ impl<'a> Reader<'a> {
                 1 => format!("holds {}", brief(item)),
                 more => format!("holds {} at least {more} times", brief(item)),
             });
-            if item.is_string() || item.is_object() {
+            if is_counted && (item.is_string() || item.is_object()) {
                 counts.entry(key).or_insert((0, item)).0 += 1;
             }
         }
@@ -279,7 +286,10 @@ impl<'a> Reader<'a> {
         notes: &mut impl Notes,
     ) {
         for (index, (item, key)) in items.iter().zip(keys).enumerate() {
-            let place = place.at(index);
+            let place = Place {
+                is_item: true,
+                ..place.at(index)
+            };
             self.single(&place, &old[index], item, notes);
             if item.is_object() {
                 self.part(&place, &old[index], item, &mut FxHashMap::default(), notes);

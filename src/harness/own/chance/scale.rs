@@ -61,14 +61,13 @@ impl Count {
     }
 }
 
-/// The feature that is furthest off, in an engine that is unfair.
-#[derive(Debug, PartialEq)]
+/// How far off a feature is.
 pub struct Tilt {
     pub feature: u64,
     /// The shares of the outcomes that had it.
     pub engine: f64,
     pub document: f64,
-    /// This feature would show it alone.
+    /// This alone shows the engine to be unfair.
     pub is_proof: bool,
 }
 
@@ -136,22 +135,30 @@ impl Scale {
         }
     }
 
-    /// `scales` is how many the run has, which share the [`RISK`].
-    pub fn tilt(&self, scales: usize) -> Option<Tilt> {
-        // Half of this scale's share goes to each kind of bet.
-        let needed = |bets: usize| ((2 * scales * bets) as f64 / RISK).ln();
-        let gains = (self.counts.iter()).map(|(&feature, count)| (count.gain(), feature, count));
+    /// Of the features that are `wanted`, the one that is furthest off. `scales` is how many the run has.
+    pub fn tilt(&self, scales: usize, wanted: impl Fn(u64) -> bool) -> Option<Tilt> {
+        let counts = self.counts.iter().filter(|(feature, _)| wanted(**feature));
+        let gains = counts.map(|(&feature, count)| (count.gain(), feature, count));
         let (gain, feature, count) =
             gains.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))?;
-        let is_proof = gain >= needed(MAX_FEATURES * LEANS.len());
         let groups = f64::from(self.groups);
-        (is_proof || self.greatest_gain >= needed(SPREADS.len())).then(|| Tilt {
+        Some(Tilt {
             feature,
             engine: f64::from(count.engine) / groups,
             document: f64::from(count.document()) / groups / (GROUP - 1) as f64,
-            is_proof,
+            is_proof: gain >= needed_gain(scales, MAX_FEATURES * LEANS.len()),
         })
     }
+
+    /// Whether the features together show the engine to be unfair.
+    pub fn leans(&self, scales: usize) -> bool {
+        self.greatest_gain >= needed_gain(scales, SPREADS.len())
+    }
+}
+
+/// The scales share the [`RISK`]. Half of each share goes to each kind of bet, of which there are `bets`.
+fn needed_gain(scales: usize, bets: usize) -> f64 {
+    ((2 * scales * bets) as f64 / RISK).ln()
 }
 
 /// How a stake is spread over outcomes with these leans.
@@ -173,6 +180,11 @@ mod tests {
             scale.add(&std::array::from_fn(|at| outcome(at == 0)));
         }
         scale
+    }
+
+    fn proof_of(scale: &Scale, scales: usize) -> Option<(u64, f64, f64)> {
+        let tilt = scale.tilt(scales, |_| true).filter(|tilt| tilt.is_proof)?;
+        Some((tilt.feature, tilt.engine, tilt.document))
     }
 
     /// The bound rests on this. Whatever came before, the mean gain over the outcomes that could
@@ -204,14 +216,8 @@ mod tests {
     #[test]
     fn a_feature_of_the_engine_alone_is_proof_after_22_groups() {
         let tilt = |groups| weighed(groups, |is_engine| Vec::from_iter(is_engine.then_some(7)));
-        assert_eq!(tilt(21).tilt(1).filter(|tilt| tilt.is_proof), None);
-        let proof = Tilt {
-            feature: 7,
-            engine: 1.0,
-            document: 0.0,
-            is_proof: true,
-        };
-        assert_eq!(tilt(22).tilt(1), Some(proof));
+        assert_eq!(proof_of(&tilt(21), 1), None);
+        assert_eq!(proof_of(&tilt(22), 1), Some((7, 1.0, 0.0)));
     }
 
     #[test]
@@ -223,8 +229,9 @@ mod tests {
                     vec![1 + dice.below(if is_engine { faces } else { 6 }) as u64]
                 })
             };
-            assert_eq!(rolled(5).tilt(2).map(|tilt| tilt.feature), Some(6));
-            assert_eq!(rolled(6).tilt(2), None);
+            assert_eq!(proof_of(&rolled(5), 2).map(|proof| proof.0), Some(6));
+            let fair = rolled(6);
+            assert_eq!((proof_of(&fair, 2), fair.leans(2)), (None, false));
         }
     }
 }

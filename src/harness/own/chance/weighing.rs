@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::breach_of;
 use super::features::{Notes, Place, Reader, key_of};
-use super::scale::{GROUP, Scale};
+use super::scale::{GROUP, Scale, Tilt};
 use crate::code::Origin;
 use crate::games::Breach;
 
@@ -28,13 +28,17 @@ pub struct Weighing {
     given: FxHashSet<u64>,
 }
 
-/// The places that an outcome changes wholly.
+/// The places that an outcome changes, and whether wholly.
 #[derive(Default)]
-struct Changes(FxHashSet<u64>);
+struct Changes(FxHashMap<u64, bool>);
 
 impl Notes for Changes {
+    fn counts(&self, _: &Place<'_>) -> bool {
+        false
+    }
+
     fn change(&mut self, place: &Place<'_>, wholly: bool) {
-        self.0.extend(wholly.then_some(place.key));
+        self.0.insert(place.key, wholly);
     }
 
     fn feature(&mut self, _: &Place<'_>, _: u64, _: &dyn Fn() -> String) {}
@@ -49,14 +53,18 @@ struct Features<'a> {
 }
 
 impl Notes for Features<'_> {
+    fn counts(&self, place: &Place<'_>) -> bool {
+        self.places.contains(&place.key)
+    }
+
     fn change(&mut self, place: &Place<'_>, _: bool) {
-        if !self.places.contains(&place.key) {
+        if !self.counts(place) {
             self.new_places.push(place.key);
         }
     }
 
     fn feature(&mut self, place: &Place<'_>, key: u64, words: &dyn Fn() -> String) {
-        if !self.places.contains(&place.key) {
+        if !self.counts(place) {
             return;
         }
         let key = key_of((place.key, key));
@@ -67,7 +75,7 @@ impl Notes for Features<'_> {
                 Name {
                     words: field.map_or_else(words, |_| format!("`{place}` {}", words())),
                     field: field.unwrap_or_default().to_owned(),
-                    is_in_order: place.is_item(),
+                    is_in_order: place.is_item,
                 }
             });
         }
@@ -75,6 +83,13 @@ impl Notes for Features<'_> {
 }
 
 impl Weighing {
+    /// Learns the places to look at from an outcome of the document's that is in no group.
+    pub fn prepare(&mut self, reader: &Reader<'_>, outcome: &Value) {
+        let mut changes = Changes::default();
+        reader.read(outcome, &mut changes);
+        self.places.extend(changes.0.into_keys());
+    }
+
     /// Adds a group, with the engine's outcome first, and returns the features of that.
     ///
     /// Code that is no whole game leaves much to the engine. For that, only what one more of its
@@ -88,7 +103,8 @@ impl Weighing {
         let written = written.map(|outcome| {
             let mut changes = Changes::default();
             reader.read(outcome, &mut changes);
-            changes.0
+            changes.0.retain(|_, wholly| *wholly);
+            changes.0.into_keys().collect()
         });
         let mut new_places = Vec::new();
         let mut wholes = [0; GROUP];
@@ -111,37 +127,57 @@ impl Weighing {
         std::mem::take(&mut group[0])
     }
 
-    /// `what` is "deals" or "draws". Of the `rules`, the first that has the field that is off is blamed.
+    /// `what` is "deals" or "draws". Of the `rules`, the first that has the field that is off is
+    /// blamed. The `ignored` fields are known to be wrong for another reason.
     pub fn unfairness(
         &self,
         scales: usize,
         what: &str,
         rules: &[&(Origin, Vec<String>)],
+        ignored: &[String],
     ) -> Option<Breach> {
-        let tilt = self.scale.tilt(scales)?;
-        let name = self.names.get(&tilt.feature);
-        let words = name.map_or("an earlier one of the engine's comes again", |name| {
-            &name.words
-        });
-        let lead = match tilt.is_proof {
-            true => "",
-            false => "many outcomes are a little off, and this the most: ",
+        let name = |feature| self.names.get(&feature);
+        // A feature of no field is one of all fields.
+        let is_judged = |Name { field, .. }: &Name| {
+            ignored.is_empty() || !(field.is_empty() || ignored.contains(field))
         };
-        let [engine, document] = [tilt.engine, tilt.document].map(|share| 100.0 * share);
+        let tilt = (self.scale).tilt(scales, |feature| name(feature).is_some_and(is_judged))?;
+        let repeats = (self.scale.tilt(scales, |feature| feature == REPEAT))
+            .filter(|repeats| repeats.is_proof && ignored.is_empty());
+        let Name {
+            words,
+            field,
+            is_in_order,
+        } = name(tilt.feature)?;
+
         let groups = self.scale.groups();
-        let mut cause = format!(
-            "the engine's {what} are not fair: {lead}{words} in {engine:.1} % of {groups} {what}, and in {document:.1} % of the document's"
-        );
-        let field = name.map(|name| &name.field);
-        if let Some(Name { field, .. }) = name.filter(|name| name.is_in_order && tilt.is_proof) {
-            cause += &format!(
-                ". If the order within `{field}` means nothing, list it under `unordered`"
-            );
-        }
-        let has_field = |(_, fields): &&&(Origin, Vec<String>)| {
-            field.is_some_and(|field| fields.contains(field))
+        let rates = |words: &str, tilt: &Tilt| {
+            let [engine, document] = [tilt.engine, tilt.document].map(|share| 100.0 * share);
+            format!(
+                "{words} in {engine:.1} % of {groups} {what}, and in {document:.1} % of the document's"
+            )
         };
-        let (rule, _) = rules.iter().find(has_field).or(rules.first())?;
-        Some(breach_of(rule, cause))
+        let repeats = repeats.map(|tilt| rates("an earlier outcome comes again", &tilt));
+        let found = match (tilt.is_proof, repeats) {
+            (true, Some(repeats)) => format!("{}; {repeats}", rates(words, &tilt)),
+            (false, Some(repeats)) => repeats,
+            // A list that the engine sorts has its lowest item in the first place too often.
+            (true, None) if *is_in_order && tilt.engine > tilt.document => format!(
+                "{}. If the order within `{field}` means nothing, list it under `unordered`",
+                rates(words, &tilt)
+            ),
+            (true, None) => rates(words, &tilt),
+            (false, None) if ignored.is_empty() && self.scale.leans(scales) => format!(
+                "many outcomes are a little off, and this the most: {}",
+                rates(words, &tilt)
+            ),
+            (false, None) => return None,
+        };
+        let giver = rules.iter().find(|(_, fields)| fields.contains(field));
+        let (rule, _) = giver.or(rules.first())?;
+        Some(breach_of(
+            rule,
+            format!("the engine's {what} are not fair: {found}"),
+        ))
     }
 }
