@@ -1,11 +1,12 @@
 //! The pattern language of `expect`, of scenario steps and of watches: see `docs/rules-documents.md`.
 //!
 //! [`Pattern::read`] takes YAML, [`Pattern::fill`] puts saved values in, and [`Pattern::matches`]
-//! judges. [`difference`] compares two pieces of plain JSON.
+//! judges. [`difference`] compares two pieces of plain JSON, and [`secret`] searches one for cards.
 
 mod matching;
 mod read;
 mod scope;
+pub mod secret;
 mod template;
 #[cfg(test)]
 mod tests;

@@ -1,5 +1,10 @@
 //! An engine with a double deck, whose view is in other words than the document's, and its leaks.
 
+mod evidence;
+mod spellings;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use renuncio::Engine;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -24,6 +29,8 @@ rule.view((p, seat) => ({ numbers: p.numbers.map((number, at) => (at === seat ? 
 ```
 ";
 
+static CLOCK: AtomicU64 = AtomicU64::new(0);
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Fault {
     None,
@@ -33,13 +40,18 @@ enum Fault {
     DeclaresHidden,
     /// Right too, though it counts from 0 again when it starts from a position.
     CountsMoves,
+    /// Right too: its view has a time and an id, which differ at each request.
+    TellsTime,
     ShowsNext,
     ShowsNumbers,
     Encodes,
     CountsAces,
     CountsAcesLate,
     SortsByStock,
+    CountsAcesBesideTime,
     BotPeeks,
+    /// Two leaks and a bot that peeks.
+    Everything,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -115,6 +127,16 @@ impl State {
         match fault {
             Fault::ListsUnseen => view["unseen"] = json!(unseen),
             Fault::ShowsNext => view["debug"] = json!({"next": self.stock.last()}),
+            Fault::TellsTime | Fault::CountsAcesBesideTime => {
+                let tick = CLOCK.fetch_add(1, Ordering::Relaxed);
+                let aces = theirs.iter().filter(|card| card.starts_with('A')).count();
+                let risk = if fault == Fault::TellsTime { 0 } else { aces };
+                view[format!("table-{tick:08x}")] = json!({"note": format!("{tick} risk {risk}")});
+            }
+            Fault::Everything => {
+                view["next"] = json!(self.stock.last());
+                view["numbers"] = json!(self.numbers);
+            }
             Fault::ShowsNumbers => view["numbers"] = json!(self.numbers),
             Fault::Encodes => view["token"] = json!(theirs.concat().as_bytes()),
             Fault::CountsAcesLate if self.pile.len() < 4 => {}
@@ -132,8 +154,8 @@ impl State {
     }
 
     fn bot(&self, fault: Fault) -> Option<String> {
-        let peeks =
-            fault == Fault::BotPeeks && self.hands[self.seat ^ 1].iter().any(|card| card == "As");
+        let peeks = matches!(fault, Fault::BotPeeks | Fault::Everything)
+            && self.hands[self.seat ^ 1].iter().any(|card| card == "As");
         let mut legal = self.legal().into_iter();
         if peeks {
             legal.next_back()
@@ -255,6 +277,26 @@ fn a_bot_that_looks_at_another_hand_is_found_with_the_card_that_swayed_it() {
         &["game.keeps-secrets"],
         "As in `",
     );
+}
+
+#[test]
+fn one_leak_hides_neither_another_nor_a_bot_that_peeks() {
+    let report = whole(Fault::Everything, true).check(project(RULES).path("spec/rules.md"));
+    let report = report.unwrap().to_string();
+    for words in ["at view.next", "hides `numbers[", "the bot plays"] {
+        assert!(report.contains(words), "{report}");
+    }
+}
+
+#[test]
+fn a_time_or_an_id_in_a_view_is_no_leak_and_hides_none() {
+    for fault in [Fault::TellsTime, Fault::CountsAcesBesideTime] {
+        let report = whole(fault, true).check(project(RULES).path("spec/rules.md"));
+        let report = report.unwrap().to_string();
+        let leaks = fault != Fault::TellsTime;
+        assert_eq!(report.contains("FAIL  view.hands"), leaks, "{report}");
+        assert_eq!(report.contains(".note changes when"), leaks, "{report}");
+    }
 }
 
 #[test]

@@ -1,27 +1,59 @@
-//! Finds a hidden value in a view.
+//! Finds in a view what the engine itself calls hidden.
 
 use serde_json::Value;
 
+use crate::games::without_particulars;
+use crate::pattern::secret::{Doubt, Pack};
+
+/// So many ids or sentences in one place, each with another secret, are no chance.
+const TOO_MANY_FOR_CHANCE: usize = 3;
+
 /// Each secret that `view` holds, with the path to each place where it does.
 pub fn all<'a>(view: &Value, hidden: &'a [Value]) -> Vec<(&'a Value, String)> {
-    let mut found = Vec::new();
-    for secret in hidden {
-        search(view, secret, &mut found);
-    }
-    found
-}
-
-/// The path to the first place where `view` holds this one thing.
-pub fn first(view: &Value, secret: &Value) -> Option<String> {
-    places(view, secret).into_iter().next()
-}
-
-fn search<'a>(view: &Value, secret: &'a Value, found: &mut Vec<(&'a Value, String)>) {
-    match secret.as_array() {
-        Some(items) if !is_one_thing(items) => {
-            items.iter().for_each(|item| search(view, item, found))
+    let (mut pack, mut secrets) = (Pack::default(), Vec::new());
+    add(hidden, &mut pack, &mut secrets);
+    let mut mentions = Vec::new();
+    pack.search(view, &mut |mention| {
+        // The engine vouches that a hidden number is unlike everything public.
+        let is_sure = matches!(mention.doubt, None | Some(Doubt::Number));
+        let is_void = mention.doubt == Some(Doubt::Run)
+            || (!mention.is_exact && pack.is_copy(mention.secret));
+        let new = (mention.secret, mention.path(), is_sure);
+        if !is_void && !mentions.contains(&new) {
+            mentions.push(new);
         }
-        _ => found.extend(places(view, secret).into_iter().map(|path| (secret, path))),
+    });
+    let is_repeated = |path: &str| {
+        let place = without_particulars(path);
+        let alike = mentions
+            .iter()
+            .filter(|it| without_particulars(&it.1) == place);
+        alike.count() >= TOO_MANY_FOR_CHANCE
+    };
+    (mentions.iter())
+        .filter(|(_, path, is_sure)| *is_sure || is_repeated(path))
+        .map(|(secret, path, _)| (secrets[*secret], path.clone()))
+        .collect()
+}
+
+/// The path to the first place where `view` may hold this one thing.
+pub fn first(view: &Value, secret: &Value) -> Option<String> {
+    let (mut pack, mut path) = (Pack::default(), None);
+    pack.add(secret);
+    pack.search_cards(view, &mut |mention| {
+        path.get_or_insert_with(|| mention.path());
+    });
+    path
+}
+
+/// `secrets` keeps in step with the pack.
+fn add<'a>(hidden: &'a [Value], pack: &mut Pack, secrets: &mut Vec<&'a Value>) {
+    for secret in hidden {
+        match secret.as_array() {
+            Some(items) if !is_one_thing(items) => add(items, pack, secrets),
+            _ if pack.add(secret) == secrets.len() => secrets.push(secret),
+            _ => {}
+        }
     }
 }
 
@@ -33,52 +65,6 @@ fn is_one_thing(items: &[Value]) -> bool {
         other => other.is_number(),
     };
     items.iter().any(is_part)
-}
-
-/// The paths to where `view` holds `secret`: as a value, as a key, or as a word of a longer text.
-fn places(view: &Value, secret: &Value) -> Vec<String> {
-    let mentions = |text: &str| secret.as_str().is_some_and(|word| holds_word(text, word));
-    let under = |step: &dyn Fn() -> String, paths: Vec<String>| {
-        paths
-            .into_iter()
-            .map(|path| step() + &path)
-            .collect::<Vec<_>>()
-    };
-    match view {
-        // A face-down card is often shown as null.
-        Value::Null => Vec::new(),
-        _ if view == secret => vec![String::new()],
-        Value::String(text) if mentions(text) => vec![String::new()],
-        Value::Array(items) => (items.iter().enumerate())
-            .flat_map(|(index, item)| under(&|| format!("[{index}]"), places(item, secret)))
-            .collect(),
-        // A card with more fields than the secret, such as `faceDown: true`, still gives it away.
-        Value::Object(_) if holds_fields(view, secret) => vec![String::new()],
-        Value::Object(fields) => (fields.iter())
-            .flat_map(|(key, field)| match mentions(key) {
-                true => vec![format!(".{key}")],
-                false => under(&|| format!(".{key}"), places(field, secret)),
-            })
-            .collect(),
-        _ => Vec::new(),
-    }
-}
-
-fn holds_word(text: &str, word: &str) -> bool {
-    !word.is_empty()
-        && text.match_indices(word).any(|(start, _)| {
-            !text[..start].ends_with(char::is_alphanumeric)
-                && !text[start + word.len()..].starts_with(char::is_alphanumeric)
-        })
-}
-
-fn holds_fields(view: &Value, secret: &Value) -> bool {
-    secret.as_object().is_some_and(|fields| {
-        !fields.is_empty()
-            && fields
-                .iter()
-                .all(|(key, value)| view.get(key) == Some(value))
-    })
 }
 
 #[cfg(test)]
@@ -130,6 +116,15 @@ mod tests {
         for (view, secret, path) in cases {
             assert_eq!(find(&view, &secret).as_deref(), Some(path), "{view}");
         }
+    }
+
+    #[test]
+    fn one_id_that_spells_a_secret_is_chance_and_a_list_of_them_is_not() {
+        let hidden = [json!("KH"), json!("2S"), json!("9D")];
+        assert_eq!(all(&json!({"id": "KH-x7Kq9P"}), &hidden), []);
+        let ids = json!({"ids": ["KH-x7Kq9P", "2S-b1Yt0R", "9D-m4Wz8E"]});
+        assert_eq!(all(&ids, &hidden).len(), 3);
+        assert_eq!(all(&json!({"other": "kh2s9d"}), &hidden).len(), 3);
     }
 
     #[test]

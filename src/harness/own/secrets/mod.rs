@@ -1,43 +1,47 @@
-//! Holds an engine's views, and its bot, to `rule.view`. They need not be in the document's words.
+//! Holds an engine's views, and its bots, to `rule.view`. They need not be in the document's words.
 //!
-//! Each view is searched for the pieces of the position that the document hides. That misses a
-//! secret which is encoded or worked out. So in some positions the secrets are also dealt anew, and
-//! an engine that can start from both must give the viewer the same view, and its bot the same move.
+//! Each view is searched for what the document hides, for the cards that were not dealt, and for the
+//! seed. That misses a secret which is encoded or worked out. So in some positions the secrets are
+//! also dealt anew, and an engine that can start from both must give the viewer the same view, and
+//! its bots the same moves.
 
+mod copies;
+mod derived;
+mod leaks;
+mod others;
 mod pieces;
+mod places;
+mod reader;
 mod redeal;
 mod sight;
 mod trial;
+mod unexplained;
+mod written;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use rustc_hash::FxHashSet;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use self::redeal::Redealer;
-use self::sight::{Exposed, Sight, place_in};
-use self::trial::{Trial, Verdict, started};
+use self::derived::Redeals;
+use self::leaks::Leaks;
+use self::others::Others;
+use self::pieces::Piece;
+use self::reader::Reader;
+use self::sight::Sight;
 use super::engine::Engine;
 use super::follower::Judge;
 use super::link::Start;
-use crate::games::{
-    Breach, Dice, Exchange, Explanation, GeneralCheck, Party, Rules, Seed, Stop, View,
-    without_particulars,
-};
+use crate::code::{Claim, Evidence, Origin, RuleKind};
+use crate::games::{Breach, Dice, Rules, Stop, View, without_particulars};
 use crate::pattern::includes;
-use crate::text::brief;
 
 /// The stream of chance that picks positions, viewers and redeals.
 const STREAM: u64 = 6;
 
-/// So many other deals show which cards there are, and which lists hold cards.
-const OTHER_DEALS: u64 = 3;
-
-/// An engine that refuses so many positions of a game, and takes none, is not asked again in it.
-const MOST_REFUSALS: usize = 2;
-
-/// So many redeals must leave a view as it is, before a secret in it is taken to tell nothing.
-const ACQUITTALS: usize = 4;
+const UNREADABLE: &str = "the engine's views do not show a seat its own secrets in a spelling that \
+    the search knows, so a leak would not be recognised either: spell them as the position does, \
+    or let the engine start from a position (`load`), so that they can be dealt anew";
 
 /// What one game's positions are searched with. It must be shown each of them, in order.
 pub struct Secrets<'a> {
@@ -48,26 +52,33 @@ pub struct Secrets<'a> {
     positions: u64,
     /// How many redeals the engine has started from.
     pub redeals: u64,
-    /// What each viewer has rightly been told.
-    known: HashMap<Option<usize>, Vec<Value>>,
+    learnt: Redeals,
+    reader: Reader,
+    others: Others,
+    leaks: Leaks,
     /// The values that the positions have held.
     used: FxHashSet<Value>,
-    other_deals: Option<Vec<Value>>,
-    /// None once the engine has started from a position.
-    refusals: Option<usize>,
-    /// So far, each redeal has given a viewer just what the game itself did.
-    starts_as_played: bool,
     /// Places in a view that hold secrets and tell nothing, such as a list of all unseen cards.
     harmless: HashSet<String>,
-    /// After the first leak of a game, a second would most often be the same one.
-    has_leaked: bool,
+    /// What other games have shown to be a fixture, or chance.
+    cleared: HashSet<written::Sighting>,
+    /// The document has hidden something from somebody.
+    has_secrets: bool,
 }
 
 /// One position of the engine's game.
 struct Moment<'t> {
     engine: &'t Engine<'t>,
     start: &'t Start,
-    pieces: &'t [pieces::Piece<'t>],
+    pieces: &'t [Piece<'t>],
+    is_first: bool,
+}
+
+impl Moment<'_> {
+    /// Whether the game began with its seed's deal, and not in a record's position.
+    fn is_dealt(&self) -> bool {
+        self.start.position.is_none() && self.start.state.is_none()
+    }
 }
 
 impl<'a> Secrets<'a> {
@@ -78,37 +89,42 @@ impl<'a> Secrets<'a> {
             is_thorough,
             positions: 0,
             redeals: 0,
-            known: HashMap::new(),
+            learnt: Redeals::default(),
+            reader: Reader::default(),
+            others: Others::default(),
+            leaks: Leaks::default(),
             used: FxHashSet::default(),
-            other_deals: None,
-            refusals: Some(0),
-            starts_as_played: true,
             harmless: HashSet::new(),
-            has_leaked: false,
+            cleared: HashSet::new(),
+            has_secrets: false,
         }
     }
 
-    /// The first leak of the game, if it is here. `views` are those that the engine gave.
+    /// The leaks that the game has not shown before. `views` are those that the engine gave.
     pub fn search(
         &mut self,
         engine: &Engine<'_>,
         start: &Start,
         views: &[(Option<usize>, View)],
-    ) -> Result<Option<Breach>, Stop> {
+    ) -> Result<Vec<Breach>, Stop> {
         let on_turn = engine.turn().map(|turn| turn.seat);
-        let has_bot = engine.told().is_some_and(|told| told.bot_move().is_some());
+        let has_bot = !trial::bots_of(engine).is_empty();
         let mut viewers: Vec<_> = views.iter().map(|(viewer, _)| *viewer).collect();
         viewers.extend((has_bot && !viewers.contains(&on_turn)).then_some(on_turn));
-        if self.has_leaked || viewers.is_empty() {
-            return Ok(None);
+        if viewers.is_empty() {
+            return Ok(Vec::new());
         }
         let (machine, position) = (&self.judge.machine, &engine.now().position);
-        let (held, pieces) = (machine.position(position)?, &pieces::of(position));
-        for piece in pieces.iter().filter(|piece| piece.path.contains('[')) {
-            if !self.used.contains(piece.value) {
-                self.used.insert(piece.value.clone());
-            }
+        let is_first = self.positions == 0;
+        if is_first {
+            self.others.begin(engine, start, &viewers)?;
         }
+        let now = Moment {
+            engine,
+            start,
+            pieces: &self.pieces_of(position),
+            is_first,
+        };
         // Rarer as the game goes on, so that a long one costs little more than a short one.
         let mut dice = Dice::new(
             Dice::for_play(start.seed.0, STREAM)
@@ -121,224 +137,109 @@ impl<'a> Secrets<'a> {
             _ => viewers[dice.below(viewers.len())],
         };
         self.positions += 1;
-        let now = Moment {
-            engine,
-            start,
-            pieces,
-        };
-        for viewer in viewers {
-            let allowed = machine.view(&held, viewer)?;
-            let sight = Sight {
-                machine: self.judge.spare()?,
+
+        let held = machine.position(position)?;
+        let allowed = viewers.iter().map(|&viewer| machine.view(&held, viewer));
+        let allowed = allowed.collect::<Result<Vec<_>, _>>()?;
+        let spare = self.judge.spare()?;
+        let sights = viewers
+            .iter()
+            .zip(&allowed)
+            .map(|(&viewer, allowed)| Sight {
+                machine: spare,
                 viewer,
                 position,
-                allowed: &allowed,
-            };
-            let known = self.known.entry(viewer).or_default();
-            let own = engine.turn().filter(|turn| Some(turn.seat) == viewer);
-            known.extend(own.map(|turn| turn.moves.clone().into()));
-            let dice = Dice::new(dice.roll());
-            let view = (views.iter()).find_map(|(other, view)| (*other == viewer).then_some(view));
-            let mut found = match view {
-                Some(view) => self.written(&now, &sight, view, dice)?,
-                None => None,
-            };
-            if found.is_none()
-                && (self.is_thorough || (is_picked && viewer == picked))
-                && !self.redeal_changes_nothing(&now, &sight, view, dice)?
-            {
-                found = self.derived(&now, &sight, dice)?;
+                allowed,
+            });
+        let sights: Vec<Sight<'_>> = sights.collect();
+        self.reader.learn_spelling(&sights, views, now.pieces);
+        self.has_secrets = self.has_secrets || sights.iter().any(|it| it.hides_any(now.pieces));
+
+        let mut tested = 0;
+        for (at, sight) in sights.iter().enumerate() {
+            let own = engine.turn().filter(|turn| Some(turn.seat) == sight.viewer);
+            if let Some(turn) = own {
+                self.reader.tell(sight.viewer, turn.moves.clone().into());
             }
-            if found.is_some() {
-                self.has_leaked = true;
-                return Ok(found);
+            let (view, dice) = (views.get(at).map(|(_, view)| view), Dice::new(dice.roll()));
+            if let Some(view) = view {
+                tested += u64::from(self.search_view(&now, sight, view, dice)?);
             }
-            self.known.entry(viewer).or_default().push(allowed);
+            if self.is_thorough || (is_picked && sight.viewer == picked) {
+                tested += u64::from(self.find_derived(&now, sight, view, dice)?);
+            }
         }
-        Ok(None)
+        if tested > 0 {
+            self.note(|evidence, rule| evidence.hold(rule, Claim::View, tested));
+        } else if is_first && !views.is_empty() {
+            self.note(|evidence, rule| evidence.lack(rule, Claim::View, UNREADABLE));
+        }
+        for (viewer, allowed) in viewers.into_iter().zip(allowed) {
+            self.reader.tell(viewer, allowed);
+        }
+        Ok(self.leaks.take())
     }
 
-    /// A secret that stands in the view as the position writes it.
-    fn written(
+    /// True if the view could have failed.
+    fn search_view(
         &mut self,
         now: &Moment<'_>,
         sight: &Sight<'_>,
         view: &View,
         dice: Dice,
-    ) -> Result<Option<Breach>, Stop> {
-        if includes(&view.shown, sight.allowed) {
-            return Ok(None);
-        }
-        let kind = |exposed: &Exposed<'_>| {
-            let secret = format!(".{}", brief(exposed.piece.value));
-            without_particulars(&exposed.place.replace(&secret, ".*"))
-        };
-        let exposed = loop {
-            let first = (sight.exposed(&view.shown, now.pieces, &self.known[&sight.viewer]))
-                .find(|exposed| !self.harmless.contains(&kind(exposed)));
-            match first {
-                None => return Ok(None),
-                Some(exposed) if self.tells_nothing(now, sight, &exposed, dice)? => {
-                    self.harmless.insert(kind(&exposed));
-                }
-                Some(exposed) => break exposed,
-            }
-        };
-        let cause = format!(
-            "{} is shown {}, at view{}, and `rule.view` hides `{}`",
-            name_of(sight.viewer),
-            brief(exposed.piece.value),
-            exposed.place,
-            exposed.piece.path
-        );
-        let breach = self.leak(sight, &kind(&exposed), cause)?;
-        Ok(Some(breach.with(Exchange {
-            request: view.request.clone(),
-            expected: Some(json!({"view": sight.allowed})),
-            actual: Some(json!({"view": view.shown})),
-        })))
-    }
-
-    /// Whether the view stays the same wherever this secret is dealt to.
-    fn tells_nothing(
-        &mut self,
-        now: &Moment<'_>,
-        sight: &Sight<'_>,
-        exposed: &Exposed<'_>,
-        mut dice: Dice,
     ) -> Result<bool, Stop> {
-        let shows_it = |trial: &Trial<'_>| {
-            (trial.real.view.as_ref()).is_some_and(|view| place_in(view, exposed.piece).is_some())
-        };
-        let Some(trial) = self.trial(now, sight)?.filter(shows_it) else {
-            return Ok(false);
-        };
-        let (dealt, mut is_moved) = (dealt_in(&self.other_deals), false);
-        let redealer = Redealer::new(now.pieces, &dealt, &self.used, self.unordered);
-        for _ in 0..ACQUITTALS {
-            let changes = redealer.redeal(sight, &mut dice);
-            if !matches!(trial.compare(&changes)?, Verdict::Same) {
-                return Ok(false);
+        let is_read = if includes(&view.shown, sight.allowed) {
+            let is_plain = |part: &Value| !(part.is_null() || part.is_array() || part.is_object());
+            pieces::any_part(&view.shown, &is_plain) && !self.reader.misreads()
+        } else {
+            self.find_written(now, sight, view, dice)?;
+            self.find_seed(now, sight, view)?;
+            if now.is_first && now.is_dealt() && self.has_secrets {
+                self.find_copies(now, sight, view)?;
+                self.doubt_unexplained(now, sight)?;
             }
-            let mut writes = changes.iter().flat_map(|change| change.writes());
-            is_moved |= writes.any(|(piece, _)| piece.pointer == exposed.piece.pointer);
-        }
-        Ok(is_moved)
+            self.reader.reads()
+        };
+        // Only its end shows that a game is one of open information.
+        Ok(match self.has_secrets {
+            true => is_read,
+            false => now.engine.turn().is_none(),
+        })
     }
 
-    /// The usual outcome of [`Self::derived`], seen with one request in place of two.
-    fn redeal_changes_nothing(
-        &mut self,
-        now: &Moment<'_>,
-        sight: &Sight<'_>,
-        view: Option<&View>,
-        mut dice: Dice,
-    ) -> Result<bool, Stop> {
-        if !self.starts_as_played || self.other_deals.is_none() {
-            return Ok(false);
+    fn doubt_unexplained(&mut self, now: &Moment<'_>, sight: &Sight<'_>) -> Result<(), Stop> {
+        if self.reader.reads()
+            && self.leaks.is_empty()
+            && let Some(path) = self.find_unexplained(now, sight)?
+        {
+            let advice = format!(
+                "view{} changes with the deal, and may betray a secret: add it to `rule.view` if a \
+                 seat may know it, or let the engine start from a position (`load`)",
+                without_particulars(&path)
+            );
+            self.note(|evidence, rule| evidence.doubt(rule, Claim::View, &advice));
         }
-        let dealt = dealt_in(&self.other_deals);
-        let redealer = Redealer::new(now.pieces, &dealt, &self.used, self.unordered);
-        let changes = redealer.redeal(sight, &mut dice);
-        if changes.is_empty() {
-            return Ok(true);
-        }
-        let trial = Trial::as_played(now.engine, now.start, sight, view);
-        self.starts_as_played = matches!(trial.compare(&changes)?, Verdict::Same);
-        self.redeals += u64::from(self.starts_as_played);
-        Ok(self.starts_as_played)
+        Ok(())
     }
 
-    /// A view, or a bot's move, that changes when the secrets do.
-    fn derived(
-        &mut self,
-        now: &Moment<'_>,
-        sight: &Sight<'_>,
-        mut dice: Dice,
-    ) -> Result<Option<Breach>, Stop> {
-        let Some(trial) = self.trial(now, sight)? else {
-            return Ok(None);
-        };
-        let dealt = dealt_in(&self.other_deals);
-        let redealer = Redealer::new(now.pieces, &dealt, &self.used, self.unordered);
-        let mut changes = redealer.redeal(sight, &mut dice);
-        let verdict = trial.compare(&changes)?;
-        self.redeals += u64::from(!matches!(verdict, Verdict::Void));
-        let Verdict::Differs(mut other) = verdict else {
-            return Ok(None);
-        };
-        if !trial.is_steady(&changes, &other)? {
-            return Ok(None);
-        }
-        if self.is_thorough {
-            trial.shrink(&mut changes, &mut other)?;
-        }
-        let found = trial.dependence(&name_of(sight.viewer), &changes, *other);
-        let breach = match &found.place {
-            Some(place) => self.leak(sight, &without_particulars(place), found.cause)?,
-            None => {
-                Breach::general(GeneralCheck::KeepsSecrets, "bot-peeks", found.cause).by(Party::Bot)
-            }
-        };
-        Ok(Some(breach.with(found.exchange)))
-    }
-
-    fn trial<'t>(
-        &mut self,
-        now: &Moment<'t>,
-        sight: &'t Sight<'t>,
-    ) -> Result<Option<Trial<'t>>, Stop> {
-        let link = now.engine.link;
-        if self.refusals.is_some_and(|count| count >= MOST_REFUSALS) {
-            return Ok(None);
-        }
-        let trial = Trial::open(link, now.start, sight, self.unordered)?;
-        self.refusals = (self.refusals.filter(|_| trial.is_none())).map(|count| count + 1);
-        if trial.is_some() && self.other_deals.is_none() {
-            let deals = self.other_deals.insert(Vec::new());
-            for later in 1..=OTHER_DEALS {
-                let start = Start {
-                    seed: Seed(now.start.seed.0.wrapping_add(later)),
-                    positions: true,
-                    ..Start::default()
-                };
-                deals.extend(started(link, start)?.map(|engine| engine.now().position.clone()));
+    /// Those that can be secret, which a time or an id is not.
+    fn pieces_of<'p>(&mut self, position: &'p Value) -> Vec<Piece<'p>> {
+        let mut pieces = pieces::of(position);
+        pieces.retain(|piece| !self.others.is_incidental(piece));
+        for piece in &pieces {
+            self.reader.meet(piece);
+            if piece.path.contains('[') && !self.used.contains(piece.value) {
+                self.used.insert(piece.value.clone());
             }
         }
-        Ok(trial)
+        pieces
     }
 
-    /// A leak at `place` breaks the `rule.view` that gives that field, or else the first.
-    fn leak(&self, sight: &Sight<'_>, place: &str, cause: String) -> Result<Breach, Stop> {
-        let field = place.split(['.', '[']).nth(1).unwrap_or_default();
-        let position = sight.machine.position(sight.position)?;
-        let parts = sight.machine.view_parts(&position, sight.viewer)?;
-        let giver = parts.iter().find(|(_, part)| part.get(field).is_some());
-        let decision = giver
-            .or(parts.first())
-            .and_then(|(at, _)| at.decision.clone());
-        let fault = match (&decision, sight.viewer) {
-            (Some(decision), _) => format!("leak:{decision}"),
-            (None, Some(_)) => format!("leak:view{place}"),
-            (None, None) => format!("spectator-leak:view{place}"),
-        };
-        // It stays a general check until it is reported, so that it is shrunk in inspected games.
-        let mut breach = Breach::general(GeneralCheck::KeepsSecrets, &fault, &cause);
-        breach.explanation = decision.map(|decision| {
-            Box::new(Explanation {
-                decision,
-                cause,
-                plays: None,
-            })
-        });
-        Ok(breach)
+    /// A secret is what all the `rule.view`s leave out, so they are tested together.
+    fn note(&self, note: impl Fn(&mut Evidence, &Origin)) {
+        let rules = self.judge.machine.rules();
+        for rule in rules.iter().filter(|rule| rule.kind == RuleKind::View) {
+            note(&mut self.judge.evidence.borrow_mut(), &rule.origin);
+        }
     }
-}
-
-fn dealt_in(deals: &Option<Vec<Value>>) -> Vec<pieces::Piece<'_>> {
-    deals.iter().flatten().flat_map(pieces::of).collect()
-}
-
-fn name_of(viewer: Option<usize>) -> String {
-    viewer.map_or("a spectator".to_owned(), |seat| format!("seat {seat}"))
 }

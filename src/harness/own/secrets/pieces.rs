@@ -1,14 +1,28 @@
 //! A position taken apart into the smallest things that can be secret.
 
+use std::ops::Range;
 use std::rc::Rc;
 
+use chrono::NaiveDate;
 use serde_json::Value;
 
 use crate::games::without_particulars;
 use crate::pattern::equal;
+use crate::pattern::secret::is_id;
 
 /// An object with one of these fields is one card. Any other is a group of pieces.
 const CARD_FIELDS: [&str; 4] = ["suit", "rank", "colour", "color"];
+
+/// Fields that hold an engine's generator.
+const GENERATORS: [&str; 3] = ["rng", "seed", "random"];
+
+const ID_FIELDS: [&str; 5] = ["id", "uuid", "code", "room", "name"];
+
+/// No count or score is likely to meet a number of this size.
+const LARGE_NUMBER: f64 = 1e6;
+
+/// The seconds from 1970 to the years 2020 and 2065.
+const OUR_TIME: Range<f64> = 1.58e9..3e9;
 
 /// A card, a tile, or one field's value.
 pub struct Piece<'a> {
@@ -100,10 +114,63 @@ impl Piece<'_> {
         }
     }
 
+    /// Whether it lies under a field that is named as a generator. A card is no part of one.
+    pub fn is_generator(&self) -> bool {
+        let is_named = |name: &&str| {
+            let mut parts = self.path.as_bytes().windows(name.len());
+            parts.any(|part| part.eq_ignore_ascii_case(name.as_bytes()))
+        };
+        let is_text = self.value.as_str().is_some_and(|text| !is_id(text));
+        !(is_card(self.value) || (is_text && self.is_distinctive()))
+            && GENERATORS.iter().any(is_named)
+    }
+
+    /// A number from which what the engine draws next can be worked out. One of a long list cannot.
+    pub fn is_generator_state(&self) -> bool {
+        self.is_large() && self.list().is_none() && self.is_generator()
+    }
+
+    fn is_large(&self) -> bool {
+        (self.value.as_f64()).is_some_and(|number| number.abs() >= LARGE_NUMBER)
+    }
+
+    /// By its look, or by the name of its field.
+    pub fn may_be_id(&self) -> bool {
+        let has_look = self.is_large() || self.value.as_str().is_some_and(is_id);
+        has_look || (is_named_as_id(&self.path) && !self.path.contains('['))
+    }
+
+    /// A date, or a count of seconds or their thousandths, millionths or billionths since 1970.
+    pub fn is_time(&self) -> bool {
+        let is_time = match self.value {
+            Value::String(text) => text
+                .get(..10)
+                .is_some_and(|day| day.parse::<NaiveDate>().is_ok()),
+            other => (other.as_f64()).is_some_and(|number| {
+                [1.0, 1e3, 1e6, 1e9]
+                    .iter()
+                    .any(|unit| OUR_TIME.contains(&(number / unit)))
+            }),
+        };
+        is_time && !self.is_generator()
+    }
+
     pub fn is_under(&self, fields: &[String]) -> bool {
         let mut steps = self.path.split(['.', '[']);
         steps.any(|step| fields.iter().any(|field| field == step))
     }
+}
+
+/// Such as `id`, `table_id`, `roomCode` or `players[0].name`, but not `bid`.
+pub fn is_named_as_id(path: &str) -> bool {
+    let field = path
+        .rsplit('.')
+        .next()
+        .and_then(|last| last.split('[').next());
+    let field = field.unwrap_or_default();
+    let word = field.rfind(|sign: char| sign.is_uppercase() || sign == '_');
+    let last = field[word.unwrap_or(0)..].trim_start_matches('_');
+    field.ends_with("ID") || ID_FIELDS.contains(&last.to_lowercase().trim_end_matches('s'))
 }
 
 /// Whether some part of `whole` passes the test.

@@ -11,9 +11,6 @@ use crate::text::brief;
 /// How often the code is asked whether the viewer would notice some changes.
 const TRIES: usize = 24;
 
-/// Fields that hold an engine's generator. A bot may rightly take its chance from there.
-const GENERATORS: [&str; 3] = ["rng", "seed", "random"];
-
 /// No two changes of one redeal touch the same piece, so each can be left out.
 #[derive(Clone, Copy)]
 pub enum Change<'a> {
@@ -56,16 +53,17 @@ pub struct Redealer<'a> {
     akin: FxHashSet<(&'a str, &'a str)>,
     /// The pieces of the other deals.
     dealt: &'a [Piece<'a>],
-    /// The values that some list has held in this game, which must not be dealt a second time.
-    used: &'a FxHashSet<Value>,
+    /// Those of them that may be dealt here.
+    spare: Vec<&'a Piece<'a>>,
     unordered: &'a [String],
 }
 
 impl<'a> Redealer<'a> {
+    /// `used` are the values that some list has held in this game, which must not be dealt again.
     pub fn new(
         pieces: &'a [Piece<'a>],
         dealt: &'a [Piece<'a>],
-        used: &'a FxHashSet<Value>,
+        used: &FxHashSet<Value>,
         unordered: &'a [String],
     ) -> Self {
         let mut homes: FxHashMap<&Value, FxHashSet<&str>> = FxHashMap::default();
@@ -78,11 +76,13 @@ impl<'a> Redealer<'a> {
                 akin.extend(shapes.iter().map(|&other| (one, other)));
             }
         }
+        let is_spare =
+            |other: &&Piece<'_>| !other.path.contains('[') || !used.contains(other.value);
         Self {
             pieces,
             akin,
             dealt,
-            used,
+            spare: dealt.iter().filter(is_spare).collect(),
             unordered,
         }
     }
@@ -106,12 +106,27 @@ impl<'a> Redealer<'a> {
         kept
     }
 
+    /// Gives the engine's generator its state in another deal, if the viewer cannot notice.
+    pub fn reseed(&self, sight: &Sight<'_>) -> Vec<Change<'a>> {
+        let state = |piece: &&Piece<'_>| piece.is_generator() && may_be_secret(piece, sight);
+        let changes = self.pieces.iter().filter(state).filter_map(|piece| {
+            let other = (self.dealt.iter()).find(|other| other.pointer == piece.pointer)?;
+            (other.value != piece.value).then_some(Change::Put(piece, other.value))
+        });
+        let changes: Vec<_> = changes.collect();
+        match changes.is_empty() || sight.mistakes(&changed(sight.position, &changes)) {
+            true => changes,
+            false => Vec::new(),
+        }
+    }
+
     fn propose(&self, sight: &Sight<'_>, dice: &mut Dice) -> Vec<Change<'a>> {
         let mut free: Vec<usize> = (0..self.pieces.len()).collect();
-        free.retain(|&at| may_be_secret(&self.pieces[at], sight));
+        free.retain(|&at| {
+            may_be_secret(&self.pieces[at], sight) && !self.pieces[at].is_generator()
+        });
         dice.shuffle(&mut free);
-        let mut spare: Vec<&Piece<'_>> = self.dealt.iter().collect();
-        spare.retain(|other| !other.path.contains('[') || !self.used.contains(other.value));
+        let mut spare = self.spare.clone();
         dice.shuffle(&mut spare);
         let mut changes = Vec::new();
         while let Some(at) = free.pop() {
@@ -154,8 +169,7 @@ impl<'a> Redealer<'a> {
 }
 
 /// False for what the view plainly shows, which saves asking the code.
-fn may_be_secret(piece: &Piece<'_>, sight: &Sight<'_>) -> bool {
-    let path = piece.path.to_lowercase();
+pub fn may_be_secret(piece: &Piece<'_>, sight: &Sight<'_>) -> bool {
     let list = piece.list().and_then(|list| sight.position.pointer(list));
     let is_shown = match list.and_then(Value::as_array) {
         Some(items) => any_part(sight.allowed, &|part| {
@@ -163,10 +177,10 @@ fn may_be_secret(piece: &Piece<'_>, sight: &Sight<'_>) -> bool {
                 shown.len() == items.len() && items.iter().all(|item| shown.contains(item))
             })
         }),
-        None if piece.is_distinctive() && !path.contains('[') => {
+        None if piece.is_distinctive() && !piece.path.contains('[') => {
             pieces::holds(sight.allowed, piece.value)
         }
         None => sight.allowed.pointer(&piece.pointer) == Some(piece.value),
     };
-    !is_shown && !GENERATORS.iter().any(|name| path.contains(name))
+    !is_shown
 }

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::pieces::{self, Piece, altered, holds};
+use super::pieces::{Piece, altered};
+use super::redeal::may_be_secret;
 use crate::code::Machine;
-use crate::harness::walk::leak;
 use crate::pattern::equal;
 
 pub struct Sight<'a> {
@@ -15,14 +15,11 @@ pub struct Sight<'a> {
     pub allowed: &'a Value,
 }
 
-/// A piece of the position, and where in the engine's view it stands.
-pub struct Exposed<'a> {
-    pub piece: &'a Piece<'a>,
-    /// Such as `.log[0]`.
-    pub place: String,
-}
-
 impl Sight<'_> {
+    pub fn who(&self) -> String {
+        (self.viewer).map_or("a spectator".to_owned(), |seat| format!("seat {seat}"))
+    }
+
     /// The viewer's view of another position. None if the code cannot make sense of it.
     pub fn of(&self, other: &Value) -> Option<Value> {
         let other = self.machine.position(other).ok()?;
@@ -39,29 +36,12 @@ impl Sight<'_> {
         self.machine.position(other).is_ok_and(looks_alike)
     }
 
-    /// The secrets that `shown` holds as the position writes them. `known` is whatever else the
-    /// viewer has rightly been told in this game.
-    pub fn exposed<'p>(
-        &self,
-        shown: &Value,
-        pieces: &'p [Piece<'p>],
-        known: &[Value],
-    ) -> impl Iterator<Item = Exposed<'p>> {
-        pieces.iter().filter_map(move |piece| {
-            // A twin of a card that may be seen gives nothing away.
-            if holds(self.allowed, piece.value) {
-                return None;
-            }
-            let place = place_in(shown, piece)?;
-            let was_told = |told: &Value| leak::first(told, piece.value).is_some();
-            let is_known =
-                piece.is_distinctive() && (was_told(self.allowed) || known.iter().any(was_told));
-            (!is_known && self.hides(piece, pieces)).then_some(Exposed { piece, place })
-        })
+    pub fn hides_any(&self, pieces: &[Piece<'_>]) -> bool {
+        (pieces.iter()).any(|piece| may_be_secret(piece, self) && self.hides(piece, pieces))
     }
 
     /// A view may give a piece in other words. It is hidden only if changing it changes nothing.
-    fn hides(&self, piece: &Piece<'_>, pieces: &[Piece<'_>]) -> bool {
+    pub fn hides(&self, piece: &Piece<'_>, pieces: &[Piece<'_>]) -> bool {
         let is_copy = |other: &&Piece<'_>| match piece.is_distinctive() {
             true => other.value == piece.value,
             false => other.pointer == piece.pointer,
@@ -76,22 +56,18 @@ impl Sight<'_> {
     }
 }
 
-/// Where a view has this piece. A plain value, such as a number, counts only in its own place.
-pub fn place_in(shown: &Value, piece: &Piece<'_>) -> Option<String> {
-    if piece.is_distinctive() {
-        // The name of a phase may well be a word of some message.
-        let is_there = piece.path.contains('[') || pieces::holds(shown, piece.value);
-        return is_there.then(|| leak::first(shown, piece.value))?;
-    }
+/// Whether a view has a plain value, such as a number, where the position has it.
+pub fn stands_in_place(shown: &Value, piece: &Piece<'_>) -> bool {
     let is_same = |other: &Value| equal(other, piece.value);
     let is_there = match piece.list() {
-        Some(list) => shown.pointer(list)?.as_array()?.iter().any(is_same),
-        None => is_same(shown.pointer(&piece.pointer)?),
+        Some(list) => (shown.pointer(list).and_then(Value::as_array))
+            .is_some_and(|items| items.iter().any(is_same)),
+        None => shown.pointer(&piece.pointer).is_some_and(is_same),
     };
-    (is_there && !is_blank(piece.value)).then(|| format!(".{}", piece.path))
+    is_there && !is_blank(piece.value)
 }
 
 /// What an engine may put in the place of something that it hides.
-fn is_blank(value: &Value) -> bool {
+pub fn is_blank(value: &Value) -> bool {
     value == false || value == "" || matches!(value.as_f64(), Some(0.0 | -1.0))
 }

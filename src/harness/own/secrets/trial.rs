@@ -1,28 +1,32 @@
 //! Starts the engine from a position and from a redeal of it, and compares what one viewer gets.
 
+use std::collections::{HashMap, HashSet};
+
 use serde_json::{Value, json};
 
+use super::places;
 use super::redeal::{Change, changed};
 use super::sight::Sight;
 use crate::adapter::{protocol, refusal};
 use crate::games::{Exchange, Rules, Stop, View};
 use crate::harness::own::engine::Engine;
 use crate::harness::own::link::{Link, Start, take};
+use crate::harness::own::play::UNNAMED_BOT;
 use crate::pattern::{difference, equal};
 use crate::text::brief;
 
 /// A difference must show so many more times, since a clock or a stray generator is no leak.
-const REPEATS: usize = 3;
+const REPEATS: usize = 8;
 
 /// Of more changes than this, a message gives only the number.
 const TOLD_CHANGES: usize = 3;
 
 /// What one viewer gets from the engine in one position.
-#[derive(PartialEq)]
+#[derive(Clone)]
 pub struct Given {
     pub view: Option<Value>,
-    /// The bot's move, if the viewer is on turn.
-    bot: Option<Value>,
+    /// Each bot's move, if the viewer is on turn.
+    bots: Vec<(String, Value)>,
     /// The viewer's legal moves, which may rightly tell it something.
     moves: Vec<Value>,
     /// The position as the engine took it, and the document's view of that.
@@ -30,11 +34,21 @@ pub struct Given {
     allowed: Option<Value>,
 }
 
-pub enum Verdict {
-    /// The engine refused the redeal, or made of it something that proves nothing.
-    Void,
-    Same,
-    Differs(Box<Given>),
+/// One thing that a viewer is given.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Place {
+    View(places::Spot),
+    Bot(String),
+}
+
+impl Place {
+    /// Such as `.risk`. None for a bot's move.
+    pub fn path(&self) -> Option<&str> {
+        match self {
+            Self::View((path, _)) => Some(path),
+            Self::Bot(_) => None,
+        }
+    }
 }
 
 pub struct Trial<'a> {
@@ -44,12 +58,11 @@ pub struct Trial<'a> {
     pub real: Given,
 }
 
-/// A view or a bot's move that depends on a secret.
-pub struct Dependence {
-    /// The place in the view, such as `.risk`. None for the bot's move.
-    pub place: Option<String>,
-    pub cause: String,
-    pub exchange: Exchange,
+/// The move that each of the engine's bots would make here, by its name.
+pub fn bots_of<'e>(engine: &'e Engine<'_>) -> Vec<(&'e str, &'e Value)> {
+    let told = engine.told().into_iter();
+    told.flat_map(|told| told.bot_move().map(|made| (UNNAMED_BOT, made)))
+        .collect()
 }
 
 /// The engine in a first position. None if it refuses to start there.
@@ -57,7 +70,7 @@ pub fn started(link: &Link, start: Start) -> Result<Option<Engine<'_>>, Stop> {
     unless_refused(Engine::start(link, start, Some(&[])))
 }
 
-fn unless_refused<T>(result: Result<T, Stop>) -> Result<Option<T>, Stop> {
+pub fn unless_refused<T>(result: Result<T, Stop>) -> Result<Option<T>, Stop> {
     match result {
         Err(Stop::BadRecord(_) | Stop::Breach(_)) => Ok(None),
         other => other.map(Some),
@@ -87,7 +100,8 @@ impl Given {
             return Ok(None);
         };
         let mut given = Self::of(&engine, sight, view.map(|view| view.shown));
-        if let (None, Some(view)) = (&given.bot, &given.view)
+        if let Some(view) = &given.view
+            && given.bots.is_empty()
             && !given.moves.is_empty()
             && start.bots
             && link.offers(protocol::MOVE)
@@ -96,22 +110,49 @@ impl Given {
             let mut reply = link.ask(
                 &json!({"op": protocol::MOVE, "view": view, "seat": seat, "seed": start.seed, "moves": moves}),
             )?;
-            given.bot = refusal(&reply).is_none().then(|| take(&mut reply, "move"));
+            let made = refusal(&reply).is_none().then(|| take(&mut reply, "move"));
+            given
+                .bots
+                .extend(made.map(|made| (UNNAMED_BOT.to_owned(), made)));
         }
         Ok(Some(given))
     }
 
     fn of(engine: &Engine<'_>, sight: &Sight<'_>, view: Option<Value>) -> Self {
         let turn = engine.turn().filter(|turn| Some(turn.seat) == sight.viewer);
-        let bot = turn.and(engine.told()).and_then(|told| told.bot_move());
+        let bots = turn.into_iter().flat_map(|_| bots_of(engine));
         let position = engine.now().position.clone();
         Self {
             view,
-            bot: bot.cloned(),
+            bots: bots
+                .map(|(name, made)| (name.to_owned(), made.clone()))
+                .collect(),
             moves: turn.map_or(Vec::new(), |turn| turn.moves.clone()),
             allowed: sight.of(&position),
             position,
         }
+    }
+
+    fn said(&self) -> HashMap<Place, String> {
+        let words = self.view.iter().flat_map(places::words);
+        let moves =
+            (self.bots.iter()).map(|(name, made)| (Place::Bot(name.clone()), made.to_string()));
+        (words.map(|(spot, word)| (Place::View(spot), word)))
+            .chain(moves)
+            .collect()
+    }
+
+    /// In order. The view as a whole comes last, since a field says more.
+    pub fn differences(&self, other: &Self) -> Vec<Place> {
+        if (&self.view, &self.bots) == (&other.view, &other.bots) {
+            return Vec::new();
+        }
+        let (one, other) = (self.said(), other.said());
+        let differs = |place: &&Place| one.get(place) != other.get(place);
+        let mut places = Vec::from_iter(one.keys().chain(other.keys()).filter(differs).cloned());
+        places.sort_by_cached_key(|place| (place.path() == Some(""), place.clone()));
+        places.dedup();
+        places
     }
 
     fn has_moves_of(&self, other: &Self) -> bool {
@@ -142,8 +183,8 @@ impl<'a> Trial<'a> {
         }))
     }
 
-    /// Takes the real position's side from the game itself, which saves a request. Only
-    /// [`Verdict::Same`] then means anything, since an engine may forget its log when it starts anew.
+    /// Takes the real position's side from the game itself, which saves a request. A
+    /// difference then means nothing, since an engine may forget its log when it starts anew.
     pub fn as_played(
         engine: &Engine<'a>,
         start: &'a Start,
@@ -164,7 +205,8 @@ impl<'a> Trial<'a> {
         Given::ask(self.link, self.start, self.sight, &position)
     }
 
-    pub fn compare(&self, changes: &[Change<'_>]) -> Result<Verdict, Stop> {
+    /// None if the engine refused the redeal, or made of it something that proves nothing.
+    pub fn redealt(&self, changes: &[Change<'_>]) -> Result<Option<Given>, Stop> {
         let real = &self.real;
         let is_fair = |other: &Given| {
             other.allowed.is_some()
@@ -172,72 +214,86 @@ impl<'a> Trial<'a> {
                 && other.has_moves_of(real)
                 && !equal(&other.position, &real.position)
         };
-        let other = match changes {
+        Ok(match changes {
             [] => None,
             _ => self.ask(changes)?.filter(is_fair),
-        };
-        Ok(match other {
-            None => Verdict::Void,
-            Some(other) if (&other.view, &other.bot) == (&real.view, &real.bot) => Verdict::Same,
-            Some(other) => Verdict::Differs(Box::new(other)),
         })
     }
 
-    /// Whether the engine gives each of the two positions the same every time.
-    pub fn is_steady(&self, changes: &[Change<'_>], other: &Given) -> Result<bool, Stop> {
+    /// Those of `places` that each of the two positions fills in the same way every time. What
+    /// changes by itself is added to `noise`.
+    pub fn steady(
+        &self,
+        changes: &[Change<'_>],
+        other: &Given,
+        mut places: Vec<Place>,
+        noise: &mut HashSet<Place>,
+    ) -> Result<Vec<Place>, Stop> {
         for (changes, first) in [(&[][..], &self.real), (changes, other)].repeat(REPEATS) {
-            let again = self.ask(changes)?;
-            if again.is_none_or(|again| (&again.view, &again.bot) != (&first.view, &first.bot)) {
-                return Ok(false);
+            if places.is_empty() {
+                break;
             }
+            let Some(again) = self.ask(changes)? else {
+                return Ok(Vec::new());
+            };
+            noise.extend(first.differences(&again));
+            places.retain(|place| !noise.contains(place));
         }
-        Ok(true)
+        Ok(places)
     }
 
-    /// Leaves out each change that the difference does not need.
-    pub fn shrink(&self, changes: &mut Vec<Change<'_>>, other: &mut Given) -> Result<(), Stop> {
-        let is_of_view = other.view != self.real.view;
-        for place in (0..changes.len()).rev() {
-            let fewer = [&changes[..place], &changes[place + 1..]].concat();
+    /// Leaves out each change that the difference at `place` does not need.
+    pub fn shrink(
+        &self,
+        place: &Place,
+        changes: &mut Vec<Change<'_>>,
+        other: &mut Given,
+    ) -> Result<(), Stop> {
+        for at in (0..changes.len()).rev() {
+            let fewer = [&changes[..at], &changes[at + 1..]].concat();
             if self.sight.mistakes(&changed(self.sight.position, &fewer))
-                && let Verdict::Differs(found) = self.compare(&fewer)?
-                && (found.view != self.real.view) == is_of_view
+                && let Some(found) = self.redealt(&fewer)?
+                && self.real.differences(&found).contains(place)
             {
-                (*changes, *other) = (fewer, *found);
+                (*changes, *other) = (fewer, found);
             }
         }
         Ok(())
     }
 
-    /// `who` names the viewer.
-    pub fn dependence(&self, who: &str, changes: &[Change<'_>], other: Given) -> Dependence {
+    /// How `place` depends on a secret, and the request that shows it.
+    pub fn dependence(
+        &self,
+        place: &Place,
+        changes: &[Change<'_>],
+        other: Given,
+    ) -> (String, Exchange) {
+        let who = self.sight.who();
         let told: Vec<String> = changes.iter().map(|change| change.describe()).collect();
         let when = match told.len() {
             ..=TOLD_CHANGES => told.join(" and "),
             count => format!("{}, with {} more changes", told[0], count - 1),
         };
         let when = format!("when {when}, which {who} cannot see");
-        let [view, other_view] = [&self.real, &other].map(|given| json!(given.view));
-        let [bot, other_bot] = [&self.real, &other].map(|given| json!(given.bot));
-        let (place, cause, expected, actual) = match difference(&view, &other_view, &[]) {
-            Some(found) => {
-                let place = format!(".{}", found.path).replace(".[", "[");
-                let place = place.trim_end_matches('.').to_owned();
-                let cause = format!("what {who} is shown at view{place} changes {when}");
-                let [view, other_view] = [view, other_view].map(|view| json!({ "view": view }));
-                (Some(place), cause, view, other_view)
-            }
-            None => {
-                let cause = format!(
-                    "the bot plays {}, but {} {when}",
-                    brief(&bot),
-                    brief(&other_bot)
-                );
+        let both = [&self.real, &other];
+        let (cause, [expected, actual]) = match place {
+            Place::View((path, _)) => (
+                format!("what {who} is shown at view{path} changes {when}"),
+                both.map(|given| json!({"view": given.view})),
+            ),
+            Place::Bot(name) => {
+                let moves = both.map(|given| {
+                    let made = given.bots.iter().find(|(bot, _)| bot == name);
+                    json!(made.map(|(_, made)| made))
+                });
+                let bot = match name.as_str() {
+                    UNNAMED_BOT => "the bot".to_owned(),
+                    name => format!("the bot `{name}`"),
+                };
+                let [one, another] = moves.each_ref().map(brief);
                 (
-                    None,
-                    cause,
-                    json!({ "move": bot }),
-                    json!({ "move": other_bot }),
+                    format!("{bot} plays {one}, but {another} {when}"),
+                    moves.map(|made| json!({"move": made})),
                 )
             }
         };
@@ -249,14 +305,11 @@ impl<'a> Trial<'a> {
         };
         request["seed"] = json!(self.start.seed);
         request["position"] = other.position;
-        Dependence {
-            place,
-            cause,
-            exchange: Exchange {
-                request: Some(request),
-                expected: Some(expected),
-                actual: Some(actual),
-            },
-        }
+        let exchange = Exchange {
+            request: Some(request),
+            expected: Some(expected),
+            actual: Some(actual),
+        };
+        (cause, exchange)
     }
 }
