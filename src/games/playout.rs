@@ -191,8 +191,8 @@ pub trait Questions {
     }
 
     /// How these views, or the bot's move, go beyond that. It is asked in each position, in order.
-    fn leak(&self, _views: &[(Option<usize>, View)]) -> Result<Option<Breach>, Stop> {
-        Ok(None)
+    fn leak(&self, _views: &[(Option<usize>, View)]) -> Result<Vec<Breach>, Stop> {
+        Ok(Vec::new())
     }
 
     /// Adds what the last move reached, in the order of [`Game::coverage`](super::Game::coverage).

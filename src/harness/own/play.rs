@@ -204,12 +204,12 @@ impl Questions for Game<'_> {
         Some(self.context.secrets.as_ref()?.borrow().redeals)
     }
 
-    fn leak(&self, views: &[(Option<usize>, View)]) -> Result<Option<Breach>, Stop> {
+    fn leak(&self, views: &[(Option<usize>, View)]) -> Result<Vec<Breach>, Stop> {
         let Context { secrets, start, .. } = &self.context;
         let search = |secrets: &RefCell<Secrets<'_>>| {
             secrets.borrow_mut().search(&self.subject, start, views)
         };
-        secrets.as_deref().map_or(Ok(None), search)
+        secrets.as_deref().map_or(Ok(Vec::new()), search)
     }
 
     fn bot_request(&self) -> Result<Option<Value>, Stop> {

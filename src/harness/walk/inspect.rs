@@ -23,7 +23,7 @@ impl Walk<'_> {
             for (viewer, view) in &views {
                 self.search(*viewer, view)?;
             }
-            if let Some(breach) = self.playout.leak(&views)? {
+            for breach in self.playout.leak(&views)? {
                 self.note(breach);
             }
             self.transcript.redeals = self.playout.redeals();
