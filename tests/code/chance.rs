@@ -378,20 +378,30 @@ fn a_rare_reshuffle_that_cannot_be_loaded_is_untested_and_not_called_unfair() {
     }
 }
 
+/// Loaded, the engine would always draw the same card, while its die varies with the seed.
 #[test]
-fn an_engine_may_shuffle_beforehand_what_the_document_draws_from_a_bag() {
-    let start = format!(
-        "rule.start(() => ({{ seat: 0, turn: 0, bag: {}, last: null }}));",
-        json!(pack(6))
-    );
-    let take = "rule.effect((p, move, draw) => {
-      if (p.turn === 4) p.last = p.bag.splice(draw.int(0, 5), 1)[0];
-    });";
-    let deal = |chance: &mut Chance| json!({"seat": 0, "turn": 0, "bag": chance.shuffled(pack(6))});
-    let engine = engine(4, Load::Seeded, deal, |position, _| {
-        if position["turn"] == 4 {
-            position["last"] = position["bag"].as_array_mut().unwrap().remove(0);
-        }
-    });
-    assert_passes(&rules(4, &[("start", &start), ("take", take)]), engine);
+fn an_engine_may_draw_from_the_top_of_what_it_shuffled_beforehand() {
+    let pack = json!(pack(6));
+    let sources = [
+        (
+            "bag",
+            pack.clone(),
+            "p.bag.splice(draw.int(0, 5), 1)[0]".to_owned(),
+        ),
+        ("own_stock", Value::Null, format!("draw.one({pack})")),
+    ];
+    for (field, bag, card) in sources {
+        let start = format!("rule.start(() => ({{ seat: 0, turn: 0, bag: {bag} }}));");
+        let take = format!(
+            "rule.effect((p, move, draw) => {{ if (p.turn === 4) p.last = [{card}, draw.int(1, 6)]; }});"
+        );
+        let deal = move |chance: &mut Chance| json!({"seat": 0, "turn": 0, field: chance.shuffled(self::pack(6))});
+        let engine = engine(4, Load::Seeded, deal, move |position, chance| {
+            if position["turn"] == 4 {
+                let card = position[field].as_array_mut().unwrap().remove(0);
+                position["last"] = json!([card, 1 + chance.below(6)]);
+            }
+        });
+        assert_passes(&rules(4, &[("start", &start), ("take", &take)]), engine);
+    }
 }

@@ -227,10 +227,15 @@ impl Draws<'_, '_> {
             if self.effects[effect].has_enough() || self.must_stop() {
                 break;
             }
-            // An engine may keep a stock that the document gives no order, and draw its top card.
+            // An engine may draw the top card of a stock that the document gives no order, or never
+            // mentions. That is fair if the stock was shuffled.
             let mut before = step.before.clone();
             let Sampler { machine, dice, .. } = self.sampler;
-            disorder(&mut before, false, machine.script(), dice);
+            let script = machine.script();
+            for (name, field) in before.as_object_mut().into_iter().flatten() {
+                let is_loose = script.has_no_order(name) || !script.speaks_of(name);
+                disorder(field, is_loose, script, dice);
+            }
             if let Some(step) = self.loaded(before, &step.played)? {
                 self.add(step);
             }

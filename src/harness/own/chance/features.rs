@@ -102,7 +102,9 @@ impl<'a> Reader<'a> {
     fn learn(&mut self, place: &Place<'_>, value: &Value) {
         match value {
             Value::Object(fields) => {
-                for (name, inner) in fields {
+                // The engine's own stock would tell its next card, which the document cannot know.
+                let script = self.script;
+                for (name, inner) in fields.iter().filter(|(name, _)| script.speaks_of(name)) {
                     self.learn(&self.field(place, name), inner);
                 }
             }
