@@ -247,7 +247,7 @@ pub fn read(text: &str) -> Option<Spelling<'_>> {
     let mut splits = text.char_indices().skip(1);
     let found = splits.find_map(|(at, _)| {
         let (left, right) = text.split_at(at);
-        let named = || read_parts(left, after_of(right)?);
+        let named = || read_parts(left, after_of(right).filter(|suit| suit.len() > 1)?);
         read_parts(left, right).or_else(named)
     });
     let Some((card, suit)) = found else {
@@ -278,6 +278,12 @@ fn names_suit(word: &str) -> bool {
     let word = word.to_ascii_lowercase();
     let stem = singular(&word);
     (SUITS.iter()).any(|name| word.starts_with(name) || stem.ends_with(name))
+}
+
+/// False for a text with no suit's name or symbol in it.
+pub fn may_name_suit(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    !text.is_ascii() || SUITS.iter().any(|name| text.contains(name))
 }
 
 /// False for most words, at a glance.

@@ -36,6 +36,7 @@ pub struct Pack {
     numbers: Vec<(f64, usize)>,
     /// Objects and lists.
     wholes: Vec<usize>,
+    /// In the order of the pack.
     cards: Vec<(Card, usize)>,
 }
 
@@ -91,7 +92,10 @@ impl Pack {
 
     /// Whether the secret has a rank and a suit.
     pub fn is_card(&self, secret: usize) -> bool {
-        self.cards.iter().any(|&(_, other)| other == secret)
+        (self
+            .cards
+            .binary_search_by_key(&secret, |&(_, other)| other))
+        .is_ok()
     }
 
     /// Whether a card of the same rank and suit may be another one.

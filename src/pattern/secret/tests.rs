@@ -90,6 +90,12 @@ fn an_ordinary_word_is_no_card() {
     let shown = json!({"ts": 1, "note": "such as app.js"});
     assert_eq!(found(&pack, &shown, None), json!([]));
     assert_eq!(found(&pack, &json!(["as"]), None), json!(["as"]));
+    // A secret that is no card is no company for one.
+    let pack = pack_of(&json!(["AS", "play"]));
+    assert_eq!(
+        found(&pack, &json!("play as you like"), None),
+        json!(["play"])
+    );
 }
 
 #[test]

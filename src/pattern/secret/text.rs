@@ -61,6 +61,7 @@ fn is_mixed(bytes: impl Iterator<Item = u8> + Clone) -> bool {
 /// How surely a word is a card of the pack's kind, though perhaps no secret.
 pub fn clarity(pack: &Pack, word: &str) -> Option<Clarity> {
     match pack.texts.get(word) {
+        Some(&secret) if !pack.is_card(secret) => None,
         Some(_) if is_plain_word(word) => Some(Clarity::Ordinary),
         Some(_) => Some(Clarity::Clear),
         None => Some(read(pack, word)?.clarity),
@@ -98,6 +99,7 @@ pub fn search<'t>(pack: &Pack, text: &'t str) -> Vec<Found<'t>> {
         start..start + word.len()
     });
     let words = words.collect();
+    let may_name = card::may_name_suit(text);
     let text = Text { pack, text, words };
     let (mut found, mut taken) = (Vec::new(), Vec::new());
     text.phrases(&mut found, &mut taken);
@@ -105,7 +107,7 @@ pub fn search<'t>(pack: &Pack, text: &'t str) -> Vec<Found<'t>> {
         if taken.iter().any(|range| range.contains(&word.start)) {
             continue;
         }
-        match text.named_card(at) {
+        match may_name.then(|| text.named_card(at)).flatten() {
             Some((named, range)) => {
                 found.push(named);
                 taken.push(range);
@@ -198,9 +200,14 @@ impl<'t> Text<'_, 't> {
     /// Whether this word is one of a row of cards.
     fn has_company(&self, at: usize) -> bool {
         let card = |word: usize| clarity(self.pack, self.at(word));
-        let before = (0..at).rev().take(MANY).map_while(card);
-        let after = (at..self.words.len()).take(MANY).map_while(card);
-        card(at).is_some() && are_cards(&before.chain(after).collect::<Vec<_>>())
+        let before = (0..at).rev().map_while(card);
+        let after = (at + 1..self.words.len()).map_while(card);
+        let mut row = Vec::from_iter(card(at));
+        !row.is_empty()
+            && before.chain(after).any(|next| {
+                row.push(next);
+                are_cards(&row)
+            })
     }
 
     /// The id that a word is part of, unless the rest of that is only more cards.

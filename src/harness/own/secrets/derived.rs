@@ -139,7 +139,6 @@ impl Secrets<'_> {
         if !(trial.real.view.iter()).any(|view| suspect.stands_in(&self.reader.pack, view)) {
             return Ok(false);
         }
-        let field = |path: &str| path.split(['.', '[']).nth(1).map(str::to_owned);
         let deals = self.others.deals(now)?;
         let (dealt, mut is_moved) = (dealt_in(&deals), false);
         let redealer = Redealer::new(now.pieces, &dealt, &self.used, self.unordered);
@@ -152,7 +151,7 @@ impl Secrets<'_> {
             places.retain(|place| {
                 place
                     .path()
-                    .is_some_and(|it| field(it) == field(&suspect.path))
+                    .is_some_and(|it| places::field(it) == places::field(&suspect.path))
             });
             let steady = trial.steady(&changes, &other, places, &mut self.learnt.noise)?;
             if !steady.is_empty() || self.is_noisy(&suspect.path) {

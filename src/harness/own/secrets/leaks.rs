@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::json;
 
+use super::places;
 use super::sight::Sight;
 use crate::games::{
     Breach, Exchange, Explanation, GeneralCheck, Party, Stop, View, without_particulars,
@@ -29,7 +30,7 @@ impl Leaks {
     /// that fault is known already.
     pub fn of_view(&self, sight: &Sight<'_>, path: &str) -> Result<Option<Fault>, Stop> {
         let place = without_particulars(path);
-        let field = place.split(['.', '[']).nth(1).unwrap_or_default();
+        let field = places::field(&place).unwrap_or_default();
         let position = sight.machine.position(sight.position)?;
         let parts = sight.machine.view_parts(&position, sight.viewer)?;
         let giver = parts.iter().find(|(_, part)| part.get(field).is_some());

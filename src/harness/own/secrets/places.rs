@@ -32,6 +32,11 @@ pub fn all(view: &Value) -> Vec<(String, &Value)> {
     places
 }
 
+/// The field of the view in which a path lies.
+pub fn field(path: &str) -> Option<&str> {
+    path.split(['.', '[']).nth(1)
+}
+
 /// A place in a view: a path, and a word of what stands there.
 pub type Spot = (String, usize);
 

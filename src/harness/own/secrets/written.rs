@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::others::{FEW, dealt_in};
 use super::pieces::{Piece, holds};
@@ -193,10 +193,15 @@ impl Secrets<'_> {
         let Some(doubt) = &suspect.doubt else {
             return Ok(false);
         };
-        let place = without_particulars(&suspect.path);
+        let (place, field) = (
+            without_particulars(&suspect.path),
+            places::field(&suspect.path),
+        );
         let (mut views, mut hits, mut seeds, mut cards) = (0, 0, HashSet::new(), HashSet::new());
         for glimpse in self.others.games(now)? {
             for (_, view) in &glimpse.views {
+                let alone = field.and_then(|field| Some(json!({field: view.get(field)?})));
+                let view = alone.as_ref().unwrap_or(view);
                 let is_there = |(path, _): &(String, _)| without_particulars(path) == place;
                 let mut is_hit = false;
                 self.reader.pack.search(view, &mut |mention| {
