@@ -70,12 +70,14 @@ def test_example(example):
 
 
 def test_deals(example, fault=None, field=None):
-    """Every deal is searched for. A right one gets no warning, and a wrong one names its field."""
+    """Every deal is searched for. A right one is tested, and a wrong one fails with its field."""
     engine = engine_with(example, fault) if fault else []
     report = renuncio(example, "fuzz", "--hands", "50", "--thorough", *engine)[1]
-    cause = report["code"].get("stray_deal", {}).get("cause")
-    holds = f"`{field}` is" in (cause or "") if fault else cause is None
-    expect(f"{example}, deals with {fault or 'no fault'}", holds, cause)
+    causes = [one["cause"] for one in report["failures"] if "`rule.start`" in one["cause"]]
+    tallies = [one["chance"] for one in report["code"]["evidence"].values() if "chance" in one]
+    is_tested = all(tally == {"held": True} for tally in tallies)
+    holds = any(f"`{field}` is" in cause for cause in causes) if fault else not causes and is_tested
+    expect(f"{example}, deals with {fault or 'no fault'}", holds, causes or tallies)
 
 
 def test_mutants(example):

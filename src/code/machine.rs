@@ -98,7 +98,6 @@ impl Machine {
             strict: Cell::new(true),
             mutated: Cell::new(false),
         };
-        machine.call::<()>("setIndexed", &json!(script.indexed).to_string(), &[])?;
         *machine.at_load.borrow_mut() = machine.load(values, None)?;
         Ok(machine)
     }

@@ -31,7 +31,7 @@ pub use {
     evidence::{Claim, Evidence, Tally},
     examples::TRY,
     follow::{Claims, Disagreement, Mismatch, Moment, Step},
-    machine::{Machine, RuleKind},
+    machine::{Exclusion, Machine, Reason, RuleKind},
     runtime::Position,
     script::{Origin, Script},
     witness::{Account, Witness},

@@ -20,6 +20,9 @@ pub struct Forecast<'a> {
     work: u64,
     done: AtomicU64,
     start: Instant,
+    /// Time that went into other things than games.
+    aside_ms: AtomicU64,
+    jobs: u32,
     has_spoken: AtomicBool,
 }
 
@@ -36,8 +39,18 @@ impl<'a> Forecast<'a> {
             work: games.saturating_add(inspected.saturating_mul(2 * INSPECTION - 1)),
             done: AtomicU64::new(0),
             start: Instant::now(),
+            aside_ms: AtomicU64::new(0),
+            jobs: harness.jobs.max(1) as u32,
             has_spoken: AtomicBool::new(false),
         }
+    }
+
+    /// Does some work of one job's that comes only once, and so says nothing of the pace.
+    pub fn aside<T>(&self, work: impl FnOnce() -> T) -> T {
+        let (began, value) = (Instant::now(), work());
+        let share = began.elapsed() / self.jobs;
+        self.aside_ms.fetch_add(share.as_millis() as u64, Relaxed);
+        value
     }
 
     /// Counts a game that has been played.
@@ -51,8 +64,13 @@ impl<'a> Forecast<'a> {
             INSPECTION
         };
         let done = self.done.fetch_add(more, Relaxed) + more;
-        if let Some(words) = words(self.start.elapsed(), done, self.work, self.games)
-            && !self.has_spoken.swap(true, Relaxed)
+        let aside = Duration::from_millis(self.aside_ms.load(Relaxed));
+        if let Some(words) = words(
+            self.start.elapsed().saturating_sub(aside),
+            done,
+            self.work,
+            self.games,
+        ) && !self.has_spoken.swap(true, Relaxed)
         {
             notify(&words);
         }

@@ -332,7 +332,7 @@ while read -r line; do
         2) reply="\"seat\":$seat,\"moves\":[$3]" ;;
         *) reply="\"seat\":$seat,\"moves\":[1,2,3]" ;;
       esac ;;
-    *game.apply*) field move
+    *game.apply*) value=${line#*\"move\":}; value=${value%%[,\}]*}
       case $heap:$value in
         [1-6]:1 | [2-6]:2 | [3-6]:3) reply="\"state\":{\"seat\":$((1 - seat)),\"heap\":$((heap - value))}" ;;
         *) reply='"error":"no"' ;;

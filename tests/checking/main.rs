@@ -64,7 +64,7 @@ fn a_failure_says_where_the_reply_differs() {
 }
 
 #[test]
-fn a_near_miss_warns_and_fails_only_under_strict() {
+fn a_near_miss_fails_with_what_to_write() {
     for (expect, reply, advice) in [
         (
             "{rank: [a, b]}",
@@ -79,13 +79,8 @@ fn a_near_miss_warns_and_fails_only_under_strict() {
         ),
     ] {
         let folder = project(&decision("a", "x", expect), reply);
-        folder
-            .shell("check")
-            .exits(0)
-            .says("warning: spec/rules.md:5")
-            .says(advice);
-        let strict = folder.shell("check --strict --format json").exits(1);
-        rerun(&strict, "a", &folder).exits(1).says(advice);
+        let lax = folder.shell("check --no-strict --format json").exits(1);
+        rerun(&lax, "a", &folder).exits(1).says(advice);
     }
 }
 
@@ -100,11 +95,12 @@ fn strict_fails_the_makers_skipped_tests() {
         ),
     ] {
         let folder = project(&format!("{passing}{skipped}"), r#""n":1"#);
-        folder.shell("check").exits(0).says(reason);
-        folder.write("renuncio.toml", "engine = 'sh engine.sh'\nstrict = true\n");
         folder.shell("check").exits(1).says(reason);
-        folder.shell("check --no-strict").exits(0);
+        folder.shell("check --no-strict").exits(0).says("skip");
         folder.shell("check --only a").exits(0);
+        folder.write("renuncio.toml", "engine = 'sh engine.sh'\nstrict = false\n");
+        folder.shell("check").exits(0).says(reason);
+        folder.shell("check --strict").exits(1);
     }
 }
 
@@ -253,10 +249,13 @@ fn an_engines_state_comes_back_to_it_exactly() {
 }
 
 #[test]
-fn the_rust_api_can_be_strict() {
+fn the_rust_api_is_strict_unless_it_is_told_not_to_be() {
     let folder = Folder::new();
-    let rules = folder.write("rules.md", decision("a", "x", "{winer: null}"));
+    let rules = decision("a", "x", "{op: x}") + &decision("b", "y", "{n: 1}");
+    let rules = folder.write("rules.md", rules);
     let engine = Engine::new().on("x", |request: Value| request);
-    assert!(engine.check(&rules).unwrap().passed());
-    assert!(!engine.strict().check(&rules).unwrap().passed());
+    assert!(!engine.check(&rules).unwrap().passed());
+    let lax = engine.no_strict();
+    assert!(lax.check(&rules).unwrap().passed());
+    assert!(!lax.strict().check(&rules).unwrap().passed());
 }

@@ -25,7 +25,9 @@ fn a_decision_with_no_example_is_tested_by_the_fuzz() {
     project(high_card())
         .shell("check --only trick.winner --hands 5")
         .exits(0)
-        .says("decided 20 times");
+        .says("decided 20 times")
+        .says("No engine or server is under test")
+        .says("the documents alone, with nothing under test");
 }
 
 #[test]
@@ -37,20 +39,19 @@ fn a_rule_that_nothing_reaches_is_not_shown_as_passed() {
         );
     let project = project(&(high_card().to_owned() + &rare));
     let report = project
-        .shell("check --hands 20 --format json")
+        .shell("check --hands 20 --no-strict --format json")
         .exits(0)
         .json();
     assert_eq!(item(&report["decisions"], "id", "rare")["status"], "skip");
-    project
-        .shell("check --hands 20 --strict")
-        .exits(1)
-        .says("FAIL rare");
+    project.shell("check --hands 20").exits(1).says("FAIL rare");
     project
         .shell("fuzz --hands 20")
         .exits(0)
         .says("skip rare")
         .says("`p.won[1] > 3` is true");
-    project.shell("check --hands 20 --html page.html").exits(0);
+    project
+        .shell("check --hands 20 --no-strict --html page.html")
+        .exits(0);
     let page = project.read("page.html");
     assert!(page.contains("Never taken:") && page.contains("p.won[1] &gt; 3</code> is true"));
 }

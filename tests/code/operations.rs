@@ -109,8 +109,9 @@ fn the_codes_own_reply_is_no_pass_for_an_engine_that_was_not_asked() {
     let project = project(&(decision("x", "rule.answer('other', () => ({n: 1}));") + example));
     project.write("engine.sh", ENGINE);
     project.shell("check").exits(0);
+    project.shell("check --engine 'sh engine.sh 10 3'").exits(1);
     project
-        .shell("check --engine 'sh engine.sh 10 3'")
+        .shell("check --engine 'sh engine.sh 10 3' --no-strict")
         .exits(2)
         .complains("nothing could be checked");
 }

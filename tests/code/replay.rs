@@ -143,7 +143,7 @@ fn a_row_that_no_position_has_is_warned_of() {
 
 #[test]
 fn the_moves_behind_an_engines_failure_are_said_not_to_be_judged() {
-    // It lets seat 1 play any card.
+    // It lists any card for seat 1, and then refuses one, which stops the game.
     let engine = r#"
 first='{"seat":0,"moves":["2H"],"position":{"seat":0,"hands":[["2H"],["4H","2S"]],"trick":[],"won":[0,0]}'
 second='{"seat":1,"moves":["4H","2S"],"position":{"seat":1,"hands":[[],["4H","2S"]],"trick":["2H"],"won":[0,0]}'
@@ -160,12 +160,12 @@ done
 "#;
     let folder = project(&french());
     folder.write("engine.sh", engine);
-    folder.write("log.json", r#"{"seed": 1, "moves": ["2H", "2S"]}"#);
+    folder.write("log.json", r#"{"seed": 1, "moves": ["2H", "2S", "4H"]}"#);
     (folder
         .shell("replay log.json --engine 'sh engine.sh'")
         .exits(1))
     .says("FAIL play.follow-suit")
-    .complains("not judged from move 2 (2S) on");
+    .complains("not judged from move 3 (4H) on");
 }
 
 #[test]

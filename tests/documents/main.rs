@@ -220,7 +220,10 @@ fn a_test_in_a_file_that_is_no_document_fails_check() {
         folder.shell("check").exits(0);
         folder.write(name, text);
         folder.shell("list").exits(0).complains(complaint);
-        folder.shell("check").exits(1).says(complaint);
+        folder
+            .shell("check")
+            .exits(1)
+            .says(&complaint.replacen(": ", " ", 1));
     }
 }
 
@@ -256,7 +259,10 @@ fn a_decision_that_is_commented_out_is_listed_with_a_warning_and_fails_check() {
         .shell("list --spec rules.md")
         .exits(0)
         .complains(cause);
-    folder.shell("check --spec rules.md").exits(1).says(cause);
+    folder
+        .shell("check --spec rules.md")
+        .exits(1)
+        .says(&cause.replacen(": ", " ", 1));
 
     folder.write("rules.md", "<!-- [decision: later] -->\n");
     let run = folder.renuncio(&["list", "--spec", "rules.md"]);

@@ -22,13 +22,13 @@ fn requests(flags: &str) -> (Value, usize) {
 crate::tests! {
     fn a_sound_game_passes_every_check() {
         let report = fuzz("").exits(0).json();
-        assert_eq!(column(&report["checks"], "status"), json!(vec!["pass"; 6]));
+        assert_eq!(column(&report["checks"], "status"), json!(vec!["pass"; 7]));
     }
 
     fn three_operations_are_enough_and_the_other_checks_are_skipped() {
         let report = with_engine("fuzz --hands 5 --format json", &countdown("")).exits(0).json();
         assert_eq!(report["hands"], 5);
-        let statuses = json!(["pass", "pass", "skip", "pass", "skip", "pass"]);
+        let statuses = json!(["pass", "pass", "skip", "pass", "skip", "pass", "pass"]);
         assert_eq!(column(&report["checks"], "status"), statuses);
     }
 
@@ -118,7 +118,7 @@ crate::tests! {
         assert!((16..64).contains(&sampled["inspected"].as_u64().unwrap()), "{sampled}");
         assert_eq!(sampled["checks"][5]["count"], sampled["inspected"]);
         let moves = sampled["moves"].as_u64().unwrap() as usize;
-        assert!(few < 7 * moves && many > 14 * moves, "{few} and {many} for {moves} moves");
+        assert!(few < 9 * moves && many > 18 * moves, "{few} and {many} for {moves} moves");
     }
 
     fn the_order_of_the_listed_moves_does_not_change_a_seeds_game() {

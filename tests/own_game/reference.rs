@@ -17,8 +17,8 @@ crate::tests! {
     fn two_sound_adapters_agree_whatever_their_protocols() {
         for (reference, engine) in [("reversed", ""), ("play", "positions"), ("", "play"), ("play", "play")] {
             let report = against(reference, engine).exits(0).json();
-            assert_eq!(report["checks"][6]["id"], "game.reference");
-            assert_eq!(report["checks"][6]["status"], "pass");
+            assert_eq!(report["checks"][7]["id"], "game.reference");
+            assert_eq!(report["checks"][7]["status"], "pass");
         }
     }
 

@@ -14,7 +14,7 @@ crate::tests! {
         let folder = Folder::new();
         let engine = pile(&format!("play log={}", folder.path("log")));
         let report = folder.shell(&format!("fuzz --hands 200 --format json --engine {engine}")).exits(0).json();
-        assert_eq!(column(&report["checks"], "status"), json!(vec!["pass"; 6]));
+        assert_eq!(column(&report["checks"], "status"), json!(vec!["pass"; 7]));
         assert!(folder.read("log").lines().count() < 2 * 200);
     }
 

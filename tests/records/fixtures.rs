@@ -174,15 +174,19 @@ fn saved_cases_may_stand_in_a_list() {
 #[test]
 fn each_of_a_makers_records_is_run() {
     let engine = format!("--engine 'sh {}'", repo("fixtures/faults/countdown.sh"));
-    let record = |made| json!({"format": 1, "seed": "1", "moves": [{"move": made}], "result": 1});
-    let records = format!("{}\n{}", record(1), record(77));
+    let record = |made| json!({"format": 1, "seed": "1", "moves": [{"move": made}]});
+    let unreached = json!({"seed": "1", "moves": [1], "result": 1});
+    let records = format!("{}\n{}\n{unreached}", record(1), record(77));
     let run = check("mine.jsonl", &records, &format!("{engine} --format json"));
     let report = run.exits(1).json();
-    assert_eq!(column(&report["runs"], "status")[..2], ["pass", "fail"]);
+    assert_eq!(
+        column(&report["runs"], "status")[..3],
+        ["pass", "fail", "fail"]
+    );
     assert!(
-        report["warnings"][0]
+        report["failures"]
             .to_string()
-            .contains("was not checked")
+            .contains("the moves give none")
     );
 }
 

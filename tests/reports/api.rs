@@ -10,8 +10,8 @@ fn takes_up_to(most: u64) -> Engine {
 }
 
 #[test]
-fn an_operation_that_is_not_offered_is_skipped() {
-    let report = takes_up_to(3).check(RULES).unwrap();
+fn an_operation_that_is_not_offered_may_be_skipped() {
+    let report = takes_up_to(3).no_strict().check(RULES).unwrap();
     report.assert_passed();
     assert!(
         report.to_string().contains("1 passed, 1 skipped"),
@@ -40,7 +40,7 @@ fn a_panic_is_a_finding_with_its_request() {
 
 #[test]
 fn a_run_that_checks_nothing_is_an_error() {
-    let error = Engine::new().check(RULES).unwrap_err();
+    let error = Engine::new().no_strict().check(RULES).unwrap_err();
     assert!(
         error.to_string().contains("nothing could be checked"),
         "{error}"

@@ -175,9 +175,9 @@ export function comparable(ours, theirs, written) {
   return actual;
 }
 
-/** @type {(run: (draw: object) => Outcome, steered?: number, restart?: number) => Verdict} */
-export const findDraws = (run, steered, restart) =>
-  uncounted(() => search((source) => (host.renew(), run(drawFrom(source))), steered, restart));
+/** @type {(run: (draw: object) => Outcome, steered?: number) => Verdict} */
+export const findDraws = (run, steered) =>
+  uncounted(() => search((source) => (host.renew(), run(drawFrom(source))), steered));
 
 /** Outcomes that did not happen are no coverage. @type {<T>(work: () => T) => T} */
 export function uncounted(work) {

@@ -1,30 +1,20 @@
 // What machine.rs calls. Each function takes JSON text and up to two positions. A position is kept
 // in a box, since it may be any JSON; everything else is returned as JSON text.
 
-import { begin, call, reported } from './call.mjs';
+import { begin, call } from './call.mjs';
 import { choosing, drawFrom } from './draw.mjs';
-import { fields, overlaid } from './fields.mjs';
-import {
-  checkMove,
-  checkPosition,
-  followed,
-  holdForbid,
-  sameResult,
-  shown,
-  uncounted,
-  unlessFails,
-} from './follow.mjs';
-import { copy, differences, isObject, keyOf, keysOf, same, scan, unordered } from './json.mjs';
+import { fields } from './fields.mjs';
+import { followed } from './follow.mjs';
+import { copy, isObject, keyOf, keysOf, scan, unordered } from './json.mjs';
 import * as game from './rules.mjs';
 import { Misuse, host } from './sandbox.mjs';
 
 export * from './chance.mjs';
+export * from './judging.mjs';
 
 /** @import { Json } from './json.mjs' */
 /** @import { Rule } from './rules.mjs' */
-/** @import { Refusal } from './follow.mjs' */
-/** One position of an engine's game, with the way back to its first.
- * @typedef {{position: Json, listed: Json[], refused: Refusal[], before?: Passed}} Passed */
+/** @import { Passed } from './judging.mjs' */
 /** @typedef {{position: Json, rules?: object, end?: {rule: Rule, result: Json}, passed?: Passed}} Box */
 
 const { parse, stringify } = JSON;
@@ -57,6 +47,7 @@ export function connect(text, lent, scans) {
   for (const name of script.unordered) unordered.add(name);
   fields.required = new Set(script.required);
   fields.mentioned = new Set(script.mentioned);
+  fields.indexed = new Set(script.indexed);
   while (counts.length < script.counters) counts.push(0);
 }
 
@@ -198,105 +189,6 @@ export function inputs(text) {
   const request = game.combined([draw.one(rulesFor('inputs', op))], 'a request', draw);
   if (isObject(request)) return stringify({ op, ...request });
   throw new Misuse(`\`rule.inputs\` must return an object, not ${stringify(request)}`);
-}
-
-/** @type {(text: string) => void} */
-export function setIndexed(text) {
-  fields.indexed = new Set(parse(text));
-}
-
-/** With the box of the position before, the game is kept for `forbiddenMoves`.
- * @type {(text: string, box: Box, before?: Box) => string} */
-export function followPosition(text, box, before) {
-  const [position, claims] = [begin(box.position), parse(text)];
-  for (const name in isObject(position) ? position : {}) fields.everPresent.add(name);
-  box.passed = { position, listed: claims.moves, refused: [], before: before?.passed };
-  return reported(checkPosition(position, claims, box.passed.refused));
-}
-
-/** @type {(text: string, box: Box, next: Box) => string} */
-export function followMove(text, { position }, next) {
-  const [move, quick] = parse(text);
-  return reported(checkMove(begin(position), move, next.position, quick));
-}
-
-/** With no offers, each position is tried with so many of the moves that were legal at other times. */
-const CANDIDATES = 12;
-
-/** For each forbid, the moves that it ruled out in the game that led here, and after how many moves.
- * @type {(text: string, box: Box) => string} */
-export function forbiddenMoves(_, box) {
-  /** @type {Passed[]} */
-  const steps = [];
-  for (let step = box.passed; step; step = step.before) steps.push(step);
-  steps.reverse();
-  const isGuessed = game.rules.offer.length === 0;
-  const ever = isGuessed ? steps.flatMap(({ listed }) => listed) : [];
-  /** @type {Map<Rule, Json[]>} */
-  const byRule = new Map(game.rules.forbid.map((rule) => [rule, []]));
-  let passed = 0;
-  for (const [after, { position, listed, refused }] of steps.entries()) {
-    passed += listed.length;
-    for (const { move, rule } of refused) byRule.get(rule)?.push([after, move]);
-    if (!isGuessed || listed.length === 0) continue;
-    host.renew();
-    begin(position);
-    const keys = keysOf(listed);
-    const near = ever.slice(Math.max(0, passed - 3 * CANDIDATES), passed + 3 * CANDIDATES);
-    const others = new Map(near.map((move) => [keyOf(move), move]));
-    for (const key of keys) others.delete(key);
-    for (const move of [...others.values()].slice(-CANDIDATES)) {
-      /** @type {Refusal[]} */
-      const against = [];
-      unlessFails(() => uncounted(() => game.allowed(position, [move], against)));
-      if (against.length === 0) continue;
-      if (!against[0].rule.held) holdForbid(against[0], position, listed);
-      byRule.get(against[0].rule)?.push([after, move]);
-    }
-  }
-  return stringify([...byRule.values()]);
-}
-
-/** Where the engine's value differs from ours, in what the code mentions.
- * @type {(text: string) => string} */
-export function contrast(text) {
-  const [ours, theirs] = parse(text);
-  return stringify(shown(differences(ours, overlaid(ours, theirs))));
-}
-
-/** The engine's reply to a `game.try`, written as the code's is wherever the two mean the same.
- * @type {(text: string) => string} */
-export function inOurWords(text) {
-  const [ours, theirs] = parse(text);
-  const reply = { ...ours, ...theirs };
-  if (ours.position) reply.position = overlaid(ours.position, reply.position);
-  if (same(ours.position, reply.position)) reply.position = ours.position;
-  if (sameResult(ours.result, reply.result)) reply.result = ours.result;
-  return stringify(reply);
-}
-
-/** What each rule does in a position, with each of some moves: whether it reads the position, and
- * whether it decides something. @type {(text: string, box: Box) => string} */
-export function activity(text, { position }) {
-  const first = drawFrom(choosing(() => 0));
-  /** @type {(rule: Rule, second: Json) => [Rule, boolean, boolean]} */
-  function tryRule(rule, second) {
-    let looks = false;
-    const own = copy(position);
-    const watched = new Proxy(own, { get: (target, key) => ((looks = true), target[key]) });
-    begin(undefined);
-    const given = unlessFails(() => rule.run(watched, copy(second), first));
-    const decides = rule.kind === 'effect' ? !same(own, position) : given && given.length !== 0;
-    return [rule, looks, Boolean(decides)];
-  }
-  const { always, offer, forbid, effect, result, view } = game.rules;
-  return stringify([
-    ...[...always, ...offer, ...result].map((rule) => tryRule(rule, null)),
-    ...view.map((rule) => tryRule(rule, 0)),
-    ...[...forbid, ...effect].flatMap((rule) =>
-      parse(text).map((/** @type {Json} */ move) => tryRule(rule, move)),
-    ),
-  ]);
 }
 
 /** Returns what was counted since the last time. @type {() => string} */

@@ -23,7 +23,7 @@ use crate::spec::Values;
 use crate::text::{self, MIB, SpecError};
 
 /// Each module comes after those that it imports.
-const PRELUDE: [(&str, &str); 16] = [
+const PRELUDE: [(&str, &str); 17] = [
     ("json.mjs", include_str!("../prelude/json.mjs")),
     ("sandbox.mjs", include_str!("../prelude/sandbox.mjs")),
     ("writes.mjs", include_str!("../prelude/writes.mjs")),
@@ -39,6 +39,7 @@ const PRELUDE: [(&str, &str); 16] = [
     ("outcomes.mjs", include_str!("../prelude/outcomes.mjs")),
     ("follow.mjs", include_str!("../prelude/follow.mjs")),
     ("chance.mjs", include_str!("../prelude/chance.mjs")),
+    ("judging.mjs", include_str!("../prelude/judging.mjs")),
     ("main.mjs", include_str!("../prelude/main.mjs")),
 ];
 
@@ -176,6 +177,7 @@ impl Runtime {
                 "unordered": script.unordered,
                 "required": script.required,
                 "mentioned": script.mentioned,
+                "indexed": script.indexed,
                 "counters": script.blocks.len() + script.branches.len(),
             });
             let connect: Function = exports.get("connect")?;

@@ -130,7 +130,7 @@ fn each_kind_of_fault_is_blamed_on_its_decision() {
                 "(held) => suit(held) === suit(p.trick[0])",
                 "() => true",
                 "follow",
-                "which is legal",
+                "the engine has no move",
             ),
             (
                 "(p) => p.hands[p.seat])",

@@ -418,6 +418,7 @@ fn require_some_test(report: &Check) -> Result<(), Error> {
     if report.interrupted
         || !report.failures.is_empty()
         || !report.unrun.is_empty()
+        || report.decisions.iter().any(|tested| tested.passed > 0)
         || statuses.any(|status| status != TestStatus::Skip)
     {
         return Ok(());

@@ -164,7 +164,9 @@ impl<'a> Run<'a> {
             totals.add_game(self.table, &origin(case), case, game);
         }
         if self.weighs_chance && cases.start == 0 && !totals.has_endless_game {
-            totals.unfair = crew.dealer.weigh_chance(self.plan.seed)?;
+            totals.unfair = self
+                .forecast
+                .aside(|| crew.dealer.weigh_chance(self.plan.seed))?;
         }
         examiner.map_or(Ok(()), Examiner::finish)
     }

@@ -133,14 +133,16 @@ pub struct Pace {
 
 impl Pace {
     /// Times each bot on the first moves of a game.
-    pub fn of(link: &Link) -> Result<Self, Stop> {
+    pub fn of(link: &Link, seed: Seed) -> Result<Self, Stop> {
         let plain = Start {
+            seed,
             chooses: true,
             ..Start::default()
         };
         let mut engine = Engine::start(link, plain, None)?;
         let (names, mut script) = (names(&engine), Vec::new());
         while script.len() < TIMED_MOVES
+            && engine.has_seat_on_turn()
             && let Some(turn) = engine.turn()
         {
             let own = engine.told().and_then(|told| told.own_move());
@@ -149,6 +151,7 @@ impl Pace {
         }
         let time = |asked: &[String]| -> Result<Duration, Stop> {
             let start = Start {
+                seed,
                 views: !link.seats_players(),
                 bots: !asked.is_empty(),
                 skipped_bots: Vec::from_iter(

@@ -65,6 +65,12 @@ impl<'a> Engine<'a> {
         }
     }
 
+    /// Whether one of the game's seats is on turn. The referee reports any other.
+    pub fn has_seat_on_turn(&self) -> bool {
+        let turn = self.now().turn.as_ref();
+        turn.is_some_and(|turn| self.facts.seats.is_none_or(|seats| turn.seat < seats))
+    }
+
     /// Whether its own moves can be made with no further request.
     pub fn is_told_whole(&self) -> bool {
         matches!(self.source, Source::Whole(_))

@@ -4,10 +4,10 @@ use serde_json::Value;
 
 use super::engine::Engine;
 use super::loading::contrast;
-use super::ruled_out::forbidder;
+use super::ruled_out::exclusion;
 use super::trail::Trail;
 use super::whole::Outcome;
-use crate::code::RuleKind;
+use crate::code::{Reason, RuleKind};
 use crate::games::{Attempt, Dice, Exchange, Lapse, Rules, Stop, changed_moves, only_in};
 use crate::text::brief;
 
@@ -181,10 +181,12 @@ pub fn attempt_all(trail: &Trail<'_>, attempts: &[Attempt]) -> Result<Vec<Lapse>
             },
         };
         let machine = trail.judge.map(|judge| judge.spare()).transpose()?;
+        let excluded = machine.and_then(|machine| exclusion(machine, position, &attempt.offer));
+        let forbidden = excluded.filter(|excluded| excluded.reason == Reason::Forbidden);
         lapses.push(Lapse {
             attempt: attempt.clone(),
             change,
-            forbidder: machine.and_then(|machine| forbidder(machine, position, &attempt.offer)),
+            forbidder: forbidden.and_then(|forbidden| forbidden.origin.decision),
             seat: engine.turn().map(|turn| turn.seat),
             legal: listed(engine).to_vec(),
             position: Some(position.clone()).filter(|position| !position.is_null()),

@@ -191,12 +191,12 @@ fn is_judged(purpose: Purpose) -> bool {
 }
 
 impl OwnDealer<'_> {
-    fn pace(&self) -> Result<&Pace, Stop> {
+    fn pace(&self, seed: Seed) -> Result<&Pace, Stop> {
         if let Some(pace) = self.table.pace.get() {
             return Ok(pace);
         }
         // The games themselves report an engine that cannot play.
-        let pace = Pace::of(&self.engine)
+        let pace = Pace::of(&self.engine, seed)
             .or_else(|stop| stop.unless_breach().map(|()| Pace::default()))?;
         Ok(self.table.pace.get_or_init(|| pace))
     }
@@ -222,7 +222,7 @@ impl OwnDealer<'_> {
         );
         let asks_bots = self.asks_bots(origin);
         let pace = match asks_bots && !is_inspected && origin.is_reviewed {
-            true => self.pace()?.clone(),
+            true => self.pace(Seed(origin.seed))?.clone(),
             false => Pace::default(),
         };
         let bots = asks_bots && (is_inspected || origin.is_reviewed) && !pace.are_all_slow;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::link::Turn;
-use crate::code::{Machine, RuleKind};
+use crate::code::{Exclusion, Machine, RuleKind};
 use crate::games::Stop;
 use crate::harness::drawing::hand_of;
 use crate::pattern::equal;
@@ -33,12 +33,11 @@ pub fn ruled_out(
 
 /// The decision that a move breaks, if the code has one against it.
 pub fn forbidder(machine: &Machine, position: &Value, played: &Value) -> Option<String> {
+    exclusion(machine, position, played)?.origin.decision
+}
+
+pub fn exclusion(machine: &Machine, position: &Value, played: &Value) -> Option<Exclusion> {
     let held = machine.position(position).ok()?;
-    let excluded = machine
-        .ruled_out(&held, std::slice::from_ref(played))
-        .ok()?;
-    let found = excluded
-        .into_iter()
-        .find(|one| equal(&one.played, played))?;
-    found.origin.decision
+    let excluded = machine.ruled_out(&held, std::slice::from_ref(played));
+    (excluded.ok()?.into_iter()).find(|one| equal(&one.played, played))
 }

@@ -76,7 +76,7 @@ impl<'a> Trail<'a> {
     /// The positions in which a seat was on turn, each after so many moves.
     pub fn turns(&self) -> impl Iterator<Item = (usize, &Engine<'a>)> {
         let engines = self.course.engines.iter().enumerate();
-        engines.filter(|(_, engine)| engine.turn().is_some())
+        engines.filter(|(_, engine)| engine.has_seat_on_turn())
     }
 
     /// Says what the engine would have to give for a result or a view to be tested.

@@ -81,11 +81,14 @@ impl Walk<'_> {
             return game.attempt_all(attempts);
         }
         let (moves, mut lapses) = (self.playout.history(), Vec::new());
-        let mut game = self.dealer.deal(&Origin {
-            purpose: Purpose::Repeat,
-            script: Some(&moves),
-            ..self.case.origin
-        })?;
+        let mut game = self
+            .elsewhere
+            .dealer(self.case.origin.seed)?
+            .deal(&Origin {
+                purpose: Purpose::Repeat,
+                script: Some(&moves),
+                ..self.case.origin
+            })?;
         for attempt in attempts {
             for made in &moves[game.moves_played() as usize..attempt.after] {
                 game.play(made, Party::Record)?;

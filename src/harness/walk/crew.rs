@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeSet, VecDeque};
 
 use super::outside::Outside;
-use super::{Case, Transcript, Walk};
+use super::{Case, Elsewhere, Transcript, Walk};
 use crate::adapter::{Adapter, Program};
 use crate::error::Error;
 use crate::games::{
@@ -58,7 +58,12 @@ impl<'a> Crew<'a> {
     /// A game in its first position, for a caller that makes the moves itself.
     pub fn deal<'w>(&'w self, case: Case<'w>) -> Result<Walk<'w>, Stop> {
         self.seed.set(case.origin.seed);
-        Walk::deal(&self.outside, self.sampling, self.dealer.as_ref(), case)
+        Walk::deal(
+            &self.outside,
+            self.sampling,
+            (self.dealer.as_ref(), self),
+            case,
+        )
     }
 
     /// Plays the games, and hands each to `done` with its place. With an outside bot they are played
@@ -127,8 +132,8 @@ impl<'a> Crew<'a> {
             ..case
         };
         self.seed.set(origin.seed);
-        let second = self.second(origin.seed)?;
-        let again = match Walk::deal(&self.outside, self.sampling, second, case) {
+        let second = Elsewhere::dealer(self, origin.seed)?;
+        let again = match Walk::deal(&self.outside, self.sampling, (second, self), case) {
             Ok(mut walk) => {
                 let ending = walk.play_to_end(&mut Counts::default());
                 walk.finish(ending)?
@@ -138,10 +143,12 @@ impl<'a> Crew<'a> {
         first.count(GeneralCheck::SameSeed, 1);
         first.absorb_repeat(&again, self.dealer.as_ref())
     }
+}
 
+impl Elsewhere for Crew<'_> {
     /// Two processes that were asked the same things in the same order would agree even if a
     /// global generator made the deal, and not the seed. So the second first starts another game.
-    fn second(&self, seed: u64) -> Result<&dyn Dealer, Stop> {
+    fn dealer(&self, seed: u64) -> Result<&dyn Dealer, Stop> {
         if let Some(second) = self.second.get() {
             return Ok(second.as_ref());
         }

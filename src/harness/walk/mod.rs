@@ -46,10 +46,15 @@ impl<'a> Case<'a> {
     }
 }
 
+/// Where a game is played again, apart from the games that are counted.
+trait Elsewhere {
+    fn dealer(&self, seed: u64) -> Result<&dyn Dealer, Stop>;
+}
+
 pub struct Walk<'a> {
     outside: &'a Outside,
     sampling: Sampling,
-    dealer: &'a dyn Dealer,
+    elsewhere: &'a dyn Elsewhere,
     case: Case<'a>,
     pub playout: Box<dyn Playout + 'a>,
     pub transcript: Transcript,
@@ -61,7 +66,7 @@ impl<'a> Walk<'a> {
     fn deal(
         outside: &'a Outside,
         sampling: Sampling,
-        dealer: &'a dyn Dealer,
+        (dealer, elsewhere): (&'a dyn Dealer, &'a dyn Elsewhere),
         case: Case<'a>,
     ) -> Result<Self, Stop> {
         Ok(Self {
@@ -70,7 +75,7 @@ impl<'a> Walk<'a> {
             case,
             playout: dealer.deal(&case.origin)?,
             transcript: Transcript::default(),
-            dealer,
+            elsewhere,
             asked: None,
         })
     }

@@ -47,7 +47,7 @@ serve("cards", Game(seats=2, new=new, legal=lambda p: p["hands"][p["seat"]], app
 #[track_caller]
 fn is_held(rule: &str, view: &str, loads: bool) {
     let tally = tally(rule, view, loads);
-    assert!(tally["held"].as_u64() > Some(0), "{view}: {tally}");
+    assert_eq!(tally["held"], true, "{view}: {tally}");
     assert!(tally["doubt"].is_null(), "{view}: {tally}");
 }
 
@@ -70,7 +70,7 @@ fn a_game_of_open_information_is_tested_by_any_view() {
 fn a_view_in_which_no_card_can_be_recognised_is_untested() {
     for view in [r#"{"hand": [DECK.index(card) for card in mine]}"#, "{}"] {
         let tally = tally(HIDES, view, false);
-        assert_eq!(tally["held"], 0, "{view}");
+        assert_eq!(tally["held"], false, "{view}");
         assert!(tally["lack"].as_str().unwrap().contains("`load`"));
     }
 }

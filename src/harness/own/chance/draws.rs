@@ -99,12 +99,11 @@ impl Effect {
 
     fn advice(&self) -> String {
         let draws = self.draws;
-        let remedy = match (draws, self.is_stuck) {
-            (0, _) => "it takes games in which it does",
-            (_, true) => {
+        let remedy = match self.is_stuck {
+            true => {
                 "loaded before the draw, the engine gives the same outcome for every seed: let it draw, and let `load` take its chance from the seed"
             }
-            (_, false) => "give the adapter a `load`, so that the draw can be made again and again",
+            false => "give the adapter a `load`, so that the draw can be made again and again",
         };
         format!(
             "the effect drew {draws} times, and it takes {FEWEST_DRAWS} to weigh its outcomes; {remedy}"
@@ -320,6 +319,8 @@ impl Draws<'_, '_> {
         for (effect, (rule, _)) in self.effects.iter().zip(drawers) {
             let mut evidence = self.sampler.judge.evidence.borrow_mut();
             match effect.draws {
+                // Under these values it may never draw. If it does in another game, that asks for evidence.
+                0 => {}
                 FEWEST_DRAWS.. => evidence.hold(rule, Claim::Chance, effect.draws.into()),
                 _ => evidence.lack(rule, Claim::Chance, effect.advice()),
             }

@@ -61,8 +61,7 @@ pub struct Trial<'a> {
 /// The move that each of the engine's bots would make here, by its name.
 pub fn bots_of<'e>(engine: &'e Engine<'_>) -> Vec<(&'e str, &'e Value)> {
     let told = engine.told().into_iter();
-    told.flat_map(|told| told.bot_move().map(|made| (UNNAMED_BOT, made)))
-        .collect()
+    told.flat_map(|told| told.bot_moves()).collect()
 }
 
 /// The engine in a first position. None if it refuses to start there.
