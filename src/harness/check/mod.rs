@@ -23,6 +23,7 @@ use self::validate::refuse_slips;
 use super::finding::Finding;
 use super::fixtures::{Fixtures, SavedCase};
 use super::inputs::{Operations, is_built_in};
+use super::own_tests;
 use super::rule_code::CodeCoverage;
 use super::scenario::{self, Clock, Outcome, Server, Suite};
 use super::selection::{Selection, only_words};
@@ -266,6 +267,8 @@ fn untested(harness: &Harness<'_>, plan: &CheckPlan<'_>, decision: &Decision) ->
         passed_by_code: 0,
         not_asked: None,
         switched_off: false,
+        is_makers: (harness.spec.decision(&decision.id))
+            .is_some_and(|written| own_tests::is_makers(harness.spec, written)),
         lacks: "it has no examples, no scenarios and no code".to_owned(),
         tolerance_ms: None,
         rerun: plan.rerun(harness, &decision.id),

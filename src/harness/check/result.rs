@@ -79,6 +79,9 @@ pub struct Tested {
     pub rerun: String,
     #[serde(skip)]
     pub rule: String,
+    /// It did not come with a built-in game.
+    #[serde(skip)]
+    pub is_makers: bool,
     /// What to say if it turns out to have neither a test nor code.
     #[serde(skip)]
     pub lacks: String,

@@ -29,10 +29,6 @@ fn weigh(tested: &mut Tested, subject: Subject, code: &CodeCoverage) -> bool {
     if tested.skipped.iter().any(|skip| skip.is_makers) {
         return false;
     }
-    // What came with a built-in game may be left out by an engine that plays a part of it.
-    if !tested.skipped.is_empty() {
-        return tested.passed > tested.passed_by_code;
-    }
     let passed = Passed {
         by_subject: tested.passed - tested.passed_by_code,
         by_code: tested.passed_by_code,
@@ -40,6 +36,8 @@ fn weigh(tested: &mut Tested, subject: Subject, code: &CodeCoverage) -> bool {
     let has_claims =
         code.decision(&tested.id).is_some() || !code.evidence.of(&tested.id).is_empty();
     let mut advice = match verdict(&tested.id, passed, subject, code) {
+        // An engine may play only a part of a built-in game.
+        Verdict::Untested(_) if !tested.is_makers && !tested.skipped.is_empty() => return false,
         Verdict::Untested(_) if !has_claims && tested.passed == 0 => tested.lacks.clone(),
         Verdict::Untested(advice) => advice,
         other => {

@@ -69,6 +69,9 @@ impl Judge {
     }
 }
 
+/// Each breach of one step, with whether the game can be judged on after it.
+pub type Judged = Result<Vec<(Breach, bool)>, Stop>;
+
 /// The engine in each position of a game so far, and the moves between those.
 #[derive(Clone)]
 pub struct Course<'a> {
@@ -145,8 +148,8 @@ impl<'a> Follower<'a> {
         machine
     }
 
-    /// Catches up with the last move of `course`. Each breach comes with whether play can go on.
-    pub fn judge_move(&mut self, course: &Course<'_>) -> Result<Vec<(Breach, bool)>, Stop> {
+    /// Catches up with the last move of `course`.
+    pub fn judge_move(&mut self, course: &Course<'_>) -> Judged {
         let (machine, index) = (self.machine(), course.moves.len() - 1);
         let next = machine.position(course.step(index + 1).position)?;
         let before = self
@@ -161,7 +164,7 @@ impl<'a> Follower<'a> {
         self.breaches(found, course, index)
     }
 
-    pub fn judge_position(&mut self, course: &Course<'_>) -> Result<Vec<(Breach, bool)>, Stop> {
+    pub fn judge_position(&mut self, course: &Course<'_>) -> Judged {
         let (index, before) = (course.moves.len(), self.before.as_ref());
         let claims = course.step(index).claims;
         let found = self
@@ -171,12 +174,7 @@ impl<'a> Follower<'a> {
         self.breaches(found, course, index)
     }
 
-    fn breaches(
-        &mut self,
-        all: Vec<Disagreement>,
-        course: &Course<'_>,
-        index: usize,
-    ) -> Result<Vec<(Breach, bool)>, Stop> {
+    fn breaches(&mut self, all: Vec<Disagreement>, course: &Course<'_>, index: usize) -> Judged {
         let mut breaches = Vec::new();
         for found in all {
             let goes_on = !matches!(found.mismatch, Mismatch::AfterEnd { .. });

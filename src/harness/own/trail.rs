@@ -5,7 +5,7 @@ use std::cell::{Ref, RefCell};
 use serde_json::Value;
 
 use super::engine::Engine;
-use super::follower::{Course, Follower, Judge};
+use super::follower::{Course, Follower, Judge, Judged};
 use super::link::Start;
 use super::{bots, illegal, loading};
 use crate::code::{Claim, RuleKind};
@@ -40,10 +40,7 @@ impl<'a> Trail<'a> {
         Ok(())
     }
 
-    fn judge_by(
-        &self,
-        judge: fn(&mut Follower<'a>, &Course<'_>) -> Result<Vec<(Breach, bool)>, Stop>,
-    ) -> Result<(), Stop> {
+    fn judge_by(&self, judge: fn(&mut Follower<'a>, &Course<'_>) -> Judged) -> Result<(), Stop> {
         let mut follower = self.follower.borrow_mut();
         let found = follower
             .as_mut()

@@ -353,10 +353,10 @@ fn disorder(value: &mut Value, is_loose: bool, script: &Script, dice: &mut Dice)
                 disorder(inner, is_loose || script.has_no_order(name), script, dice);
             }
         }
-        Value::Array(items) if Reader::new(script, &Value::Null).is_innermost(items) => {
-            if is_loose {
-                dice.shuffle(items);
-            }
+        Value::Array(items)
+            if is_loose && Reader::new(script, &Value::Null).is_innermost(items) =>
+        {
+            dice.shuffle(items);
         }
         Value::Array(items) => {
             for item in items {
