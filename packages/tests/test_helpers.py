@@ -63,7 +63,7 @@ RUNNERS = {
 def run(runner, folder, spec):
     command, file, marks = RUNNERS[runner]
     engine = shlex.join(["node", str(HERE / "race.mjs")])
-    arguments = ["check", "--spec", spec, "--engine", engine, "--only", "sum.*"]
+    arguments = ["check", "--spec", spec, "--engine", engine, "--only", "sum.*", "--no-strict"]
     template = PYTHON if runner == "pytest" else JAVASCRIPT
     (folder / file).write_text(template.format(runner=runner, arguments=arguments))
     (folder / "rules.md").write_text(RULES)

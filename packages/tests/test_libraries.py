@@ -69,6 +69,9 @@ def test_each_step_keeps_the_position_of_its_own_time(ask):
     assert reply == {
         "seats": 2,
         "max_moves": 400,
+        "takes_attempts": True,
+        "loads": False,
+        "bots": ["bot"],
         "result": None,
         "steps": [
             {"seat": 0, "moves": moves, "position": positions[0], "move": [1, 0]},
@@ -122,6 +125,13 @@ def test_an_engine_that_takes_an_illegal_move_is_not_shielded(ask):
     assert reply["steps"][1]["position"]["squares"] == [1, 0]
 
 
+@pytest.mark.parametrize(("habits", "outcome"), [("", {}), ("lax", {"accepted": True})])
+def test_illegal_moves_are_tried_on_the_way_through_a_game(ask, habits, outcome):
+    attempts = [{"after": after, "move": "fly"} for after in (0, 2)]
+    [reply] = ask(play(moves=["rest", "roll"], limit=2, attempts=attempts), habits=habits)
+    assert reply == {"attempts": [outcome, outcome], "steps": []}
+
+
 def test_an_exception_comes_with_its_trace_and_the_steps_so_far(ask):
     moves = ["roll", "rest"]
     failed, after = ask(play(moves=moves, limit=2), {"op": "double", "n": 2}, habits="throws")
@@ -150,21 +160,22 @@ def test_views_are_given_for_every_seat_and_for_spectators(ask):
 def test_a_bot_does_not_disturb_the_game(ask):
     plain, with_bot = ask(play(), play(bots=True), habits="meddling-bot")
     for step in with_bot["steps"][:-1]:
-        assert step.pop("bot") == ["roll", "rest"][step["seat"]]
+        assert step.pop("bots")["bot"] == {"move": ["roll", "rest"][step["seat"]]}
+    assert with_bot["steps"][-1].pop("bots") == {}
     assert with_bot == plain
 
 
 def test_a_bot_may_see_only_a_view(ask):
     alone = {"op": "game.move", "view": [2], "seat": 1, "seed": "1", "moves": ["a", "b"]}
     game, move = ask(play(moves=[[1, 0], [1, 0]], limit=2, bots=True), alone)
-    assert [step["bot"] for step in game["steps"]] == ["roll", "rest", "rest"]
+    assert [step["bots"]["bot"]["move"] for step in game["steps"]] == ["roll", "rest", "rest"]
     assert move == {"move": "b"}
 
 
 def test_players_take_their_seats_after_the_given_moves(ask):
     seated = play(moves=["roll"], limit=5, players=["eager", "idle"])
     hello, game, unknown = ask({"op": "hello"}, seated, play(players=["x"]), habits="ranked-bots")
-    assert hello["bots"] == ["idle", "eager", "wild"]
+    assert hello["bots"] == ["from-view", "idle", "eager", "wild"]
     assert moves_of(game) == ["roll", "rest", [1, 0], "rest", [1, 0]]
     assert "no bot `x`" in unknown["error"]
 
@@ -182,7 +193,7 @@ def test_the_random_player_has_even_chances(ask):
 def test_a_seated_bot_does_not_disturb_the_game(ask):
     [seated] = ask(play(players=["bot"]), habits="meddling-bot")
     assert seated["result"] and set(moves_of(seated)) == {"roll", "rest"}
-    assert ask(play(moves=moves_of(seated))) == [seated]
+    assert ask(play(moves=moves_of(seated)))[0]["steps"] == seated["steps"]
 
 
 def test_the_arena_ranks_bots_that_take_the_whole_game(command, tmp_path):

@@ -179,9 +179,18 @@ impl Machine {
         self.ask("forbiddenMoves", "", &[last])
     }
 
-    /// Where two positions or views differ, apart from fields that the code never mentions.
-    pub fn contrast(&self, expected: &Value, actual: &Value) -> Result<Vec<Difference>, CodeError> {
-        self.ask("contrast", &format!("[{expected},{actual}]"), &[])
+    /// Where two positions, or two views or results, differ in what the code mentions.
+    pub fn contrast(
+        &self,
+        expected: &Value,
+        actual: &Value,
+        are_positions: bool,
+    ) -> Result<Vec<Difference>, CodeError> {
+        self.ask(
+            "contrast",
+            &format!("[{expected},{actual},{are_positions}]"),
+            &[],
+        )
     }
 
     /// The first step of a game that the code disagrees with, and how.

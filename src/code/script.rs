@@ -74,6 +74,8 @@ pub struct Script {
     pub(super) required: BTreeSet<String>,
     /// Every name and text in the code.
     pub(super) mentioned: BTreeSet<String>,
+    /// Those of them that may name a part of a position, and not only of a result, a view or a reply.
+    pub(super) of_positions: BTreeSet<String>,
     /// Fields that the code assigns to, which a position may therefore lack until then.
     pub(super) assigned: BTreeSet<String>,
     /// The names under which the code looks things up by a key that it works out.

@@ -12,6 +12,7 @@ use super::follow::{Disagreement, Mismatch, Moment, Step};
 use super::machine::Machine;
 use super::script::{MutantKind, Origin};
 use super::testimony::{Answer, Fit, Testimony, fit};
+use crate::games::only_in;
 
 /// A change is tried on so many steps of the game on each side of a disagreement.
 const MAX_OTHER_STEPS: usize = 60;
@@ -183,7 +184,7 @@ impl Witness {
     }
 
     /// For a missing move that no change explains in full: the decision that comes nearest to
-    /// forbidding it, by a change that forbids most such moves and disturbs the other steps least.
+    /// forbidding it, by a change that forbids most such moves and the fewest others, here and elsewhere.
     pub fn nearest_to_forbidding(&self, step: Step<'_>) -> Option<String> {
         let here = Testimony::take(&self.suspects, &[step])?;
         let disturbed = |machine: &Machine| {
@@ -201,10 +202,13 @@ impl Witness {
                 here.forbids_missing(machine)
                     .contains(&true)
                     .then_some(())?;
+                let legal = machine.legal(&machine.position(step.position).ok()?).ok()?;
+                let lost_here = only_in(step.claims.moves, &legal).len();
                 let mut known = self.nearness.borrow_mut();
-                *known
+                let elsewhere = *known
                     .entry(account.number)
-                    .or_insert_with(|| disturbed(machine))
+                    .or_insert_with(|| disturbed(machine));
+                Some((lost_here, elsewhere?))
             })?;
             Some((disturbed, account.change))
         });

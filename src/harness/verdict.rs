@@ -153,12 +153,17 @@ pub fn look_again(
         });
     let values = Vec::from_iter(values);
     let is_tested = |id: &str| verdict(id, Passed::default(), subject, coverage) == Verdict::Tested;
-    let are_all_tested = code.script.decisions().into_iter().all(is_tested);
-    if code.script.valued().is_empty() || (values.is_empty() && are_all_tested) {
+    let mut untested = code.script.decisions();
+    untested.retain(|id| !is_tested(id));
+    if code.script.valued().is_empty() || (values.is_empty() && untested.is_empty()) {
         return Ok(());
     }
     let (suspects, sample) = (code.suspects()?, sample_games(table.dealer()?.as_ref())?);
-    coverage.evidence.add(suspects.switched_off(&sample)?);
+    if !untested.is_empty() {
+        coverage
+            .evidence
+            .add(suspects.switched_off(&untested, &sample)?);
+    }
     if !values.is_empty() {
         Witness::new(suspects, sample).hold_values(&values, &mut coverage.evidence);
     }

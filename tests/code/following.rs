@@ -352,3 +352,15 @@ fn a_reply_that_ends_before_the_given_moves_refuses_the_rest() {
         "{report}"
     );
 }
+
+#[test]
+fn an_option_switches_off_a_rule_that_only_its_other_value_gives_work_to() {
+    let code = "rule.effect((p) => { if (p.trick.length === 1 && rule.value('bow') === 'due') p.bows = true; });
+        rule.offer((p) => (p.bows ?? false ? ['bow'] : []));";
+    let rules = decision("bow", code) + "```yaml\nvalue: waived\noptions: [waived, due]\n```\n";
+    let (names, report) = failures(&(high_card().to_owned() + &rules), whole(Fault::None));
+    assert!(
+        names.is_empty() && report.contains("switched off"),
+        "{report}"
+    );
+}

@@ -34,6 +34,8 @@ pub fn block(source: &Source, program: &Program, script: &mut Script) -> Result<
         survey: Survey::default(),
         optional: Vec::new(),
         given_text: None,
+        output: Span::default(),
+        key: None,
         depth: 0,
         refused: None,
     };
@@ -117,6 +119,10 @@ struct Surveyor<'s> {
     optional: Vec<Span>,
     /// The callee of the latest call whose argument is text in quotes.
     given_text: Option<Span>,
+    /// The latest rule that gives something other than a position.
+    output: Span,
+    /// The latest key of an object that is written out within such a rule.
+    key: Option<Span>,
     depth: usize,
     refused: Option<SpecError>,
 }
@@ -148,6 +154,13 @@ impl Surveyor<'_> {
     fn read(&mut self, name: &str, span: Span) {
         if !self.optional.contains(&span) {
             self.script.required.insert(name.to_owned());
+        }
+    }
+
+    fn mention(&mut self, name: &str, span: Span) {
+        self.script.mentioned.insert(name.to_owned());
+        if self.key != Some(span) {
+            self.script.of_positions.insert(name.to_owned());
         }
     }
 
@@ -244,6 +257,9 @@ impl<'a> Visit<'a> for Surveyor<'_> {
                     let origin = self.source.origin(word.start);
                     self.script.silent_forbids.push(origin);
                 }
+                if let Some((_, "result" | "view" | "answer" | "inputs")) = stated_rule(call) {
+                    self.output = call.span;
+                }
                 let owner = call.callee.as_member_expression().map(|it| it.object());
                 if owner.is_some_and(|owner| owner.is_specific_id("Object")) {
                     let table = call.arguments.first().and_then(Argument::as_expression);
@@ -288,12 +304,11 @@ impl<'a> Visit<'a> for Surveyor<'_> {
             AstKind::BinaryExpression(test) if test.right.is_undefined() => {
                 self.allow_absence(&test.left)
             }
-            AstKind::IdentifierName(name) => {
-                _ = self.script.mentioned.insert(name.name.to_string())
+            AstKind::ObjectProperty(property) if self.output.contains_inclusive(property.span) => {
+                self.key = Some(property.key.span());
             }
-            AstKind::StringLiteral(text) => {
-                _ = self.script.mentioned.insert(text.value.to_string())
-            }
+            AstKind::IdentifierName(name) => self.mention(&name.name, name.span),
+            AstKind::StringLiteral(text) => self.mention(&text.value, text.span),
             _ => {}
         }
     }

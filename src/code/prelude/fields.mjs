@@ -9,6 +9,8 @@ export const fields = {
   required: new Set(),
   /** Every name and text in the code. @type {Set<string>} */
   mentioned: new Set(),
+  /** Those that may name a part of a position, and not only of a result or a view. @type {Set<string>} */
+  ofPositions: new Set(),
   /** The names under which the code looks things up, as in `p.board[square]`. @type {Set<unknown>} */
   indexed: new Set(),
   /** The engine's fields that were left out of a comparison. @type {Set<string>} */
@@ -59,16 +61,20 @@ export function noticeLacking(value) {
   Reflect.setPrototypeOf(value, NOTICING);
 }
 
+/** In place of a field's name: the whole of a position, or of a view or a result. */
+export const [POSITION, WHOLE] = ['\0position', '\0whole'];
+
 /** A key such as `e4` or `H` is data, though the code never spells it. */
 const WORD = /^[\p{L}_$-]{2,}$/u;
 
 /** The keys of an object of which the code knows nothing. A table's keys are data, and it has none.
- * `field` is where the object stands, or null for the whole.
- * @type {(object: Json, field: string | null) => string[]} */
+ * `field` is where the object stands.
+ * @type {(object: Json, field: string) => string[]} */
 function foreignKeys(object, field) {
   const keys = Object.keys(object);
-  const unmentioned = keys.filter((key) => !fields.mentioned.has(key));
-  if (field === null) return unmentioned;
+  const known = field === POSITION ? fields.ofPositions : fields.mentioned;
+  const unmentioned = keys.filter((key) => !known.has(key));
+  if (field === POSITION || field === WHOLE) return unmentioned;
   const isTable = fields.indexed.has(field) || unmentioned.length === keys.length;
   return isTable ? [] : unmentioned.filter((key) => WORD.test(key));
 }
@@ -83,8 +89,8 @@ function withoutForeign(value, field) {
 }
 
 /** The engine's value, with ours in each field that the code never mentions, at any depth.
- * @type {(ours: Json, theirs: Json, field?: string | null) => Json} */
-export function overlaid(ours, theirs, field = null) {
+ * @type {(ours: Json, theirs: Json, field?: string) => Json} */
+export function overlaid(ours, theirs, field = POSITION) {
   if (!isContainer(ours) || !isContainer(theirs) || same(ours, theirs)) return theirs;
   if (Array.isArray(ours) !== Array.isArray(theirs)) return theirs;
   if (Array.isArray(theirs)) {

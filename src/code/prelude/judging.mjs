@@ -2,7 +2,7 @@
 
 import { begin, reported } from './call.mjs';
 import { choosing, drawFrom } from './draw.mjs';
-import { fields, overlaid } from './fields.mjs';
+import { POSITION, WHOLE, fields, overlaid } from './fields.mjs';
 import {
   checkMove,
   checkPosition,
@@ -80,8 +80,9 @@ export function forbiddenMoves(_, box) {
 /** Where the engine's value differs from ours, in what the code mentions.
  * @type {(text: string) => string} */
 export function contrast(text) {
-  const [ours, theirs] = parse(text);
-  return stringify(shown(differences(ours, overlaid(ours, theirs))));
+  const [ours, theirs, isPosition] = parse(text);
+  const actual = overlaid(ours, theirs, isPosition ? POSITION : WHOLE);
+  return stringify(shown(differences(ours, actual)));
 }
 
 /** The engine's reply to a `game.try`, written as the code's is wherever the two mean the same.
@@ -95,26 +96,38 @@ export function inOurWords(text) {
   return stringify(reply);
 }
 
-/** What each rule does in a position, with each of some moves: whether it reads the position, and
- * whether it decides something. @type {(text: string, box: Box) => string} */
+/** What the rules of some blocks do in a position, with each of some moves: whether they read the
+ * position, and whether they decide something. @type {(text: string, box: Box) => string} */
 export function activity(text, { position }) {
+  /** @type {[number[], Json[]]} */
+  const [blocks, moves] = parse(text);
   const first = drawFrom(choosing(() => 0));
-  /** @type {(rule: Rule, second: Json) => [Rule, boolean, boolean]} */
-  function tryRule(rule, second) {
+  /** @type {[Rule, boolean, boolean][]} */
+  const calls = [];
+  /** @type {(rule: Rule, own: Json, second: Json) => void} */
+  function run(rule, own, second) {
+    const isEffect = rule.kind === 'effect';
+    if (!blocks.includes(rule.block)) {
+      if (isEffect) unlessFails(() => rule.run(own, copy(second), first));
+      return;
+    }
     let looks = false;
-    const own = copy(position);
+    const before = isEffect && copy(own);
     const watched = new Proxy(own, { get: (target, key) => ((looks = true), target[key]) });
-    begin(undefined);
     const given = unlessFails(() => rule.run(watched, copy(second), first));
-    const decides = rule.kind === 'effect' ? !same(own, position) : given && given.length !== 0;
-    return [rule, looks, Boolean(decides)];
+    calls.push([rule, looks, isEffect ? !same(before, own) : Boolean(given) && given.length !== 0]);
   }
   const { always, offer, forbid, effect, result, view } = game.rules;
-  return stringify([
-    ...[...always, ...offer, ...result].map((rule) => tryRule(rule, null)),
-    ...view.map((rule) => tryRule(rule, 0)),
-    ...[...forbid, ...effect].flatMap((rule) =>
-      parse(text).map((/** @type {Json} */ move) => tryRule(rule, move)),
-    ),
-  ]);
+  begin(undefined);
+  for (const rule of [...always, ...offer, ...result]) run(rule, position, null);
+  for (const rule of view) run(rule, position, 0);
+  const hasEffect = effect.some((rule) => blocks.includes(rule.block));
+  for (const move of [...moves, ...(unlessFails(() => game.offered(position)) ?? [])]) {
+    for (const rule of forbid) run(rule, position, move);
+  }
+  for (const move of moves) {
+    const next = hasEffect && copy(position);
+    for (const rule of hasEffect ? effect : []) run(rule, next, move);
+  }
+  return stringify(calls);
 }

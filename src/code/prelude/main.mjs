@@ -47,6 +47,7 @@ export function connect(text, lent, scans) {
   for (const name of script.unordered) unordered.add(name);
   fields.required = new Set(script.required);
   fields.mentioned = new Set(script.mentioned);
+  fields.ofPositions = new Set(script.of_positions);
   fields.indexed = new Set(script.indexed);
   while (counts.length < script.counters) counts.push(0);
 }

@@ -177,6 +177,7 @@ impl Runtime {
                 "unordered": script.unordered,
                 "required": script.required,
                 "mentioned": script.mentioned,
+                "of_positions": script.of_positions,
                 "indexed": script.indexed,
                 "counters": script.blocks.len() + script.branches.len(),
             });

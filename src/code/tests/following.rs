@@ -168,12 +168,14 @@ fn each_kind_of_fault_is_blamed_on_its_decision() {
 #[test]
 fn a_field_that_the_code_never_mentions_is_passed_over_at_any_depth_unless_it_is_data() {
     let code = "rule.start(() => ({seat: 0, cards: [{rank: 1}], board: {home: 1}, owners: {}}));
-rule.effect((p, move) => { p.board[move] = 1; });";
+rule.effect((p, move) => { p.board[move] = 1; });
+rule.result((p) => ({winner: p.seat}));";
     let machine = machine(&block("js", code));
     let differs = |field: &str, one: Value, other: Value| {
         let [one, other] = [one, other].map(|value| json!({ field: value }));
-        !machine.contrast(&one, &other).unwrap().is_empty()
+        !machine.contrast(&one, &other, true).unwrap().is_empty()
     };
+    assert!(!differs("winner", json!(1), json!(2)));
     assert!(!differs("time", json!(1), json!(2)));
     assert!(!differs(
         "cards",

@@ -18,19 +18,28 @@ const LOADS: u64 = 3;
 /// An engine may be unable to hold some positions, so others are tried in their place.
 const MOST_TRIES: usize = 8;
 
-/// The first place in which two of an engine's values differ. With rule code, a field that it never
-/// mentions does not count.
+/// The first place in which two of an engine's positions differ.
 pub fn contrast(
     judge: Option<&Judge>,
     expected: &Value,
     actual: &Value,
+) -> Result<Option<Contrast>, Stop> {
+    difference(judge, expected, actual, true)
+}
+
+/// With rule code, a field that it never mentions does not count.
+pub fn difference(
+    judge: Option<&Judge>,
+    expected: &Value,
+    actual: &Value,
+    are_positions: bool,
 ) -> Result<Option<Contrast>, Stop> {
     let Some(judge) = judge else {
         return Ok(Contrast::of(expected, actual, &[]));
     };
     let found = judge
         .spare()?
-        .contrast(expected, actual)?
+        .contrast(expected, actual, are_positions)?
         .into_iter()
         .next();
     Ok(found.map(|found| Contrast {

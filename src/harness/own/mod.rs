@@ -399,7 +399,7 @@ impl Dealer for OwnDealer<'_> {
     }
 
     fn difference(&self, one: &Value, other: &Value) -> Result<Option<Contrast>, Stop> {
-        loading::contrast(self.judge_for(Purpose::Play)?, one, other)
+        loading::difference(self.judge_for(Purpose::Play)?, one, other, false)
     }
 
     fn engine(&self) -> Option<String> {

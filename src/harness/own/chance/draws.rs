@@ -321,7 +321,12 @@ impl Draws<'_, '_> {
             match effect.draws {
                 // Under these values it may never draw. If it does in another game, that asks for evidence.
                 0 => {}
-                FEWEST_DRAWS.. => evidence.hold(rule, Claim::Chance, effect.draws.into()),
+                // Its latest steps are compared in full, which ordinary games may never have reached.
+                FEWEST_DRAWS.. => {
+                    for claim in [Claim::Chance, Claim::Effect] {
+                        evidence.hold(rule, claim, effect.draws.into());
+                    }
+                }
                 _ => evidence.lack(rule, Claim::Chance, effect.advice()),
             }
         }
