@@ -69,6 +69,9 @@ pub struct CodeCoverage {
     pub absent_fields: BTreeSet<String>,
     pub present_fields: BTreeSet<String>,
     pub evidence: Evidence,
+    /// Only a report of the first release has one. It warned of such a deal, which now fails.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stray_deal: Option<Value>,
 }
 
 /// One decision that has code.
@@ -121,6 +124,7 @@ impl CodeCoverage {
             ignored_fields: coverage.ignored,
             present_fields: coverage.present,
             evidence: coverage.evidence,
+            stray_deal: None,
         }
     }
 
@@ -136,6 +140,7 @@ impl CodeCoverage {
                 .retain(|branch| other.never_taken.contains(branch));
         }
         ours.unconfirmed += theirs.unconfirmed;
+        ours.stray_deal = ours.stray_deal.take().or(theirs.stray_deal.clone());
         ours.evidence.add(theirs.evidence.clone());
         ours.ignored_fields = &ours.ignored_fields | &theirs.ignored_fields;
         ours.present_fields = &ours.present_fields | &theirs.present_fields;

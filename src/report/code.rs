@@ -6,6 +6,7 @@ use crate::harness::finding::Finding;
 use crate::harness::prove::Visited;
 use crate::harness::rule_code::{CodeCoverage, Exercised};
 use crate::harness::verdict::{Passed, Subject, Verdict, verdict};
+use crate::text::brief;
 
 /// A terminal gets so many of the branches. The JSON and the HTML have them all.
 const SHOWN_BRANCHES: usize = 12;
@@ -90,6 +91,10 @@ pub fn gaps(outline: &mut Outline, coverage: &CodeCoverage, has_failures: bool) 
         let quoted: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
         quoted.join(", ")
     };
+    if let Some(deal) = &coverage.stray_deal {
+        let (seed, cause) = (brief(&deal["seed"]), brief(&deal["cause"]));
+        outline.warning(format!("With seed {seed}, {cause}."));
+    }
     if !coverage.ignored_fields.is_empty() {
         outline.note(format!(
             "Not compared, as the code never mentions it: {}.",

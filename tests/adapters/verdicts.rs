@@ -102,7 +102,11 @@ fn illegal_moves_and_positions_are_put_to_the_engine() {
         &[
             ("lends-one", "no-credit", "is accepted, though"),
             ("takes-text", "game.refuses-illegal", "\" is accepted"),
-            ("fines", "game.refuses-illegal", "is refused, but `buyers["),
+            (
+                "fines",
+                "game.refuses-illegal",
+                "is refused, but `buyers` changes",
+            ),
             (
                 "load-forgets",
                 "game.loads-position",

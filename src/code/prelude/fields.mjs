@@ -19,6 +19,8 @@ export const fields = {
   lacking: [],
   /** Each with the first line that read it. @type {Map<string, {block: number, line: number}>} */
   everLacking: new Map(),
+  /** The code is being run on something that no game has had. */
+  isMadeUp: false,
   /** The rule that is running, in a strict call. */
   reader: { block: 0, line: 0 },
   /** @type {Set<string>} */
@@ -36,7 +38,7 @@ const NOTICING = new Proxy(
         fields.lacking = fields.lacking.filter((field) => field.name !== name);
         fields.lacking.push({ name, present: Object.keys(receiver) });
         const { block, line } = fields.reader;
-        if (line < (fields.everLacking.get(name)?.line ?? Infinity)) {
+        if (!fields.isMadeUp && line < (fields.everLacking.get(name)?.line ?? Infinity)) {
           fields.everLacking.set(name, { block, line });
         }
       }
@@ -55,7 +57,7 @@ export function noticeLacking(value) {
   }
   if (Object.getPrototypeOf(value) === NOTICING) return;
   for (const name of Object.keys(value)) {
-    if (fields.required.has(name)) fields.everPresent.add(name);
+    if (!fields.isMadeUp && fields.required.has(name)) fields.everPresent.add(name);
     noticeLacking(value[name]);
   }
   Reflect.setPrototypeOf(value, NOTICING);

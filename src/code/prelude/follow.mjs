@@ -181,10 +181,12 @@ export const findDraws = (run, steered) =>
 
 /** Outcomes that did not happen are no coverage. @type {<T>(work: () => T) => T} */
 export function uncounted(work) {
-  const before = shallowCopy(counts);
+  const [before, { isMadeUp }] = [shallowCopy(counts), fields];
+  fields.isMadeUp = true;
   try {
     return work();
   } finally {
+    fields.isMadeUp = isMadeUp;
     for (let index = before.length - 1; index >= 0; index--) counts[index] = before[index];
   }
 }
