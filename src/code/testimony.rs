@@ -76,7 +76,8 @@ impl Testimony {
     }
 
     /// How many lists of moves a changed machine disagrees with, that the unchanged code agrees with.
-    pub fn disturbed_lists(&self, machine: &Machine, steps: &[Step]) -> usize {
+    /// None if that is over a third of them, as a change that forbids nearly everything explains nothing.
+    pub fn disturbed_lists(&self, machine: &Machine, steps: &[Step]) -> Option<usize> {
         let agreed =
             (self.answers.iter()).filter(|(answer, found)| !answer.is_move && found.is_empty());
         let is_disturbed = |(answer, _): &&(Answer, _)| {
@@ -84,7 +85,8 @@ impl Testimony {
                 .judge(machine, steps, *answer)
                 .is_ok_and(|found| found.is_empty())
         };
-        agreed.filter(is_disturbed).count()
+        Some(agreed.clone().filter(is_disturbed).count())
+            .filter(|count| 3 * count <= agreed.count())
     }
 
     /// For each list that lacks a move, whether a changed machine forbids that move.

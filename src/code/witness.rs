@@ -195,7 +195,7 @@ impl Witness {
                 .filter(|&&is_forbidden| is_forbidden)
                 .count();
             (2 * (hits + 1) > forbidden.len())
-                .then(|| sample.disturbed_lists(machine, &self.steps()))
+                .then(|| sample.disturbed_lists(machine, &self.steps()))?
         };
         let scored = self.accounts().filter_map(|account| {
             let disturbed = self.under(&account, |machine| {

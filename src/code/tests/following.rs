@@ -138,6 +138,12 @@ fn each_kind_of_fault_is_blamed_on_its_decision() {
                 "play",
                 "9z, which no rule offers",
             ),
+            (
+                "(p) => p.hands[p.seat])",
+                "(p) => (p.hands.flat().length > 2 ? p.hands[p.seat] : []))",
+                "play",
+                "the engine has no move",
+            ),
             ("reply > led", "reply < led", "winner", "`seat` is"),
             ("reply > led", "reply[0] === '2'", "winner", "`seat` is"),
             ("rule.value('last')", "0", "last", "`points` is"),
