@@ -63,10 +63,10 @@ pub enum Mismatch {
         expected: Value,
         actual: Value,
     },
-    /// The engine lists a forbidden move. `legal` is known if the code has offers.
+    /// The engine lists a forbidden move. With no offers, `legal` has the engine's other moves.
     Forbidden {
         r#move: Value,
-        legal: Option<Vec<Value>>,
+        legal: Vec<Value>,
     },
     NotOffered {
         r#move: Value,
@@ -93,6 +93,8 @@ pub enum Mismatch {
         r#move: Value,
         drawn: bool,
         differences: Vec<Difference>,
+        /// For each of those that an effect wrote, the block of the last one that did.
+        writers: Vec<usize>,
     },
     /// No draws make `rule.start` give the engine's first position. `differences` are those of the
     /// nearest deal.
@@ -381,6 +383,7 @@ impl fmt::Display for Mismatch {
                 r#move,
                 drawn,
                 differences,
+                ..
             } => {
                 let lead = if *drawn {
                     "no draw explains the position "

@@ -17,6 +17,9 @@ use crate::games::only_in;
 /// A change is tried on so many steps of the game on each side of a disagreement.
 const MAX_OTHER_STEPS: usize = 60;
 
+/// Fewer like faults in the sample say nothing of where they come.
+const FEWEST_ALIKE: usize = 3;
+
 /// So many of the sample's disagreements are looked into for the engine's habits.
 const MAX_HABITS: usize = 6;
 
@@ -214,6 +217,29 @@ impl Witness {
         });
         let (_, nearest) = scored.min_by_key(|(disturbed, change)| (*disturbed, change.rank()))?;
         nearest.decision().map(str::to_owned)
+    }
+
+    /// For a wrong position that no change explains: a later effect than the one first blamed, if
+    /// that one never goes wrong without it.
+    pub fn likelier_writer(&self, found: &Disagreement) -> Option<String> {
+        let writers = |one: &Disagreement| match &one.mismatch {
+            Mismatch::Position { writers, .. } => writers.clone(),
+            _ => Vec::new(),
+        };
+        let all = self
+            .testimony
+            .as_ref()?
+            .answers
+            .iter()
+            .flat_map(|(_, all)| all);
+        let alike = Vec::from_iter(all.filter(|one| one.is_like(found)).map(writers));
+        let is_always_there = |block: &usize| alike.iter().all(|others| others.contains(block));
+        let latest = writers(found).into_iter().filter(is_always_there).max()?;
+        let decision = self.suspects.machine.script().blocks[latest]
+            .decision
+            .clone();
+        let is_other = decision != found.blamed.as_ref()?.decision;
+        decision.filter(|_| is_other && alike.len() >= FEWEST_ALIKE)
     }
 
     fn fit_here(machine: &Machine, case: &Case<'_>) -> Option<Fit> {

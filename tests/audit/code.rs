@@ -378,7 +378,7 @@ fn the_options_that_an_engine_plays_are_found_by_the_code() {
     assert_ne!(found["failures"], json!([]));
     assert_eq!(
         column(&audit("9 1 1,2", 1)["decisions"], "status"),
-        ["untold", "no-option"]
+        ["no-option", "untold"]
     );
 }
 

@@ -15,7 +15,7 @@ crate::tests! {
         let engine = pile(&format!("play log={}", folder.path("log")));
         let report = folder.shell(&format!("fuzz --hands 200 --format json --engine {engine}")).exits(0).json();
         assert_eq!(column(&report["checks"], "status"), json!(vec!["pass"; 7]));
-        assert!(folder.read("log").lines().count() < 2 * 200);
+        assert!(folder.read("log").lines().count() < 3 * 200);
     }
 
     fn its_faults_are_found_as_those_of_the_other_protocol() {

@@ -88,7 +88,7 @@ function checkTurn(position, { seat, moves, result }, refused) {
   return found;
 }
 
-/** @type {(refusals: Refusal[], legal?: Json[]) => Mismatch[]} */
+/** @type {(refusals: Refusal[], legal: Json[]) => Mismatch[]} */
 const oneForEachRule = (refusals, legal) =>
   refusals
     .filter(({ rule }, index) => refusals.findIndex((other) => other.rule === rule) === index)
@@ -99,8 +99,8 @@ function checkMoves(position, listed, refused) {
   if (rules.offer.length === 0) {
     /** @type {Refusal[]} */
     const forbidden = [];
-    allowed(position, listed, forbidden);
-    return forbidden.length > 0 ? oneForEachRule(forbidden) : undefined;
+    const left = allowed(position, listed, forbidden);
+    return forbidden.length > 0 ? oneForEachRule(forbidden, left) : undefined;
   }
   const unheld = rules.offer.filter((rule) => !rule.held);
   const before = unheld.map((rule) => counts[rule.block]);
@@ -266,8 +266,17 @@ export function checkMove(position, move, next, quick) {
   /** @type {Mismatch[]} */
   const found = [];
   /** @type {(rule: Rule | undefined, some: Difference[]) => void} */
-  const blame = (rule, some) =>
-    void found.push({ kind: 'position', rule, move, drawn: !!drawer, differences: shown(some) });
+  function blame(rule, some) {
+    const writers = some.flatMap((one) => lastWriters[wrong.indexOf(one)]?.block ?? []);
+    found.push({
+      kind: 'position',
+      rule,
+      move,
+      drawn: !!drawer,
+      differences: shown(some),
+      writers,
+    });
+  }
   const first = rules.effect.find((rule) => lastWriters.includes(rule));
   if (!first || drawer) {
     blame(first ?? nearestWriter(wrong[0].path), wrong);

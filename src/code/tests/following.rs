@@ -87,7 +87,12 @@ fn verdict(
                 .as_ref()
                 .and_then(|account| account.change.decision());
             let blamed = found.blamed.as_ref().and_then(|at| at.decision.as_deref());
-            let decision = explained.or(blamed).unwrap_or_default().to_owned();
+            let likelier = witness.likelier_writer(&found);
+            let decision = explained
+                .or(likelier.as_deref())
+                .or(blamed)
+                .unwrap_or_default()
+                .to_owned();
             return Ok(Some((decision, found.mismatch.to_string())));
         }
     }

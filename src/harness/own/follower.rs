@@ -229,9 +229,10 @@ impl<'a> Follower<'a> {
             (breach.explanation.as_ref()).filter(|_| is_vague || habit.is_some())
         {
             (breach.decision, breach.fault) = (explained.decision.clone(), None);
-        } else if matches!(found.mismatch, Mismatch::Missing { .. })
-            && let Some(decision) = witness.nearest_to_forbidding(steps[index])
-        {
+        } else if let Some(decision) = match found.mismatch {
+            Mismatch::Missing { .. } => witness.nearest_to_forbidding(steps[index]),
+            _ => witness.likelier_writer(&found),
+        } {
             (breach.decision, breach.fault) = (decision, None);
             breach.cause = found.mismatch.to_string();
         }
@@ -284,13 +285,9 @@ fn exchange(mismatch: &Mismatch, step: &Step) -> Exchange {
             Some(json!({"result": expected})),
             Some(json!({"result": actual})),
         ),
-        Mismatch::Forbidden { legal, .. } => (
-            legal.as_ref().map(|legal| json!({"moves": legal})),
-            Some(listed()),
-        ),
-        Mismatch::NotOffered { legal, .. } | Mismatch::Missing { legal, .. } => {
-            (Some(json!({"moves": legal})), Some(listed()))
-        }
+        Mismatch::Forbidden { legal, .. }
+        | Mismatch::NotOffered { legal, .. }
+        | Mismatch::Missing { legal, .. } => (Some(json!({"moves": legal})), Some(listed())),
         Mismatch::AfterEnd { .. } => (Some(json!({"moves": []})), Some(listed())),
         Mismatch::Position { differences, .. } | Mismatch::Deal { differences, .. } => {
             let sides = differences.iter().map(|one| {
