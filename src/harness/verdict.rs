@@ -23,8 +23,10 @@ pub enum Subject {
     Nothing,
     /// An engine, whose games were played.
     Games,
-    /// An engine that played no game, or a server.
+    /// An engine that played no game.
     Answers,
+    /// A server, whose scenarios and watches say what they can.
+    Server,
 }
 
 /// How many of a decision's own examples and scenarios passed.
@@ -53,7 +55,7 @@ pub fn verdict(id: &str, passed: Passed, subject: Subject, code: &CodeCoverage) 
     // No example can show that a view keeps its secrets, or that a draw is fair.
     let is_answered = |claim: Claim, tally: &Tally| {
         let needs_games = matches!(claim, Claim::View | Claim::Chance) || tally.lack.is_some();
-        passed.by_subject > 0 && !(needs_games && subject == Subject::Games)
+        passed.by_subject > 0 && !(needs_games && subject != Subject::Server)
     };
     let mut open = claims
         .iter()
@@ -97,7 +99,7 @@ fn advice(claim: Claim, subject: Subject) -> &'static str {
         Claim::Answer => {
             "the engine was never asked its `rule.answer`: offer the operation, and give it an example or a `rule.inputs`"
         }
-        _ if subject == Subject::Answers => {
+        _ if subject != Subject::Games => {
             "no engine played a game by its code: name one that plays whole games with --engine, and play some hands"
         }
         Claim::Forbid => {

@@ -364,3 +364,15 @@ fn an_option_switches_off_a_rule_that_only_its_other_value_gives_work_to() {
         "{report}"
     );
 }
+
+#[test]
+fn an_example_is_no_evidence_of_a_deal_or_a_view() {
+    let code = "rule.start((draw) => ({seat: draw.int(0, 1)})); rule.view((p) => p.seat);";
+    let example = "```yaml\nexamples: [{ask: {op: seats}, expect: {count: 2}}]\n```\n";
+    let engine = Engine::new().on("seats", |_: Value| json!({"count": 2}));
+    let (names, report) = failures(&(decision("deal", code) + example), engine);
+    assert!(
+        names == ["deal"] && report.contains("no engine played a game"),
+        "{report}"
+    );
+}

@@ -250,7 +250,8 @@ fn subject(harness: &Harness<'_>, plan: &CheckPlan<'_>, report: &Check) -> Subje
             .any(|run| run.id.starts_with("fuzz.") && run.hands > 0);
     match (&harness.engine, &plan.server) {
         (Some(_), _) if has_played => Subject::Games,
-        (Some(_), _) | (_, Some(Server::Url(_) | Server::Command(_))) => Subject::Answers,
+        (Some(_), _) => Subject::Answers,
+        (_, Some(Server::Url(_) | Server::Command(_))) => Subject::Server,
         _ => Subject::Nothing,
     }
 }

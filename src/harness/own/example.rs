@@ -97,19 +97,14 @@ impl Trier {
         moves: &[Value],
         ours: &Value,
     ) -> Result<Tried, Stop> {
-        if link.takes_positions_as_states() {
-            // A state holds more than the rules speak of, such as its generator of chance.
-            let mut state = link.first_state()?;
-            for (name, field) in position
-                .as_object()
-                .into_iter()
-                .flatten()
-                .filter(|_| state.is_object())
-                .collect::<Vec<_>>()
-            {
-                state[name] = field.clone();
+        // A state holds more than the rules speak of, such as its generator of chance.
+        if link.takes_positions_as_states()
+            && let Some(given) = position.as_object_mut()
+            && let Value::Object(state) = link.first_state()?
+        {
+            for (name, field) in state {
+                given.entry(name).or_insert(field);
             }
-            position = state;
         }
         let mut engine = match load(link, Seed(0), &position, moves)? {
             Ok(engine) => engine,

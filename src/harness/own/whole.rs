@@ -369,15 +369,10 @@ impl<'a> Whole<'a> {
         let Some(next) = told.steps.get(self.moves_played + 1) else {
             return Err(self.link.refused(Some(chosen), &told.request, &told.reply));
         };
-        let is_over = next.snapshot.turn.is_none() && next.made.is_none();
-        if is_over
-            && told.is_refused()
-            && next.snapshot.result.is_null()
-            && told
-                .request
-                .get("moves")
-                .is_none_or(|given| given[self.moves_played + 1].is_null())
-        {
+        // With no further move to refuse, an error at the end of play is that of the result.
+        let given = told.request["moves"].as_array().map_or(0, Vec::len);
+        let is_last = next.snapshot.turn.is_none() && given <= self.moves_played + 1;
+        if is_last && told.is_refused() && next.snapshot.result.is_null() {
             return Err(self.link.refused(None, &told.request, &told.reply));
         }
         (self.told, self.moves_played) = (told, self.moves_played + 1);
