@@ -93,7 +93,10 @@ pub fn consult(trail: &Trail<'_>, review: &mut Review) -> Result<(), Stop> {
                     let fault = format!("{}:{name}", breach.fault.unwrap_or_default());
                     breach.fault = Breach::general(GeneralCheck::BotIsLegal, &fault, "").fault;
                 }
-                breach.exchange.request = request.or(move_request(engine, seed)?);
+                breach.exchange.request = match request {
+                    None => move_request(engine, seed)?,
+                    sent => sent,
+                };
                 review.breaches.push(trail.at(after, breach));
             }
         }

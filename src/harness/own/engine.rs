@@ -65,6 +65,18 @@ impl<'a> Engine<'a> {
         }
     }
 
+    /// The legal moves, of which there are none once play is over.
+    pub fn listed(&self) -> &[Value] {
+        self.now().turn.as_ref().map_or(&[], |turn| &turn.moves)
+    }
+
+    /// The position, if the engine was asked for it.
+    pub fn known_position(&self) -> Option<Value> {
+        Some(&self.now().position)
+            .filter(|position| !position.is_null())
+            .cloned()
+    }
+
     /// Whether one of the game's seats is on turn. The referee reports any other.
     pub fn has_seat_on_turn(&self) -> bool {
         let turn = self.now().turn.as_ref();
@@ -78,6 +90,14 @@ impl<'a> Engine<'a> {
 
     pub fn gives_results(&self) -> bool {
         matches!(self.source, Source::Whole(_)) || self.link.offers(protocol::RESULT)
+    }
+}
+
+/// None if the engine refuses what it was asked.
+pub fn unless_refused<T>(result: Result<T, Stop>) -> Result<Option<T>, Stop> {
+    match result {
+        Err(Stop::BadRecord(_) | Stop::Breach(_)) => Ok(None),
+        other => other.map(Some),
     }
 }
 

@@ -124,7 +124,7 @@ impl Trier {
         let machine = &self.judge.machine;
         let mut held = machine.position(&position)?;
         for made in moves {
-            let listed = engine.turn().map_or(&[][..], |turn| &turn.moves);
+            let listed = engine.listed();
             let is_listed = only_in(std::slice::from_ref(made), listed).is_empty();
             let error = match (machine.refusal(&held, made)?, is_listed) {
                 (Some(ours), false) => return Ok(Ok(json!({ "error": ours }))),
@@ -144,7 +144,7 @@ impl Trier {
             return Ok(Ok(json!({ "refused": error })));
         }
         let now = engine.now();
-        let listed = engine.turn().map_or(&[][..], |turn| &turn.moves);
+        let listed = engine.listed();
         let mut theirs = json!({"legal": listed, "position": now.position, "result": now.result});
         if let Some(fields) = theirs.as_object_mut() {
             fields.retain(|key, _| ours.get(key).is_some());

@@ -244,7 +244,7 @@ fn claims<'e>(engine: &'e Engine<'_>) -> Claims<'e> {
     let now = engine.now();
     Claims {
         seat: now.turn.as_ref().map(|turn| turn.seat),
-        moves: now.turn.as_ref().map_or(&[], |turn| &turn.moves),
+        moves: engine.listed(),
         result: engine.gives_results().then_some(&now.result),
     }
 }

@@ -43,7 +43,7 @@ pub fn moves(trail: &Trail<'_>) -> Result<Vec<Vec<Attempt>>, Stop> {
         dice.shuffle(&mut turns);
         let (mut near, mut foreign) = (Vec::new(), Vec::new());
         for (after, engine) in turns.into_iter().take(POSITIONS) {
-            let listed = listed(engine);
+            let listed = engine.listed();
             for place in [0, dice.below(listed.len()), listed.len() - 1] {
                 near.extend(
                     near_misses(&listed[place])
@@ -63,7 +63,7 @@ pub fn moves(trail: &Trail<'_>) -> Result<Vec<Vec<Attempt>>, Stop> {
         dice.shuffle(&mut sort);
         let mut attempts = Vec::new();
         for (after, offer) in sort {
-            let offer = only_in(&[offer], listed(&trail.course.engines[after])).pop();
+            let offer = only_in(&[offer], trail.course.engines[after].listed()).pop();
             let attempt = offer.map(|offer| Attempt { after, offer });
             attempts.extend(attempt.filter(|attempt| !attempts.contains(attempt)));
             if attempts.len() == most(trail) {
@@ -75,10 +75,6 @@ pub fn moves(trail: &Trail<'_>) -> Result<Vec<Vec<Attempt>>, Stop> {
     Ok(sorts.into_iter().map(attempts).collect())
 }
 
-fn listed<'e>(engine: &'e Engine<'_>) -> &'e [Value] {
-    engine.turn().map_or(&[], |turn| &turn.moves)
-}
-
 /// What the next other seat does when its turn comes, and what the code would let it do now.
 fn of_another_seat(trail: &Trail<'_>, after: usize) -> Result<Vec<Value>, Stop> {
     let seat_of = |engine: &Engine<'_>| engine.turn().map(|turn| turn.seat);
@@ -86,7 +82,7 @@ fn of_another_seat(trail: &Trail<'_>, after: usize) -> Result<Vec<Value>, Stop> 
     let Some((_, next)) = later.find(|(_, next)| seat_of(next) != seat_of(here)) else {
         return Ok(Vec::new());
     };
-    let mut moves = listed(next).to_vec();
+    let mut moves = next.listed().to_vec();
     if let Some(judge) = trail.judge.filter(|_| here.now().position.is_object()) {
         let (machine, mut position) = (judge.spare()?, here.now().position.clone());
         position["seat"] = seat_of(next).into();
@@ -188,8 +184,8 @@ pub fn attempt_all(trail: &Trail<'_>, attempts: &[Attempt]) -> Result<Vec<Lapse>
             change,
             forbidder: forbidden.and_then(|forbidden| forbidden.origin.decision),
             seat: engine.turn().map(|turn| turn.seat),
-            legal: listed(engine).to_vec(),
-            position: Some(position.clone()).filter(|position| !position.is_null()),
+            legal: engine.listed().to_vec(),
+            position: engine.known_position(),
             exchange,
         });
     }

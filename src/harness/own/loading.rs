@@ -7,8 +7,7 @@ use super::follower::Judge;
 use super::link::{Link, Start};
 use super::trail::Trail;
 use crate::games::{
-    Breach, Contrast, Dice, Exchange, GeneralCheck, Review, Rules, Seed, Stop, changed_moves,
-    headline,
+    Breach, Contrast, Dice, Exchange, GeneralCheck, Review, Seed, Stop, changed_moves, headline,
 };
 use crate::text::brief;
 
@@ -146,10 +145,9 @@ pub fn check(trail: &Trail<'_>, review: &mut Review) -> Result<(), Stop> {
             }
             Err(_) => continue,
         };
-        let [moves, loaded_moves] =
-            [engine, &loaded].map(|one| one.turn().map_or(&[][..], |turn| &turn.moves));
         let departure = departure(trail.judge, position, &loaded)?.or_else(|| {
-            changed_moves(moves, loaded_moves).map(|change| format!("the legal moves {change}"))
+            changed_moves(engine.listed(), loaded.listed())
+                .map(|change| format!("the legal moves {change}"))
         });
         // An engine that ignores a position is in the first one by luck.
         if (departure.is_some() || after == 0) && has_dealt(&loaded, seed, trail.judge)? {

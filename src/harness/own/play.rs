@@ -76,17 +76,13 @@ impl Game<'_> {
 
     /// The engine's own spelling of a move, in which `2.0` may stand for `2`.
     fn as_listed(&self, written: &Value) -> Value {
-        let listed = self.subject.turn().map_or(&[][..], |turn| &turn.moves);
+        let listed = self.subject.listed();
         let same = listed.iter().find(|listed| equal(listed, written));
         same.unwrap_or(written).clone()
     }
 
     fn but_legal(&self) -> String {
-        let turn = self.subject.turn();
-        but_legal(
-            turn.map(Turn::seat),
-            turn.map_or(&[][..], |turn| &turn.moves),
-        )
+        but_legal(self.subject.turn().map(Turn::seat), self.subject.listed())
     }
 }
 
@@ -246,8 +242,6 @@ impl Narration for Game<'_> {
     }
 
     fn position(&self) -> Option<Value> {
-        Some(&self.subject.now().position)
-            .filter(|position| !position.is_null())
-            .cloned()
+        self.subject.known_position()
     }
 }

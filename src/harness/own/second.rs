@@ -126,7 +126,7 @@ fn breach(fault: &str, cause: String, expected: Value, actual: Value) -> Breach 
 /// Two programs may spell a number or order a list differently, so plain equality will not do.
 impl<'e> Reference<Engine<'e>> for SecondAdapter<'_> {
     fn follow(&mut self, chosen: &Value, _: &Engine<'e>) -> Result<(), Stop> {
-        let listed = self.reading.turn().map_or(&[][..], |turn| &turn.moves);
+        let listed = self.reading.listed();
         let own_spelling = listed.iter().find(|listed| equal(listed, chosen));
         let chosen = own_spelling.unwrap_or(chosen).clone();
         self.reading.apply(&chosen)

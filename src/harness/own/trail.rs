@@ -62,10 +62,9 @@ impl<'a> Trail<'a> {
     }
 
     pub fn at(&self, after: usize, breach: Breach) -> Noted {
-        let position = self.course.engines[after].now().position.clone();
         Noted {
             after,
-            position: Some(position).filter(|position| !position.is_null()),
+            position: self.course.engines[after].known_position(),
             breach,
         }
     }

@@ -38,16 +38,16 @@ impl Walk<'_> {
                 .filter(|one| !here.legal.contains(one));
             attempts.extend(suspects.cloned().map(|offer| Attempt { after, offer }));
         }
-        let nonsense = self.nonsense();
-        let is_inspected = self.is_inspected();
-        attempts.extend(nonsense.clone().filter(|_| is_inspected));
+        if self.is_inspected() {
+            attempts.extend(self.nonsense());
+        }
         attempts.sort_by_key(|attempt| attempt.after);
         let lapses = self.attempt_all(&attempts)?;
 
         // An engine that accepts nonsense has one fault, not one for each kind of move.
         let is_accepted = |lapse: &Lapse| lapse.change.is_none();
         let accepts_all = lapses.iter().any(is_accepted)
-            && (self.attempt_all(nonsense.as_slice())?.iter()).any(is_accepted);
+            && (self.attempt_all(self.nonsense().as_slice())?.iter()).any(is_accepted);
         (self.transcript).count(GeneralCheck::RefusesIllegal, attempts.len() as u64);
         for lapse in lapses {
             let noted = Noted {

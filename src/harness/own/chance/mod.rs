@@ -8,7 +8,7 @@ mod weighing;
 
 use rustc_hash::FxHashSet;
 
-use super::engine::Engine;
+use super::engine::{Engine, unless_refused};
 use super::follower::{Judge, breach};
 use super::link::{Link, Start};
 use crate::code::{Choices, Claim, Disagreement, Machine, Mismatch, Position, RuleKind};
@@ -100,11 +100,7 @@ impl<'a> Sampler<'a> {
             positions: true,
             ..start
         };
-        match Engine::start(self.engine, start, script) {
-            Ok(engine) => Ok(Some(engine)),
-            Err(Stop::BadRecord(_)) => Ok(None),
-            Err(stop) => stop.unless_breach().map(|()| None),
-        }
+        unless_refused(Engine::start(self.engine, start, script))
     }
 }
 

@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::Moment;
 use super::pieces::{self, Piece};
-use super::trial::{started, unless_refused};
+use super::trial::started;
 use crate::games::{Dice, Rules, Seed, Stop};
-use crate::harness::own::engine::Engine;
+use crate::harness::own::engine::{Engine, unless_refused};
 use crate::harness::own::link::Start;
 
 /// So many other games are enough for most questions.

@@ -9,7 +9,7 @@ use super::redeal::{Change, changed};
 use super::sight::Sight;
 use crate::adapter::{protocol, refusal};
 use crate::games::{Exchange, Rules, Stop, View};
-use crate::harness::own::engine::Engine;
+use crate::harness::own::engine::{Engine, unless_refused};
 use crate::harness::own::link::{Link, Start, take};
 use crate::harness::own::play::UNNAMED_BOT;
 use crate::pattern::{difference, equal};
@@ -67,13 +67,6 @@ pub fn bots_of<'e>(engine: &'e Engine<'_>) -> Vec<(&'e str, &'e Value)> {
 /// The engine in a first position. None if it refuses to start there.
 pub fn started(link: &Link, start: Start) -> Result<Option<Engine<'_>>, Stop> {
     unless_refused(Engine::start(link, start, Some(&[])))
-}
-
-pub fn unless_refused<T>(result: Result<T, Stop>) -> Result<Option<T>, Stop> {
-    match result {
-        Err(Stop::BadRecord(_) | Stop::Breach(_)) => Ok(None),
-        other => other.map(Some),
-    }
 }
 
 impl Given {
