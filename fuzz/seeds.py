@@ -22,7 +22,7 @@ def sections(document: str) -> list[str]:
 
 
 def seeds(parser: str) -> Iterator[str]:
-    documents = texts("spec/*.md", "examples/**/*.md", "src/harness/init/**/*.md")
+    documents = texts("spec/*.md", "examples/**/*.md", "src/commands/init/**/*.md")
     if parser == "documents":
         yield from (section for document in documents for section in sections(document))
     elif parser == "scenarios":

@@ -11,16 +11,15 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::adapter::Program;
-use crate::adapter::{Adapter, Trouble, TroubleKind, protocol, refusal};
-use crate::error::Error;
-use crate::games::{Seed, op_of};
-use crate::harness::check::{CheckPlan, check};
-use crate::harness::known::Known;
-use crate::harness::scenario::Clock;
-use crate::harness::setup::Harness;
-use crate::language::Language;
+use crate::adapter::{Adapter, Program, Trouble, TroubleKind, op_of, protocol, refusal};
+use crate::base::Seed;
+use crate::base::error::Error;
+use crate::commands::check::{CheckPlan, check};
+use crate::drive::Clock;
+use crate::finding::known::Known;
+use crate::project::harness::Harness;
 use crate::report::Sheet;
+use crate::report::language::Language;
 use crate::spec::{Spec, Values};
 
 type Handler = dyn Fn(&Value) -> Result<Value, serde_json::Error> + Send + Sync;

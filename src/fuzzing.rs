@@ -1,15 +1,15 @@
 //! What `fuzz/run.sh` feeds to our own parsers. Each takes any bytes, and must neither panic nor hang.
 
+use crate::base::text::decode;
 use crate::code::Script;
-use crate::games::{self, Record};
-use crate::harness::check::validate_built_in;
-use crate::harness::replay::{Reading, Replays, replay_file};
-use crate::harness::scenario::{Suite, read_any_message};
-use crate::harness::setup::Harness;
-use crate::language::Language;
+use crate::commands::check::validate_built_in;
+use crate::commands::replay::{ReplayOptions, Replays, replay_file};
+use crate::drive::{Suite, read_any_message};
+use crate::play::{self, Record};
+use crate::project::harness::Harness;
 use crate::report::Sheet;
+use crate::report::language::Language;
 use crate::spec::{Spec, SpecError, Values};
-use crate::text::decode;
 
 /// Reads `bytes` with the parser of this name.
 pub fn parse(parser: &str, bytes: &[u8]) {
@@ -38,14 +38,14 @@ fn scenarios(text: &str) -> Result<Suite, SpecError> {
 /// Judges the records, and draws the report.
 fn replay(file: &str, text: &str) -> Option<Replays> {
     thread_local!(static VALUES: Values = Values::of(Spec::embedded()));
-    let reading = Reading {
+    let options = ReplayOptions {
         file,
         viewer: None,
         strict: false,
     };
     let replays = VALUES.with(|values| {
         let harness = Harness::plain(Spec::embedded(), values);
-        replay_file(&harness, text, None, reading, |_| Ok(())).ok()
+        replay_file(&harness, text, None, options, |_| Ok(())).ok()
     })?;
     let sheet = Sheet::new(&replays, "replay", "", Language::En).expect("a report");
     let shown = sheet.text(false);
@@ -61,7 +61,7 @@ fn pdn(text: &str) {
     };
     let replays = replay("games.pdn", text).unwrap_or_default();
     for game in replays.shown.iter().filter(|game| game.failures.is_empty()) {
-        let exported = games::named(&game.record.game).and_then(|rules| rules.export(&game.record));
+        let exported = play::named(&game.record.game).and_then(|rules| rules.export(&game.record));
         let exported = exported.expect("checkers has a notation");
         let again = replay("exported.pdn", &exported).unwrap_or_default();
         let is_same = match again.shown.as_slice() {
@@ -77,7 +77,10 @@ mod tests {
     #[test]
     fn no_input_that_is_cut_short_brings_a_parser_down() {
         for (parser, whole) in [
-            ("documents", include_str!("harness/init/templates/rules.md")),
+            (
+                "documents",
+                include_str!("commands/init/templates/rules.md"),
+            ),
             (
                 "scenarios",
                 include_str!("../examples/servers/colyseus/rules.md"),

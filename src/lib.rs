@@ -10,30 +10,21 @@
 
 mod adapter;
 mod api;
+mod base;
+mod builtin;
 #[cfg(feature = "cli")]
 mod cli;
 mod code;
-mod cuatrola;
-mod error;
+mod commands;
+mod drive;
+mod finding;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
-mod games;
-mod harness;
-mod interrupt;
-mod language;
-mod online;
-mod pattern;
-mod program;
+mod play;
+mod project;
 mod report;
-#[cfg(feature = "server")]
-mod server;
-#[cfg(feature = "server")]
-mod simulation;
-mod sockets;
 mod spec;
-mod text;
-mod trouble;
 
 // Only a feature of it is needed: the cryptography for `wss://` servers.
 use rustls as _;
@@ -42,7 +33,7 @@ use rustls as _;
 use mimalloc as _;
 
 pub use api::{Engine, Report};
+pub use base::error::Error;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use error::Error;

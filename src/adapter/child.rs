@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::connection::Connection;
 use super::protocol::{self, HelloReply};
 use super::{Adapter, StartError, Trouble, TroubleKind, excerpt, refusal};
-use crate::games::{op_of, parse_request};
+use crate::adapter::{op_of, parse_request};
 
 const LEGAL: &str = "cuatrola.legal";
 const ALLOWS: &str = "cuatrola.allows";

@@ -9,10 +9,10 @@ use serde_json::{Map, Value};
 
 use super::pipes::Pipes;
 use super::tail::Tail;
-use super::{Trouble, TroubleKind, excerpt};
-use super::{process, protocol};
-use crate::error::Error;
-use crate::games::{Operation, op_of};
+use super::{Trouble, TroubleKind, excerpt, protocol};
+use crate::adapter::{Operation, op_of};
+use crate::base::error::Error;
+use crate::base::process;
 
 const MIB: usize = 1 << 20;
 
@@ -119,7 +119,7 @@ impl Connection {
                 return Ok(reply);
             }
             let noise = (self.pipes.bytes_read() - read_before) as usize;
-            if crate::interrupt::requested() {
+            if crate::base::interrupt::requested() {
                 return Err((TroubleKind::Interrupted, "the run was stopped".into()));
             } else if self.pipes.stdout_is_closed() || (ending.is_some() && (late || !heard)) {
                 return Err(self.explain_silence());

@@ -1,34 +1,32 @@
 //! The JSON-lines protocol, and the two kinds of [`Adapter`] that speak it: [`BuiltIn`] in this
 //! process, and [`Child`] over a pipe. The protocol is described in docs/adapters.md.
 
-mod built_in;
 mod child;
+pub mod compare;
 mod connection;
-mod orphans;
+mod operation;
 mod pipes;
-mod plant;
 mod program;
 mod schema;
 mod serve;
 mod tail;
 #[cfg(test)]
 mod tests;
+mod trouble;
 
-pub mod process;
 pub mod protocol;
 
 use std::time::Duration;
 
 use serde_json::Value;
 
-pub use crate::text::excerpt;
-pub use crate::trouble::{StartError, Trouble, TroubleKind};
-pub use built_in::BuiltIn;
+pub use crate::base::text::excerpt;
 pub use child::{Child, Greeting};
-pub use plant::{faults, plant};
+pub use operation::{Operation, op_of, parse_request, to_fields, to_reply, to_request};
 pub use program::{Offers, Program};
 pub use schema::schema;
 pub use serve::serve;
+pub use trouble::{StartError, Trouble, TroubleKind};
 
 /// How long a reply may take, unless `--timeout` says otherwise.
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);

@@ -10,8 +10,8 @@ use std::time::Duration;
 use arrayvec::ArrayVec;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::process::Process;
 use super::tail::Tail;
+use crate::base::process::Process;
 
 const CHUNK_BYTES: usize = 64 * 1024;
 

@@ -7,7 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::games::{self, Operation, Seed};
+use crate::adapter::Operation;
+use crate::base::Seed;
+use crate::play;
 
 pub const VERSION: u32 = 1;
 
@@ -319,7 +321,7 @@ fn check_play_reply(reply: &Value) -> Result<(), String> {
     }
     let facts = ["seats", "max_moves", "spectators", "trusts_moves", "loads"]
         .map(|key| (key.to_owned(), reply[key].clone()));
-    games::parse_request::<Facts>(&facts.into_iter().collect()).map(drop)
+    crate::adapter::parse_request::<Facts>(&facts.into_iter().collect()).map(drop)
 }
 
 /// Every operation of the protocol: ours first, then each registered game's.
@@ -342,7 +344,7 @@ pub fn operations() -> &'static [Operation] {
                 ..Operation::new::<PlayRequest, PlayReply>(PLAY, "A whole game in one request.")
             },
         ];
-        let of_games = games::all().flat_map(|game| game.operations());
+        let of_games = play::all().flat_map(|game| game.operations());
         general.into_iter().chain(of_games).collect()
     });
     &OPERATIONS

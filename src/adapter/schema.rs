@@ -4,7 +4,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
 use super::protocol::{self, VERSION};
-use crate::games::Operation;
+use crate::adapter::Operation;
 
 /// A line is valid if it is a request, a reply or a refusal. To check one operation, point a
 /// validator at `#/$defs/OP.request` or `#/$defs/OP.reply`.

@@ -5,12 +5,13 @@ use std::num::NonZeroUsize;
 use super::game::{GameArgs, remove_flag};
 use super::testing::{JobArgs, MOST_JOBS};
 use super::{Context, Verdict};
-use crate::error::Error;
-use crate::games::{Seed, Stop};
-use crate::harness::arena::{Arena, Entrant};
-use crate::harness::registry::GameChoice;
-use crate::harness::setup::Harness;
-use crate::harness::statistics::Hypotheses;
+use crate::base::Seed;
+use crate::base::error::Error;
+use crate::base::statistics::Hypotheses;
+use crate::commands::arena::{Arena, Entrant};
+use crate::play::Stop;
+use crate::project::choice::GameChoice;
+use crate::project::harness::Harness;
 use crate::report::arena::{ArenaReport, Entry};
 
 const MOST_SEQUENTIAL_DEALS: u64 = 200_000;
@@ -113,7 +114,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
         seed: args.seed,
         pairings,
         failures,
-        interrupted: crate::interrupt::requested(),
+        interrupted: crate::base::interrupt::requested(),
     })
 }
 

@@ -4,16 +4,16 @@ use std::time::Duration;
 
 use super::flags::RuleFlags;
 use super::{Context, Verdict, testing};
-use crate::adapter::DEFAULT_TIMEOUT;
-use crate::adapter::Program;
-use crate::error::Error;
-use crate::games::{self, Seed};
-use crate::harness::audit::{Audit, Base, Programs, Rules, Sample, survey};
-use crate::harness::check::validate_built_in;
-use crate::harness::own_tests::{Meant, is_built_in, is_makers_project, is_served, value_of};
-use crate::harness::scenario::Server;
-use crate::harness::setup::{Harness, greeting};
-use crate::online;
+use crate::adapter::{DEFAULT_TIMEOUT, Program};
+use crate::base::Seed;
+use crate::base::error::Error;
+use crate::builtin::online;
+use crate::commands::audit::{Audit, Base, Programs, Rules, Sample, survey};
+use crate::commands::check::validate_built_in;
+use crate::drive::Server;
+use crate::play;
+use crate::project::harness::{Harness, greeting};
+use crate::project::own_tests::{Meant, is_built_in, is_makers_project, is_served, value_of};
 use crate::spec::{Profile, Spec, Values};
 
 /// Weigh the rules or a change against the sources, and measure what it alters
@@ -119,7 +119,7 @@ fn refuse_built_in_values(context: &Context) -> Result<(), Error> {
     let is_ours = |id: &&str| {
         let is_known = spec.decision(id).is_some();
         value_of(spec, &context.values, id).is_none()
-            || (!is_known && games::ruled_by(spec.defaults(), id).next().is_some())
+            || (!is_known && play::ruled_by(spec.defaults(), id).next().is_some())
     };
     match ids.find(is_ours) {
         Some(id) => Err(Error::new(format!(

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::servers::ServerArgs;
 use super::testing::{self, BotArgs, EngineArgs, FailureArgs, JobArgs, SampleArgs};
 use super::{Context, Verdict};
-use crate::error::Error;
-use crate::games::Seed;
-use crate::harness::check::{CheckPlan, check};
-use crate::harness::known::CHECK;
+use crate::base::Seed;
+use crate::base::error::Error;
+use crate::commands::check::{CheckPlan, check};
+use crate::finding::known::CHECK;
 
 /// Test every decision, fuzz each game, replay the pinned records and drive the server
 #[derive(clap::Args)]

@@ -1,7 +1,7 @@
 //! `renuncio completions`
 
 use super::{Verdict, output};
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]

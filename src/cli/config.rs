@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use toml::{Spanned, Value};
 
+use crate::base::text;
 use crate::spec::{self, SpecError};
-use crate::text;
 
 pub const FILE_NAME: &str = "renuncio.toml";
 

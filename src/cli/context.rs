@@ -8,9 +8,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::config::Config;
 use super::flags::{Flags, Format, RuleFlags};
 use super::{Verdict, actions, output};
-use crate::error::Error;
-use crate::harness::merge;
-use crate::language::Language;
+use crate::base::error::Error;
+use crate::commands::merge;
+use crate::report::language::Language;
 use crate::report::{Report, Sheet, github};
 use crate::spec::{Spec, Values};
 

@@ -7,11 +7,11 @@ use super::testing::{
     self, BotArgs, EngineArgs, FailureArgs, JobArgs, SampleArgs, broken_decisions,
 };
 use super::{Context, Verdict, output};
-use crate::error::Error;
-use crate::games::Seed;
-use crate::harness::fuzz::{Fuzz, FuzzPlan, fuzz};
-use crate::harness::inputs::{Operations, Subjects};
-use crate::harness::jobs::Shard;
+use crate::base::Seed;
+use crate::base::error::Error;
+use crate::base::jobs::Shard;
+use crate::commands::fuzz::{Fuzz, FuzzPlan, fuzz};
+use crate::commands::inputs::{Operations, Subjects};
 use crate::report::{count, duration};
 
 /// Play seeded games, checking every move against the rules

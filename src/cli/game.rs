@@ -2,11 +2,11 @@
 
 use super::testing::{EngineArgs, JobArgs};
 use super::{Context, output};
-use crate::cuatrola;
-use crate::error::Error;
-use crate::games;
-use crate::harness::registry::{GameChoice, SharedGame, USUAL_GAME};
-use crate::harness::setup::Harness;
+use crate::base::error::Error;
+use crate::builtin::cuatrola::instruments;
+use crate::play;
+use crate::project::choice::{GameChoice, SharedGame, USUAL_GAME};
+use crate::project::harness::Harness;
 use crate::spec::Values;
 
 #[derive(clap::Args)]
@@ -108,12 +108,12 @@ pub fn remove_flag(words: &mut Vec<String>, flag: &str) {
 }
 
 pub fn is_cuatrola(choice: &GameChoice) -> bool {
-    matches!(choice.game, SharedGame::BuiltIn(game) if game.name() == cuatrola::NAME)
+    matches!(choice.game, SharedGame::BuiltIn(game) if game.name() == instruments::NAME)
 }
 
 /// In a maker's documents, a decision that has the id of one of Cuatrola's is not Cuatrola's.
 pub fn built_in_values(harness: &Harness<'_>, choice: &GameChoice) -> Values {
-    match games::is_subject_of(harness.spec, &*choice.game) {
+    match play::is_subject_of(harness.spec, &*choice.game) {
         true => harness.planted.clone(),
         false => harness.planted.without_documents(harness.spec),
     }
@@ -153,7 +153,7 @@ impl CuatrolaArgs {
 
     /// The words that make another command choose Cuatrola too.
     pub fn flags(&self) -> Vec<String> {
-        let flag = |_| ["--game", cuatrola::NAME].map(str::to_owned);
+        let flag = |_| ["--game", instruments::NAME].map(str::to_owned);
         self.game.iter().flat_map(flag).collect()
     }
 }

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{Context, Verdict};
-use crate::error::Error;
-use crate::harness::init::server::{self, Transport};
-use crate::harness::init::{self, Runtime};
+use crate::base::error::Error;
+use crate::commands::init::server::{self, Transport};
+use crate::commands::init::{self, Runtime};
 
 /// Write a rules document, an adapter and a CI step, keeping any that you have
 #[derive(clap::Args)]

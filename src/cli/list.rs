@@ -1,10 +1,10 @@
 //! `renuncio list`.
 
 use super::{Context, Verdict};
-use crate::error::Error;
-use crate::games;
-use crate::harness::check::validate;
-use crate::harness::scenario::Suite;
+use crate::base::error::Error;
+use crate::commands::check::validate;
+use crate::drive::Suite;
+use crate::play;
 use crate::report::list::List;
 
 /// List the decisions of the documents, with their values and tests
@@ -19,7 +19,7 @@ pub fn run(_: Args, context: &Context) -> Result<Verdict, Error> {
     // Only its engine knows the operations of a game that is not built in.
     let has_engine = context.config.engine.is_some();
     validate(&context.spec, &|op| {
-        has_engine || games::owner_of(op).is_none()
+        has_engine || play::owner_of(op).is_none()
     })?;
     Suite::compile(&context.spec)?;
     context.emit(&List::new(&context.spec, &context.values))

@@ -6,12 +6,12 @@ use clap::value_parser;
 
 use super::servers::CrowdArgs;
 use super::{Context, Verdict};
-use crate::error::Error;
-use crate::harness::load::Load;
-use crate::harness::scenario::{Clock, Server, Suite};
-use crate::online::Rules;
+use crate::base::error::Error;
+use crate::builtin::online::Rules;
+use crate::builtin::simulation::load as built_in;
+use crate::drive::load::Load;
+use crate::drive::{Clock, Server, Suite};
 use crate::report;
-use crate::simulation::load as built_in;
 
 const MOST_SECONDS: u64 = 3600;
 

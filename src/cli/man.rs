@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap_mangen::Man;
 
 use super::{Verdict, output};
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// Print the manual page, or write one for every command
 #[derive(clap::Args)]

@@ -1,16 +1,13 @@
 //! The command line: one file for each command, arguments in, exit code out.
 
 mod actions;
-mod adapter;
 mod arena;
 mod audit;
-mod bench;
+mod builtin;
 mod check;
 mod completions;
 mod config;
 mod context;
-mod daily;
-mod find_seed;
 mod flags;
 mod fuzz;
 mod game;
@@ -26,10 +23,8 @@ mod perft;
 mod project;
 mod prove;
 mod replay;
-mod serve;
 mod servers;
 mod simulate;
-mod solve;
 mod stats;
 mod testing;
 mod watch;
@@ -38,8 +33,9 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, FromArgMatches, Subcommand};
 
-use crate::error::Error;
-use crate::interrupt;
+use crate::base::error::Error;
+use crate::base::interrupt;
+use builtin::{adapter, bench, daily, find_seed, serve, solve};
 pub use context::Context;
 use flags::Flags;
 
@@ -98,7 +94,7 @@ pub fn run_command_line() -> ExitCode {
     let matches = definition().get_matches();
     // The server stops in its own way, and the adapter has nothing to report.
     if !matches!(matches.subcommand_name(), Some("serve" | "adapter")) {
-        interrupt::listen(crate::adapter::process::stop_all);
+        interrupt::listen(crate::base::process::stop_all);
     }
     let result = from_project_root(matches).and_then(|matches| watch_or_execute(&matches));
     if let Err(error) = &result {

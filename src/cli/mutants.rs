@@ -2,15 +2,15 @@
 
 use super::{Context, Verdict, testing};
 use crate::adapter::{DEFAULT_TIMEOUT, Program};
-use crate::error::Error;
-use crate::games;
-use crate::harness::check::validate_built_in;
-use crate::harness::contrast::GAMES;
-use crate::harness::mutants::{MutantsPlan, mutants};
-use crate::harness::own_tests::{Meant, is_makers};
-use crate::harness::registry::GameChoice;
-use crate::harness::selection::Selection;
-use crate::harness::setup::{Harness, greeting};
+use crate::base::error::Error;
+use crate::base::selection::Selection;
+use crate::commands::check::validate_built_in;
+use crate::commands::mutants::{MutantsPlan, mutants};
+use crate::finding::contrast::GAMES;
+use crate::play;
+use crate::project::choice::GameChoice;
+use crate::project::harness::{Harness, greeting};
+use crate::project::own_tests::{Meant, is_makers};
 
 /// Make each value and line of rule code wrong, and see that its tests catch it
 #[derive(clap::Args)]
@@ -53,7 +53,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
     let meant = Meant::choose(&harness, args.game.as_deref())?;
     let decisions = spec.decisions.iter().filter(|decision| {
         let is_of = |choice: &GameChoice| {
-            games::plays_by(&*choice.game, spec, &decision.id) && !is_makers(spec, decision)
+            play::plays_by(&*choice.game, spec, &decision.id) && !is_makers(spec, decision)
         };
         let is_wanted = match &meant.built_in {
             Some(choice) => is_of(choice),

@@ -7,9 +7,9 @@ use std::path::Path;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
 
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::base::text::{printable, write_atomically};
 use crate::report::github;
-use crate::text::{printable, write_atomically};
 
 /// Whether stdout is a terminal that wants colour. `NO_COLOR` and `CLICOLOR_FORCE` are obeyed.
 pub fn wants_colour() -> bool {

@@ -14,8 +14,8 @@ use clap::{Arg, Command};
 use super::config::{self, Config};
 use super::flags::Flags;
 use super::output;
-use crate::error::Error;
-use crate::program;
+use crate::base::command_line;
+use crate::base::error::Error;
 use crate::spec::{self, Spec};
 
 /// The value of `--client` that names our own bridge, and no command.
@@ -46,7 +46,7 @@ pub fn enter(flags: &Flags, seeks_root: bool) -> Result<Option<PathBuf>, Error> 
             root.display()
         ));
     }
-    moved.into_iter().for_each(program::note_move);
+    moved.into_iter().for_each(command_line::note_move);
     Ok(below)
 }
 
@@ -122,7 +122,7 @@ fn rewritten(below: PathBuf, arg: Arg) -> Arg {
     } else if takes("CMD") {
         arg.value_parser(text.map(move |line| match line.trim() {
             "" | BUILT_IN_BRIDGE => line,
-            _ => program::in_folder(&below, &line),
+            _ => command_line::in_folder(&below, &line),
         }))
     } else if takes("FILE") {
         arg.value_parser(text.map(move |word| file_from_root(&below, &word)))

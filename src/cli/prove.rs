@@ -2,11 +2,11 @@
 
 use super::testing::{EngineArgs, FailureArgs, JobArgs, broken_decisions};
 use super::{Context, Verdict};
-use crate::error::Error;
-use crate::harness::check::Stale;
-use crate::harness::inputs::Subjects;
-use crate::harness::jobs::Shard;
-use crate::harness::prove::{ProofPlan, prove};
+use crate::base::error::Error;
+use crate::base::jobs::Shard;
+use crate::commands::inputs::Subjects;
+use crate::commands::prove::{ProofPlan, prove};
+use crate::finding::known::Stale;
 
 /// Compare an engine with the rules on every request of an operation
 #[derive(clap::Args)]

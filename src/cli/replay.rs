@@ -8,15 +8,16 @@ use tempfile::SpooledTempFile;
 use super::flags::Format;
 use super::testing::{BotArgs, EngineArgs, JobArgs};
 use super::{Context, Verdict};
-use crate::error::Error;
-use crate::games::{self, Record, Seed};
-use crate::harness::fuzz::FuzzPlan;
-use crate::harness::registry::USUAL_GAME;
-use crate::harness::replay::{Reading, Replay, Replays, replay_file, replay_seed};
+use crate::base::Seed;
+use crate::base::error::Error;
+use crate::base::text::{self, MIB};
+use crate::commands::fuzz::FuzzPlan;
+use crate::commands::replay::{Replay, ReplayOptions, Replays, replay_file, replay_seed};
+use crate::play::{self, Record};
+use crate::project::choice::USUAL_GAME;
 use crate::report::replay::JsonStream;
 use crate::report::{Report, plural};
 use crate::spec::SpecError;
-use crate::text::{self, MIB};
 
 /// Show a game move by move, with the legal moves and the reason for them
 #[derive(clap::Args)]
@@ -86,12 +87,12 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
                 .as_deref()
                 .map(|name| harness.game(Some(name), USUAL_GAME))
                 .transpose()?;
-            let reading = Reading {
+            let options = ReplayOptions {
                 file: &args.source,
                 viewer: args.seat,
                 strict: false,
             };
-            replay_file(&harness, &text, named.as_ref(), reading, |verdict| {
+            replay_file(&harness, &text, named.as_ref(), options, |verdict| {
                 output.add(verdict)
             })?
         }
@@ -162,7 +163,7 @@ impl<'a> Output<'a> {
 }
 
 fn export(record: &Record) -> Result<String, Error> {
-    let text = games::named(&record.game).and_then(|game| game.export(record));
+    let text = play::named(&record.game).and_then(|game| game.export(record));
     text.ok_or_else(|| {
         let game = &record.game;
         Error::new(format!(

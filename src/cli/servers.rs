@@ -1,10 +1,10 @@
 //! The flags that say which server is under test.
 
 use super::Context;
-use crate::error::Error;
-use crate::harness::scenario::{Clock, Outside, Server, Suite};
-use crate::harness::setup::Harness;
-use crate::online;
+use crate::base::error::Error;
+use crate::builtin::online;
+use crate::drive::{Clock, Outside, Server, Suite};
+use crate::project::harness::Harness;
 use crate::spec::Spec;
 
 const A_FEW_DECISIONS: usize = 20;

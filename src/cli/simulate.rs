@@ -6,12 +6,12 @@ use rayon::prelude::*;
 use super::servers::CrowdArgs;
 use super::testing::seed;
 use super::{Context, Verdict};
-use crate::error::Error;
-use crate::games::Seed;
-use crate::harness::scenario::{Server, Suite};
+use crate::base::error::Error;
+use crate::base::{Seed, command_line};
+use crate::builtin::online;
+use crate::builtin::simulation::{Coverage, PROGRESS_MS, Simulation};
+use crate::drive::{Server, Suite};
 use crate::report::simulate::{Crowded, Reproducible, Simulated};
-use crate::simulation::{Coverage, PROGRESS_MS, Simulation};
-use crate::{adapter, online, program};
 
 /// A run keeps its database in memory.
 const MOST_PLAYER_HOURS: f64 = 24_000.0;
@@ -91,7 +91,7 @@ fn outside(
             failure.seed
         );
         let flags = [args.crowd.words(Some(server)), context.rule_flags()].concat();
-        program::command(run.split(' ').chain(flags.iter().map(String::as_str)))
+        command_line::command(run.split(' ').chain(flags.iter().map(String::as_str)))
     });
     context.emit(&Crowded {
         seed: args.seed,
@@ -119,7 +119,8 @@ fn built_in(args: &Args, context: &Context) -> Result<Verdict, Error> {
             "`--players` times `--hours` may be at most {MOST_PLAYER_HOURS}: use `--runs` for more"
         )));
     }
-    let planted = adapter::plant(&context.spec, &context.values, &args.plant, online::FAULTS)?;
+    let planted =
+        crate::builtin::plant(&context.spec, &context.values, &args.plant, online::FAULTS)?;
     let duration_ms = (hours * HOUR_MS) as u64;
     let simulation = Simulation::new(&context.values, &planted, players.into(), duration_ms)?;
     let bar = context.progress(u64::from(count) * (duration_ms / PROGRESS_MS));
@@ -167,7 +168,7 @@ fn reproduce(args: &Args, size: &str, context: &Context) -> String {
     let run = format!("simulate {size}");
     let rules = [args.crowd.words(None), context.rule_flags()].concat();
     let plants = args.plant.iter().flat_map(|plant| ["--plant", plant]);
-    program::command(
+    command_line::command(
         run.split(' ')
             .chain(rules.iter().map(String::as_str))
             .chain(plants),

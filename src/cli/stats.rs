@@ -6,18 +6,20 @@ use serde_json::Map;
 use super::game::{GameArgs, built_in_values, is_cuatrola};
 use super::testing::{self, JobArgs};
 use super::{Context, Verdict};
-use crate::cuatrola;
-use crate::cuatrola::solve::Instruments;
-use crate::cuatrola::stats::{DailyYear, Matches, Shuffle, Trials, WeakHands};
-use crate::error::Error;
-use crate::games::cuatrola::Bot;
-use crate::games::{Record, Seating, Seed};
-use crate::harness::measuring::thread_pool;
-use crate::harness::registry::GameChoice;
-use crate::harness::setup::Harness;
-use crate::harness::stats::{Measured, Trial};
-use crate::interrupt;
-use crate::report::stats::{CuatrolaReport, PlayReport};
+use crate::base::error::Error;
+use crate::base::{Seed, interrupt};
+use crate::builtin::cuatrola::instruments::solve::Instruments;
+use crate::builtin::cuatrola::instruments::stats::{
+    DailyYear, Matches, Shuffle, Trials, WeakHands,
+};
+use crate::builtin::cuatrola::{Bot, instruments};
+use crate::builtin::reports::stats::CuatrolaReport;
+use crate::commands::measuring::thread_pool;
+use crate::commands::stats::{Measured, Trial};
+use crate::play::{Record, Seating};
+use crate::project::choice::GameChoice;
+use crate::project::harness::Harness;
+use crate::report::stats::PlayReport;
 use crate::spec::Values;
 
 const MOST_TRIALS: u64 = 1_000_000_000;
@@ -182,7 +184,7 @@ fn measure_cuatrola(
         advance: &advance,
     };
     Ok(CuatrolaReport {
-        game: cuatrola::NAME,
+        game: instruments::NAME,
         bot: bot.name(),
         seed: args.seed,
         weak_hands: wanted(Part::WeakHands)

@@ -5,15 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Context, output};
-use crate::adapter::Program;
-use crate::adapter::{self, DEFAULT_TIMEOUT};
-use crate::error::Error;
-use crate::games::Seed;
-use crate::harness::finding::Finding;
-use crate::harness::fixtures;
-use crate::harness::known::Known;
-use crate::harness::setup::{Harness, greeting};
-use crate::online;
+use crate::adapter::{DEFAULT_TIMEOUT, Program};
+use crate::base::Seed;
+use crate::base::error::Error;
+use crate::builtin::online;
+use crate::finding::Finding;
+use crate::finding::known::Known;
+use crate::project::fixtures;
+use crate::project::harness::{Harness, greeting};
 
 /// More threads and children than this help nobody.
 pub const MOST_JOBS: i64 = 1024;
@@ -131,7 +130,12 @@ impl EngineArgs {
             .flatten();
         let plain = Harness::plain(&context.spec, &context.values);
         Ok(Harness {
-            planted: adapter::plant(&context.spec, &context.values, &self.plant, online::FAULTS)?,
+            planted: crate::builtin::plant(
+                &context.spec,
+                &context.values,
+                &self.plant,
+                online::FAULTS,
+            )?,
             engine: engine.map(|command| self.program(context, command)),
             bot: bot.map(|command| self.program(context, command)),
             reference: reference.map(|command| self.program(context, command)),
@@ -181,8 +185,11 @@ impl FailureArgs {
             }
         }
         if folder.is_dir() && !fixtures::is_searched(&context.spec, folder) {
-            let run =
-                crate::program::command(["check", "--fixtures", &folder.display().to_string()]);
+            let run = crate::base::command_line::command([
+                "check",
+                "--fixtures",
+                &folder.display().to_string(),
+            ]);
             output::note(format!(
                 "`check` finds cases under `{}/` by itself. For these, run: {run}",
                 fixtures::FOLDER

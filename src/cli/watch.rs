@@ -8,8 +8,8 @@ use std::time::{Duration, SystemTime};
 use super::config::{self, Config};
 use super::flags::Flags;
 use super::{Verdict, output};
-use crate::error::Error;
-use crate::interrupt;
+use crate::base::error::Error;
+use crate::base::interrupt;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(300);
 

@@ -1,6 +1,6 @@
 //! Where `draw` gets its choices: at random, from a list, made smaller, or each in turn.
 
-use crate::games::Dice;
+use crate::base::Dice;
 
 /// Shrinking stops after this many tries.
 const MAX_SHRINK_TRIES: usize = 3000;

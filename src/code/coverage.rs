@@ -1,6 +1,7 @@
 //! What a run made of the code: how often each decision decided, and which branches it missed.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 
@@ -8,10 +9,10 @@ use super::error::CodeError;
 use super::evidence::{Claim, Evidence};
 use super::machine::{Machine, RuleKind, Told};
 use super::script::{Branch, Origin, Script};
-use crate::text::suggestion;
+use crate::base::text::suggestion;
 
 /// Counts that add up over machines and shards, to the same sum however the work was split.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Coverage {
     /// For each block, then for each branch.
     counts: Vec<u64>,
@@ -27,7 +28,7 @@ pub struct Coverage {
     at_load: BTreeSet<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 struct Place {
     line: usize,
     block: usize,
@@ -99,6 +100,13 @@ pub struct DecisionCoverage {
 }
 
 impl Coverage {
+    /// The same number for two runs that took the same branches.
+    pub fn path(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.counts.iter()).for_each(|&count| (count == 0).hash(&mut hasher));
+        hasher.finish()
+    }
+
     pub fn add(&mut self, other: Self) {
         let length = self.counts.len().max(other.counts.len());
         self.counts.resize(length, 0);

@@ -5,8 +5,8 @@ use std::fmt;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::error::Error;
-use crate::text::{self, SpecError};
+use crate::base::error::Error;
+use crate::base::text::{self, SpecError};
 
 const MAX_SHOWN_CHARS: usize = 2000;
 

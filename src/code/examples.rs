@@ -6,7 +6,7 @@ use super::choices::Choices;
 use super::error::CodeError;
 use super::machine::{Machine, Reason, RuleKind};
 use super::runtime::Position;
-use crate::text::{self, SpecError};
+use crate::base::text::{self, SpecError};
 
 /// Makes some moves from a position, and describes where they lead.
 pub const TRY: &str = "game.try";

@@ -9,7 +9,7 @@ use super::error::{CodeError, Lacking};
 use super::machine::{Machine, Told};
 use super::runtime::Position;
 use super::script::Origin;
-use crate::text::{self, SpecError};
+use crate::base::text::{self, SpecError};
 
 /// What an engine says of a position.
 #[derive(Clone, Copy, Debug, Serialize)]

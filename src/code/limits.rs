@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::text::MIB;
+use crate::base::text::MIB;
 
 pub const MAX_BLOCK_BYTES: usize = 64 << 10;
 pub const MAX_CODE_BYTES: usize = MIB;

@@ -13,8 +13,8 @@ use super::error::CodeError;
 use super::limits::{MAX_STEPS, MAX_STEPS_OF_MUTANT};
 use super::runtime::{Position, Returned, Runtime};
 use super::script::{Origin, Script};
+use crate::base::text::SpecError;
 use crate::spec::Values;
-use crate::text::SpecError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]

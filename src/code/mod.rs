@@ -14,6 +14,7 @@ mod examples;
 mod follow;
 mod limits;
 mod machine;
+mod rule_code;
 mod runtime;
 mod script;
 mod switches;
@@ -23,6 +24,7 @@ mod tests;
 mod watchdog;
 mod witness;
 
+pub use rule_code::{CodeCoverage, Exercised, RuleCode};
 pub use {
     blame::{Change, Suspects},
     choices::{Choices, Walk, estimate_outcomes, shrink_choices},

@@ -12,7 +12,7 @@ use super::follow::Moment;
 use super::machine::{Machine, RuleKind, Told};
 use super::runtime::Position;
 use super::script::Origin;
-use crate::games::Dice;
+use crate::base::Dice;
 
 /// What the rules behind one claim of a decision did in some positions.
 struct Activity {

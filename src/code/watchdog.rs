@@ -12,8 +12,8 @@ use rustix::time::{ClockId, clock_gettime};
 use super::error::CodeError;
 use super::limits::MAX_CALL_TIME;
 use super::script::Script;
-use crate::interrupt;
-use crate::text::SpecError;
+use crate::base::interrupt;
+use crate::base::text::SpecError;
 
 const ROUND: Duration = Duration::from_millis(250);
 const TIME_TO_STOP: Duration = Duration::from_secs(2);

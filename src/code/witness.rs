@@ -12,7 +12,7 @@ use super::follow::{Disagreement, Mismatch, Moment, Step};
 use super::machine::Machine;
 use super::script::{MutantKind, Origin};
 use super::testimony::{Answer, Fit, Testimony, fit};
-use crate::games::only_in;
+use crate::spec::pattern::only_in;
 
 /// A change is tried on so many steps of the game on each side of a disagreement.
 const MAX_OTHER_STEPS: usize = 60;

@@ -4,11 +4,11 @@ use serde::Serialize;
 
 use super::figures::game_label;
 use super::{Case, Interval, Outline, Report, Status, Table, count, plural};
-use crate::games::Seed;
-use crate::harness::arena::{Failure, Pairing};
-use crate::harness::finding::Finding;
-use crate::harness::statistics::{Outcome, Sprt};
-use crate::language::Language;
+use crate::base::Seed;
+use crate::base::statistics::{Outcome, Sprt};
+use crate::commands::arena::{FailedPairing, Pairing};
+use crate::finding::Finding;
+use crate::report::language::Language;
 
 #[derive(Serialize)]
 pub struct ArenaReport {
@@ -48,7 +48,7 @@ impl Entry {
         }
     }
 
-    fn evidence(&self, failure: &Failure) -> Outline {
+    fn evidence(&self, failure: &FailedPairing) -> Outline {
         let mut body = Outline::new();
         let facts = [
             ("At fault", Some(format!("the {}", failure.party.name()))),

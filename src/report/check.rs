@@ -3,13 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Case, Outline, Report, Status, code, finding, plural, scenario};
-use crate::games::GeneralCheck;
-use crate::harness::check::{
-    Check, Failure, Run, Skipped, Stale, TestStatus, Tested, Unrun, WrongReply,
-};
-use crate::harness::finding::Finding;
-use crate::harness::scenario::Status as Played;
-use crate::language::Language;
+use crate::commands::check::{Check, Failure, Run, Skipped, Tested, Unrun, WrongReply};
+use crate::drive::Status as Played;
+use crate::finding::known::Stale;
+use crate::finding::{Finding, TestStatus};
+use crate::play::GeneralCheck;
+use crate::report::language::Language;
 
 const ALONE: &str = "No engine or server is under test, so the documents are checked alone.";
 

@@ -1,12 +1,10 @@
 //! What a run made of the rule code: each decision's count, and the branches that it never took.
 
 use super::{Case, Outline, Status, plural};
-use crate::code::Evidence;
-use crate::harness::finding::Finding;
-use crate::harness::prove::Visited;
-use crate::harness::rule_code::{CodeCoverage, Exercised};
-use crate::harness::verdict::{Passed, Subject, Verdict, verdict};
-use crate::text::brief;
+use crate::base::text::brief;
+use crate::code::{CodeCoverage, Evidence, Exercised};
+use crate::finding::verdict::{Passed, Subject, Verdict, verdict};
+use crate::finding::{Finding, Visited};
 
 /// A terminal gets so many of the branches. The JSON and the HTML have them all.
 const SHOWN_BRANCHES: usize = 12;

@@ -4,11 +4,11 @@ use serde_json::Value;
 
 use super::{Case, Outline, Status, count, plural};
 use crate::adapter::{Trouble, excerpt};
-use crate::games::only_in;
-use crate::harness::check::Stale;
-use crate::harness::finding::Finding;
+use crate::base::text::brief;
+use crate::finding::Finding;
+use crate::finding::known::Stale;
+use crate::spec::pattern::only_in;
 use crate::spec::show;
-use crate::text::brief;
 
 /// Of a longer list of moves, only the end is shown.
 const SHOWN_MOVES: usize = 24;

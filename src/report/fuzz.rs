@@ -1,11 +1,11 @@
 //! What a fuzz reached, and what it found.
 
 use super::{Case, Outline, Report, Status, Table, code, count, finding, plural};
-use crate::harness::check::TestStatus;
-use crate::harness::fuzz::Fuzz;
-use crate::harness::own::UNNAMED;
-use crate::language::Language;
-use crate::text::excerpt;
+use crate::base::text::excerpt;
+use crate::commands::fuzz::Fuzz;
+use crate::finding::TestStatus;
+use crate::play::own::UNNAMED;
+use crate::report::language::Language;
 
 impl Report for Fuzz {
     fn outline(&self, _: Language) -> Outline {

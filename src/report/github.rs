@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Case, Sheet, Status, markdown, one_line, plural, text};
-use crate::text::abridged;
+use crate::base::text::abridged;
 
 /// GitHub keeps this many errors for a step, and as many warnings. It drops the rest in silence.
 const MAX_ANNOTATIONS: usize = 10;

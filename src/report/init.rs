@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::{Outline, Report, Table, plural};
-use crate::harness::init::server::Rulebook;
-use crate::harness::init::{Starter, StarterFile};
-use crate::language::Language;
+use crate::commands::init::server::Rulebook;
+use crate::commands::init::{Starter, StarterFile};
+use crate::report::language::Language;
 
 impl Report for Starter {
     fn outline(&self, _: Language) -> Outline {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Outline, Report, Table, plural};
-use crate::language::Language;
+use crate::report::language::Language;
 use crate::spec::{Spec, Values, show};
 
 #[derive(Serialize)]

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::{Case, Outline, Report, Status, Table, count, plural, scenario};
-use crate::harness::load::{Measurement, Spread};
-use crate::language::Language;
+use crate::drive::load::{Measurement, Spread};
+use crate::report::language::Language;
 
 const PROBLEMS_SHOWN: usize = 10;
 

@@ -7,6 +7,7 @@ mod code;
 mod figures;
 mod html;
 mod junit;
+pub mod language;
 mod markdown;
 mod outline;
 mod picture;
@@ -18,7 +19,6 @@ mod text;
 pub mod arena;
 pub mod audit;
 pub mod check;
-pub mod find_seed;
 pub mod finding;
 pub mod fuzz;
 pub mod github;
@@ -33,14 +33,13 @@ pub mod replay;
 pub mod scenario;
 #[cfg(feature = "server")]
 pub mod simulate;
-pub mod solve;
 pub mod stats;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::error::Error;
-use crate::language::Language;
+use self::language::Language;
+use crate::base::error::Error;
 use crate::spec::{Spec, Values};
 pub use figures::{Chart, Interval, Table, count, duration, percent, plural};
 use outline::Block;
@@ -138,12 +137,12 @@ impl Sheet {
 
 /// Text on one line, with its control characters made visible.
 fn one_line(text: &str) -> String {
-    let lines: Vec<_> = text.lines().map(crate::text::printable).collect();
+    let lines: Vec<_> = text.lines().map(crate::base::text::printable).collect();
     lines.join(" ")
 }
 
 /// Text line by line, with its other control characters made visible.
 fn clean_lines(text: &str) -> impl Iterator<Item = String> {
     text.lines()
-        .map(|line| crate::text::printable(&line.replace('\t', "    ")).into_owned())
+        .map(|line| crate::base::text::printable(&line.replace('\t', "    ")).into_owned())
 }

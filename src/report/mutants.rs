@@ -2,9 +2,9 @@
 
 use super::finding::json;
 use super::{Case, Outline, Report, Status, Table, count, plural};
-use crate::harness::mutants::{Mutant, Mutants, Survival};
-use crate::language::Language;
-use crate::text::abridged;
+use crate::base::text::abridged;
+use crate::commands::mutants::{Mutant, Mutants, Survival};
+use crate::report::language::Language;
 
 /// The longest plant that the table shows whole.
 const PLANT_WIDTH: usize = 28;

@@ -14,7 +14,7 @@
 //! ```
 
 use super::figures::{Chart, Interval, Table};
-use crate::games::Picture;
+use crate::play::Picture;
 
 #[derive(Clone, Default)]
 pub struct Outline {

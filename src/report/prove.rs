@@ -1,8 +1,8 @@
 //! What a proof visited, and what it found.
 
 use super::{Case, Outline, Report, Status, code, count, finding};
-use crate::harness::prove::Prove;
-use crate::language::Language;
+use crate::commands::prove::Prove;
+use crate::report::language::Language;
 
 impl Report for Prove {
     fn outline(&self, _: Language) -> Outline {

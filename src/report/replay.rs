@@ -4,15 +4,16 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{Case, Outline, Report, Status, Step, count, finding, plural};
-use crate::games::{Phrase, Record, to_reply};
-use crate::harness::drawing::Drawing;
-use crate::harness::own::UNNAMED;
-use crate::harness::records::UNREADABLE;
-use crate::harness::replay::{Replay, Replays};
-use crate::harness::walk::Frame;
-use crate::language::{Language, say};
+use crate::adapter::to_reply;
+use crate::base::text::brief;
+use crate::commands::replay::{Replay, Replays};
+use crate::play::drawing::Drawing;
+use crate::play::own::UNNAMED;
+use crate::play::records::UNREADABLE;
+use crate::play::walk::Frame;
+use crate::play::{Phrase, Record};
+use crate::report::language::{Language, say};
 use crate::spec::SpecError;
-use crate::text::brief;
 
 /// Of the moves that one decision rules out, so many are named. The JSON has them all.
 const NAMED_MOVES: usize = 24;

@@ -1,7 +1,7 @@
 //! A scenario that failed: the step, what came instead, and each client's frames.
 
 use super::{Case, Event, EventKind, Outline, Status};
-use crate::harness::scenario::{Entry, Failure, Kind, Outcome};
+use crate::drive::{Entry, Failure, Kind, Outcome};
 
 /// A terminal gets the end of a timeline. HTML and Markdown fold all of it away beside that.
 const LAST_EVENTS: usize = 24;

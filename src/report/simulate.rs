@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::{Case, Outline, Report, Status, Table, count, plural, scenario};
-use crate::games::Seed;
-use crate::harness::scenario::crowd;
-use crate::language::Language;
-use crate::simulation::{Check, Coverage, Failure, Topic};
+use crate::base::Seed;
+use crate::builtin::simulation::{Check, Coverage, FailedRun, Topic};
+use crate::drive::crowd;
+use crate::report::language::Language;
 
 #[derive(Serialize)]
 pub struct Simulated {
@@ -25,13 +25,13 @@ pub struct Simulated {
 #[derive(Serialize)]
 pub struct Reproducible {
     #[serde(flatten)]
-    pub failure: Failure,
+    pub failure: FailedRun,
     pub reproduce: String,
 }
 
 impl Reproducible {
     fn case(&self) -> Case {
-        let Failure {
+        let FailedRun {
             seed,
             check,
             at_ms,

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::*;
-use crate::games::spanish::{Suit, face};
-use crate::games::{Board, Face, Phrase, Picture, Row, Square};
+use crate::builtin::spanish::{Suit, face};
+use crate::play::{Board, Face, Phrase, Picture, Row, Square};
 
 #[derive(Serialize)]
 struct Sample {

@@ -7,8 +7,8 @@ use super::{
     Block, Case, Chart, Event, EventKind, Interval, Outline, Sheet, Status, Step, Table,
     clean_lines, one_line, picture,
 };
-use crate::games::Picture;
-use crate::language::Language;
+use crate::play::Picture;
+use crate::report::language::Language;
 
 const PLAIN: Style = Style::new();
 const BOLD: Style = Style::new().bold();

@@ -2,10 +2,9 @@
 
 use serde_json::Value;
 
-use super::cross_check;
 use super::node::optional_words;
-use super::{Citation, Decision, Example, Node, Scenario, Stance};
-use crate::text::SpecError;
+use super::{Citation, Decision, Example, Node, Scenario, Stance, cross_check};
+use crate::base::text::SpecError;
 
 pub const KEYS: [&str; 7] = [
     "value",

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Map, Value};
 
 use super::{ANY_NUMBER, Decision, Example, Scenario, Spec, SpecError, Values, show};
-use crate::text::fold;
+use crate::base::text::fold;
 
 /// The values that a `when` asks for, by folded id, as their options spell them.
 type Wanted = Map<String, Value>;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Citation, Node};
-use crate::text::{self, SpecError, fold};
+use crate::base::text::{self, SpecError, fold};
 
 /// The option that stands for every number.
 pub const ANY_NUMBER: &str = "any-number";

@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::cross_check;
 use super::cross_check::{CodeUse, Unread};
 use super::fence::{self, Label};
 use super::limits::{MAX_DECISIONS, MAX_VALUES};
 use super::markdown::{self, Code, Document, PlacedTag, Visitor};
-use super::{Block, CodeBlock, Decision, GameBlock, Node, block, tag};
-use crate::text::{SpecError, fold};
+use super::{Block, CodeBlock, Decision, GameBlock, Node, block, cross_check, tag};
+use crate::base::text::{SpecError, fold};
 
 const MAX_TITLE_CHARS: usize = 80;
 /// A passage with more tags than this is shared out in excerpts, or memory would be quadratic.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 
 use super::limits::MAX_SPEC_BYTES;
-use crate::text::{self, MIB, SpecError};
+use crate::base::text::{self, MIB, SpecError};
 
 /// Where a project keeps its documents, unless it says otherwise.
 pub const FOLDER: &str = "spec";

@@ -1,6 +1,6 @@
 //! Finds the front matter that site generators put on top of a document.
 
-use crate::text::fold;
+use crate::base::text::fold;
 
 /// The offset at which the Markdown begins, past any YAML or TOML front matter.
 pub fn body_start(text: &str) -> usize {

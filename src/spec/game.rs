@@ -1,7 +1,7 @@
 //! Reads the block that names a document's own game.
 
 use super::{Content, Node, PictureBlock};
-use crate::text::{self, SpecError, fold};
+use crate::base::text::{self, SpecError, fold};
 
 /// A YAML block whose only key is `game`.
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! Bounds on what a document may hold. `docs/formats.md` states each of them.
 
-use crate::text::{MIB, SpecError};
+use crate::base::text::{MIB, SpecError};
 
 /// One document, and also all the files of a folder together.
 pub const MAX_SPEC_BYTES: usize = 16 * MIB;

@@ -11,7 +11,7 @@ use super::front_matter;
 use super::limits::{self, MAX_DEPTH};
 use super::lines::Lines;
 use super::tag::{self, Tag};
-use crate::text::SpecError;
+use crate::base::text::SpecError;
 
 #[derive(Clone, Debug)]
 pub struct Document {

@@ -16,6 +16,7 @@ mod limits;
 mod lines;
 mod markdown;
 mod node;
+pub mod pattern;
 mod picture;
 mod profile;
 mod source;
@@ -24,16 +25,17 @@ mod tag;
 #[cfg(test)]
 mod tests;
 mod values;
+pub mod variations;
 mod yaml;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use crate::text::{self, fold};
+use crate::base::text::{self, fold};
 use document::Contents;
 
-pub use crate::text::SpecError;
+pub use crate::base::text::SpecError;
 pub use {
     decision::{ANY_NUMBER, Decision, Example, Scenario, show},
     files::{DataFile, FOLDER, belongs_beside_document, belongs_in_folder},

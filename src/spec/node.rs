@@ -2,7 +2,7 @@
 
 use serde_json::{Number, Value};
 
-use crate::text::{self, SpecError};
+use crate::base::text::{self, SpecError};
 
 /// A YAML value. The value of a mapping's entry has the line of its key.
 #[derive(Clone, Debug, PartialEq)]

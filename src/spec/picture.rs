@@ -1,7 +1,7 @@
 //! Reads the `picture` of a `game` block: how a position of the document's game is drawn.
 
 use super::Node;
-use crate::text::{SpecError, suggestion};
+use crate::base::text::{SpecError, suggestion};
 
 /// The suits that a report can draw, and the colours that it can give a card with no suit.
 pub const SUITS: [&str; 12] = [

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::node::optional_words;
 use super::{DataFile, Node, Spec};
-use crate::text::{self, SpecError};
+use crate::base::text::{self, SpecError};
 
 #[derive(Clone, Debug)]
 pub struct Profile {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::node::optional_words;
 use super::{DataFile, Node};
-use crate::text::{self, SpecError, fold};
+use crate::base::text::{self, SpecError, fold};
 
 #[derive(Clone, Debug)]
 pub struct Source {

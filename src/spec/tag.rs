@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::brackets::{COLONS, SQUARE_CLOSERS, SQUARE_OPENERS, is_invisible};
 use super::limits::MAX_ID_BYTES;
-use crate::text::fold;
+use crate::base::text::fold;
 
 pub const KEYWORD: &str = "decision";
 pub const MAX_TAG_BYTES: usize = 2 * MAX_ID_BYTES;

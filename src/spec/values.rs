@@ -7,7 +7,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::{Decision, Node, Profile, Spec, show};
-use crate::text::{SpecError, fold};
+use crate::base::text::{SpecError, fold};
 
 /// A mistake that can be switched on in a built-in engine, bot or server, to see a test catch it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use serde_json::Number;
 use super::limits::{self, MAX_ALIAS_GROWTH, MAX_DEPTH, MAX_YAML_BYTES};
 use super::node::{Content, Node, Style};
 use super::tabs;
-use crate::text::{MIB, SpecError};
+use crate::base::text::{MIB, SpecError};
 
 impl Node {
     /// Parses YAML whose first line is line `first_line` of `file`, counting from 1.

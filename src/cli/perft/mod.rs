@@ -10,14 +10,14 @@ use serde_json::{Map, Value};
 use super::game::GameArgs;
 use super::testing::{self, JobArgs};
 use super::{Context, Verdict};
-use crate::error::Error;
-use crate::games::tree::MAX_DEPTH;
-use crate::games::{Record, Seed, Table};
-use crate::harness::perft::deal::Perft;
-use crate::harness::registry::GameChoice;
-use crate::harness::setup::Harness;
+use crate::base::error::Error;
+use crate::base::{Seed, interrupt, text};
+use crate::commands::perft::deal::Perft;
+use crate::play::tree::MAX_DEPTH;
+use crate::play::{Record, Table};
+use crate::project::choice::GameChoice;
+use crate::project::harness::Harness;
 use crate::report::perft::DealReport;
-use crate::{interrupt, text};
 
 const USUAL_GAME: &str = "checkers";
 

@@ -1,14 +1,14 @@
 //! `perft` of a game that has a tree of its own.
 
 use crate::adapter::{Program, StartError, TroubleKind};
+use crate::base::error::Error;
 use crate::cli::{Context, Verdict};
-use crate::error::Error;
-use crate::games::tree::Tree;
-use crate::games::{Party, Table};
-use crate::harness::finding::Finding;
-use crate::harness::measuring::thread_pool;
-use crate::harness::perft::tree::{Comparison, Difference, Level, Stop, divide};
-use crate::harness::setup::Harness;
+use crate::commands::measuring::thread_pool;
+use crate::commands::perft::tree::{Comparison, Difference, Level, Stop, divide};
+use crate::finding::Finding;
+use crate::play::tree::Tree;
+use crate::play::{Party, Table};
+use crate::project::harness::Harness;
 use crate::report::perft::tree::{Compared, Counted, Divergence, Root, WRONG_COUNT};
 
 pub struct Request<'a> {

@@ -2,9 +2,9 @@
 
 use oxc_span::Span;
 
+use crate::base::text::{self, SpecError};
 use crate::code::script::Origin;
 use crate::spec::CodeBlock;
-use crate::text::{self, SpecError};
 
 const MAX_QUOTED_CHARS: usize = 70;
 

@@ -5,7 +5,7 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 
 use super::edits::Source;
-use crate::text::SpecError;
+use crate::base::text::SpecError;
 
 const MODIFIERS: [&str; 5] = ["public", "private", "protected", "readonly", "override"];
 

@@ -16,8 +16,8 @@ use oxc_span::SourceType;
 
 use super::limits::{MAX_BLOCK_BYTES, MAX_CODE_BYTES};
 use super::script::{Origin, Script, Unit};
+use crate::base::text::{MIB, SpecError};
 use crate::spec::{CodeBlock, Spec};
-use crate::text::{MIB, SpecError};
 use edits::Source;
 
 /// The parser recurses, at worst once for each byte, before any limit on nesting can be applied.

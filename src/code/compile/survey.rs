@@ -8,9 +8,9 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 
 use super::edits::Source;
+use crate::base::text::{self, SpecError};
 use crate::code::limits::MAX_NESTING;
 use crate::code::script::Script;
-use crate::text::{self, SpecError};
 
 /// The calls that say something of a game's positions and moves.
 const OF_GAMES: [&str; 5] = ["always", "offer", "forbid", "effect", "result"];

@@ -19,8 +19,8 @@ use super::error::{CodeError, Lacking};
 use super::limits::*;
 use super::script::Script;
 use super::watchdog::{self, Activity};
+use crate::base::text::{self, MIB, SpecError};
 use crate::spec::Values;
-use crate::text::{self, MIB, SpecError};
 
 /// Each module comes after those that it imports.
 const PRELUDE: [(&str, &str); 17] = [
@@ -286,7 +286,7 @@ impl Runtime {
         });
         quickjs.run_gc();
         quickjs.set_memory_limit(MAX_MEMORY_BYTES);
-        let failure: Failure = described
+        let failure: Described = described
             .and_then(|text| serde_json::from_str(&text).ok())
             .unwrap_or_default();
 
@@ -372,7 +372,7 @@ fn log(line: String) {
 
 /// What `describe` in `main.mjs` returns.
 #[derive(Default, Deserialize)]
-struct Failure {
+struct Described {
     message: String,
     name: Option<String>,
     stack: String,
@@ -390,7 +390,7 @@ struct Running {
     line: usize,
 }
 
-impl Failure {
+impl Described {
     fn limit(&self) -> Option<String> {
         // With no memory left for an error, QuickJS throws null.
         let memory = ["out of memory", "string too long", "the code threw null"];

@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::json;
 
 use super::*;
-use crate::games::Dice;
+use crate::base::Dice;
 
 fn generator(expression: &str) -> Machine {
     let code = format!(

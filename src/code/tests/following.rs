@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::games::Dice;
+use crate::base::Dice;
 
 /// Twin cards, a reshuffle, and play that depends on the card drawn.
 const SHEDDING: &str = r#"

@@ -1,5 +1,4 @@
 mod compiling;
-mod cuatrola;
 mod drawing;
 mod errors;
 mod following;

@@ -1,11 +1,11 @@
 //! Each decision that changed, and the tests that the change breaks.
 
 use super::{VALUE_WIDTH, standing, witness};
-use crate::harness::audit::{Aspect, Backing, Breakage, Change, Comparison};
-use crate::harness::own_tests::Kind;
+use crate::base::text::abridged;
+use crate::commands::audit::{Aspect, Backing, Breakage, Change, Comparison};
+use crate::project::own_tests::Kind;
 use crate::report::{Case, Outline, Status, Table, plural};
 use crate::spec::show;
-use crate::text::abridged;
 
 pub fn outline(comparison: &Comparison) -> Outline {
     let mut outline = Outline::new();

@@ -1,10 +1,10 @@
 //! Which rules an outside engine plays by.
 
 use super::VALUE_WIDTH;
-use crate::harness::audit::{Played, Survey, Verdict};
+use crate::base::text::abridged;
+use crate::commands::audit::{Played, Survey, Verdict};
 use crate::report::{Case, Outline, Status, Table, finding, plural};
 use crate::spec::show;
-use crate::text::abridged;
 
 pub fn outline(survey: &Survey) -> Outline {
     let mut outline = Outline::new();

@@ -1,7 +1,7 @@
 //! How a change alters one game: a position, exact counts, and paired play.
 
-use crate::harness::audit::{Figure, Impact, InferenceChange, PairedPlay, Soundness};
-use crate::harness::statistics::Estimate;
+use crate::base::statistics::Estimate;
+use crate::commands::audit::{Figure, Impact, InferenceChange, PairedPlay, Soundness};
 use crate::report::finding::json;
 use crate::report::{Interval, Outline, Status, Table, count, percent, plural};
 

@@ -5,10 +5,10 @@ mod engine;
 mod impact;
 
 use super::{Case, Outline, Report, Status, Table, plural};
-use crate::harness::audit::{Audit, Backing, Ruling, SourceProblem, Standing, Witness};
-use crate::language::Language;
+use crate::base::text::abridged;
+use crate::commands::audit::{Audit, Backing, Ruling, SourceProblem, Standing, Witness};
+use crate::report::language::Language;
 use crate::spec::show;
-use crate::text::abridged;
 
 /// The longest value that a table shows whole.
 const VALUE_WIDTH: usize = 24;

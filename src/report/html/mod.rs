@@ -9,7 +9,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sha2::{Digest, Sha256};
 
 use super::{Block, Case, Outline, Sheet, Status, Table, clean_lines, one_line};
-use crate::language::Language;
+use crate::report::language::Language;
 use crate::spec::{Spec, Values};
 
 pub fn render(sheet: &Sheet, spec: &Spec, values: &Values) -> String {

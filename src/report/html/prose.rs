@@ -3,8 +3,8 @@
 use maud::{Markup, PreEscaped, html};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TextMergeWithOffset};
 
+use crate::base::text::printable;
 use crate::report::one_line;
-use crate::text::printable;
 
 /// A heading, paragraph, list or other block at the top level of a document.
 pub struct Passage {

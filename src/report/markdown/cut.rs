@@ -1,9 +1,9 @@
 //! What stays of a report that is too long: failures first, then warnings, then the rest.
 
 use super::{block, head, paragraphs};
-use crate::language::Language;
+use crate::base::text::abridged;
+use crate::report::language::Language;
 use crate::report::{Block, Case, Outline, Status, count};
-use crate::text::abridged;
 
 /// Kept free for the notice that the report is cut.
 const NOTICE_BYTES: usize = 300;

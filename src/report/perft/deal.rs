@@ -3,13 +3,13 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::games::Seed;
-use crate::harness::finding::Finding;
-use crate::harness::measuring::move_text;
-use crate::harness::perft::Branch;
-use crate::harness::perft::deal::Level;
-use crate::language::Language;
+use crate::base::Seed;
+use crate::commands::measuring::move_text;
+use crate::commands::perft::Branch;
+use crate::commands::perft::deal::Level;
+use crate::finding::Finding;
 use crate::report::figures::game_label;
+use crate::report::language::Language;
 use crate::report::{Case, Outline, Report, Status, Table, count, finding, plural};
 
 #[derive(Serialize)]

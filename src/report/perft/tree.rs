@@ -4,11 +4,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::adapter::Trouble;
-use crate::games::Picture;
-use crate::harness::finding::Finding;
-use crate::harness::perft::Branch;
-use crate::harness::perft::tree::{Level, Place};
-use crate::language::Language;
+use crate::commands::perft::Branch;
+use crate::commands::perft::tree::{Level, Place};
+use crate::finding::Finding;
+use crate::play::Picture;
+use crate::report::language::Language;
 use crate::report::{Case, Outline, Report, Status, Table, count, plural};
 
 /// Stands in for a decision when only a count is wrong.

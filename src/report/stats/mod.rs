@@ -1,23 +1,21 @@
 //! The reports of `stats`.
 
-mod cuatrola;
 mod play;
 
-pub use cuatrola::CuatrolaReport;
 pub use play::PlayReport;
 
 use super::Chart;
-use crate::harness::statistics::{Estimate, Histogram};
+use crate::base::statistics::{Estimate, Histogram};
 
 const MOST_BINS: u64 = 12;
 
 /// The first cells of a row of CSV. An unbounded end is empty.
-fn data_cells(name: &str, estimate: Estimate, trials: u64) -> [String; 5] {
+pub fn data_cells(name: &str, estimate: Estimate, trials: u64) -> [String; 5] {
     let [value, low, high] = [estimate.value, estimate.low, estimate.high].map(data_number);
     [name.to_owned(), value, low, high, trials.to_string()]
 }
 
-fn data_number(value: f64) -> String {
+pub fn data_number(value: f64) -> String {
     match value.is_finite() {
         true => ((value * 1e6).round() / 1e6).to_string(),
         false => String::new(),
@@ -25,7 +23,7 @@ fn data_number(value: f64) -> String {
 }
 
 /// Bins of equal width, from the least value seen to the greatest.
-fn binned(title: String, histogram: &Histogram) -> Chart {
+pub fn binned(title: String, histogram: &Histogram) -> Chart {
     let least = histogram.counts().next().map_or(0, |(value, _)| value);
     let span = histogram.largest().unwrap_or(0) + 1 - least;
     let width = span.div_ceil(MOST_BINS);

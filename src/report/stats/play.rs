@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::{binned, data_cells};
-use crate::games::Seed;
-use crate::harness::finding::Finding;
-use crate::harness::statistics::Estimate;
-use crate::harness::stats::{Figures, SeatFigures};
-use crate::language::Language;
+use crate::base::Seed;
+use crate::base::statistics::Estimate;
+use crate::commands::stats::{Figures, SeatFigures};
+use crate::finding::Finding;
 use crate::report::figures::game_label;
+use crate::report::language::Language;
 use crate::report::{Interval, Outline, Report, Table, count, finding, plural};
 
 #[derive(Serialize)]

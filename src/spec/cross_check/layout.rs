@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use crate::base::text::SpecError;
 use crate::spec::fence::Label;
-use crate::text::SpecError;
 
 #[derive(Default)]
 pub struct Layout {

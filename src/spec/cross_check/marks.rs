@@ -1,9 +1,9 @@
 //! Finds what a reader would take for a tag, a test or rule code, with no help from the parser.
 
+use crate::base::text::fold;
 use crate::spec::brackets::{COLONS, OTHER_OPENERS, SQUARE_CLOSERS, SQUARE_OPENERS};
 use crate::spec::fence::{self, Fence, Label};
 use crate::spec::{block, tag};
-use crate::text::fold;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {

@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 use super::Document;
 use super::fence::{Fence, Label, Shape};
 use super::lines::Lines;
-use crate::text::SpecError;
+use crate::base::text::SpecError;
 use marks::{Kind, Mark};
 
 pub use layout::{CodeUse, Layout, Place, Region};

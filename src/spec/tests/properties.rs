@@ -5,8 +5,8 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
 use super::{files, spec};
+use crate::base::text;
 use crate::spec::{Node, Spec, Values};
-use crate::text;
 
 /// Scraps of every syntax, so that random text reaches past the first error.
 fn scraps() -> impl Strategy<Value = String> {

@@ -1,0 +1,210 @@
+//! Splits numbered work between threads, and between machines.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::interrupt;
+
+/// Told how much more work is done.
+pub type Progress<'a> = &'a (dyn Fn(u64) + Sync);
+
+/// Hands out a range in order, until it is used up or the run stops.
+pub struct Queue {
+    next: AtomicU64,
+    end: u64,
+    stopped: AtomicBool,
+}
+
+impl Queue {
+    pub fn new(work: Range<u64>) -> Self {
+        Self {
+            next: AtomicU64::new(work.start),
+            end: work.end,
+            stopped: AtomicBool::new(false),
+        }
+    }
+
+    pub fn take(&self, count: u64) -> Option<Range<u64>> {
+        if self.is_stopped() {
+            return None;
+        }
+        let after = |start: u64| start.saturating_add(count).min(self.end);
+        let start = self
+            .next
+            .fetch_update(Relaxed, Relaxed, |start| {
+                (start < self.end).then(|| after(start))
+            })
+            .ok()?;
+        Some(start..after(start))
+    }
+
+    pub fn stop(&self) {
+        self.stopped.store(true, Relaxed);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed) || interrupt::requested()
+    }
+}
+
+/// Runs `work` on `jobs` threads, one of which is this one.
+pub fn on_threads<T: Send>(jobs: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+    std::thread::scope(|scope| {
+        let others: Vec<_> = (1..jobs).map(|_| scope.spawn(&work)).collect();
+        let own = work();
+        let others = others.into_iter().map(|job| {
+            job.join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+        std::iter::once(own).chain(others).collect()
+    })
+}
+
+/// Works through numbered parts on `jobs` threads, and adds their results in the order of their
+/// numbers, so that the sum is the same for any number of jobs. Each thread has a `Job` of its own.
+/// `work` also says whether the parts after this one are wanted.
+pub fn in_order<Job, Part: Send>(
+    parts: u64,
+    jobs: usize,
+    new_job: impl Fn() -> Job + Sync,
+    work: impl Fn(&mut Job, u64) -> (bool, Part) + Sync,
+    add: impl FnMut(Part) + Send,
+) {
+    let queue = Queue::new(0..parts);
+    let waiting = Mutex::new((Some(0), BTreeMap::new(), add));
+    on_threads(parts.min(jobs as u64) as usize, || {
+        let mut job = new_job();
+        while let Some(Range { start: number, .. }) = queue.take(1) {
+            let (goes_on, part) = work(&mut job, number);
+            if !goes_on {
+                queue.stop();
+            }
+            let (next, early, add) = &mut *waiting.lock().expect("no job panicked");
+            early.insert(number, (goes_on, part));
+            while let Some((number, (goes_on, part))) =
+                next.and_then(|next| early.remove_entry(&next))
+            {
+                add(part);
+                *next = goes_on.then_some(number + 1);
+            }
+        }
+    });
+}
+
+/// Part `index` of `count`, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Shard {
+    pub index: u64,
+    pub count: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 1, count: 1 };
+
+    /// This shard's part of `0..total`, in one piece.
+    pub fn range(self, total: u64) -> Range<u64> {
+        let edge =
+            |index: u64| (u128::from(total) * u128::from(index) / u128::from(self.count)) as u64;
+        edge(self.index - 1)..edge(self.index)
+    }
+
+    /// This shard's part of `0..total`, dealt out in turn, for work whose cost drifts along the range.
+    pub fn dealt(self, total: u64) -> impl Iterator<Item = u64> {
+        (self.index - 1..total).step_by(usize::try_from(self.count).unwrap_or(usize::MAX))
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parse = |(index, count): (&str, &str)| {
+            Some(Self {
+                index: index.trim().parse().ok()?,
+                count: count.trim().parse().ok()?,
+            })
+        };
+        let shard = text.split_once('/').and_then(parse);
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.index))
+            .ok_or_else(|| format!("`{text}` is not a shard: write I/N, with I from 1 to N"))
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> Self {
+        shard.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shards_together_hold_every_number_once() {
+        for (total, count) in [(10, 3), (2, 5), (7, 7), (0, 2)] {
+            let shards = || (1..=count).map(|index| Shard { index, count });
+            let all: Vec<u64> = (0..total).collect();
+            assert_eq!(
+                shards()
+                    .flat_map(|shard| shard.range(total))
+                    .collect::<Vec<_>>(),
+                all
+            );
+            let mut dealt: Vec<u64> = shards().flat_map(|shard| shard.dealt(total)).collect();
+            dealt.sort_unstable();
+            assert_eq!(dealt, all);
+        }
+    }
+
+    #[test]
+    fn a_shard_outside_its_count_is_refused() {
+        for text in ["0/2", "3/2", "1/0", "1", "a/b", "-1/2"] {
+            assert!(text.parse::<Shard>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn parts_are_added_in_order_up_to_the_first_that_ends_the_run() {
+        for jobs in [1, 4] {
+            let mut added = Vec::new();
+            in_order(
+                100,
+                jobs,
+                || (),
+                |(), part| (part % 7 != 6, part),
+                |part| added.push(part),
+            );
+            assert_eq!(added, [0, 1, 2, 3, 4, 5, 6]);
+        }
+    }
+
+    #[test]
+    fn a_queue_ends_at_the_largest_number() {
+        let queue = Queue::new(u64::MAX - 3..u64::MAX);
+        assert_eq!(queue.take(8), Some(u64::MAX - 3..u64::MAX));
+        assert_eq!(queue.take(8), None);
+    }
+}

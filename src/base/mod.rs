@@ -1,0 +1,18 @@
+//! What knows nothing of rules or games: text, errors, chance, jobs, shrinking and child processes.
+
+mod dice;
+mod seed;
+
+pub mod command_line;
+pub mod error;
+pub mod interrupt;
+pub mod jobs;
+pub mod process;
+pub mod selection;
+pub mod shrink;
+pub mod sockets;
+pub mod statistics;
+pub mod text;
+
+pub use dice::{Chance, Dice};
+pub use seed::Seed;

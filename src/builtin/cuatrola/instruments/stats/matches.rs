@@ -1,0 +1,88 @@
+//! How long a match lasts, and how much room its target leaves for contracts.
+
+use serde::Serialize;
+
+use super::Trials;
+use crate::base::statistics::{Estimate, Histogram, Sample};
+use crate::builtin::cuatrola::instruments::solve::Instruments;
+use crate::builtin::cuatrola::{Bid, Bidding, Bot, Move};
+
+const CONTRACTS: [Bid; 3] = [Bid::Solo, Bid::Cuatrola, Bid::Quintola];
+/// Shares are summed as whole millionths.
+const SHARE_SCALE: u64 = 1_000_000;
+
+#[derive(Serialize)]
+pub struct Matches {
+    pub target: u32,
+    pub matches: u64,
+    /// Matches given up because nobody could score. They count in no other figure.
+    pub endless: u64,
+    pub median_hands: Estimate,
+    pub hands: Histogram,
+    pub allowed: Vec<Allowed>,
+}
+
+/// The share of a match's hands in which the mano may bid a contract, averaged over matches.
+#[derive(Serialize)]
+pub struct Allowed {
+    pub contract: Bid,
+    pub share: Estimate,
+}
+
+#[derive(Default)]
+struct MatchCounts {
+    endless: u64,
+    hands: Histogram,
+    allowed: [Sample; CONTRACTS.len()],
+}
+
+impl Matches {
+    pub fn measure(instruments: &Instruments, bot: Bot, target: u32, trials: Trials<'_>) -> Self {
+        let trial = |tally: &mut MatchCounts, seed| match play(instruments, bot, target, seed) {
+            Some((hands, allowed)) => {
+                tally.hands.add(hands);
+                for (sample, count) in tally.allowed.iter_mut().zip(allowed) {
+                    sample.add((count * SHARE_SCALE / hands) as i64);
+                }
+            }
+            None => tally.endless += 1,
+        };
+        let tally = trials.tally(trial, |total, part| {
+            total.endless += part.endless;
+            total.hands.merge(&part.hands);
+            (total.allowed.iter_mut().zip(&part.allowed)).for_each(|(sum, part)| sum.merge(part));
+        });
+        let allowed = CONTRACTS
+            .into_iter()
+            .zip(tally.allowed)
+            .map(|(contract, sample)| Allowed {
+                contract,
+                share: sample
+                    .mean()
+                    .map(|share| (share / SHARE_SCALE as f64).clamp(0.0, 1.0)),
+            });
+        Self {
+            target,
+            matches: tally.hands.total(),
+            endless: tally.endless,
+            median_hands: tally.hands.median(),
+            hands: tally.hands,
+            allowed: allowed.collect(),
+        }
+    }
+}
+
+/// The hands that a match took, and in how many each contract was allowed. Throw-ins do not count.
+fn play(instruments: &Instruments, bot: Bot, target: u32, seed: u64) -> Option<(u64, [u64; 3])> {
+    let rules = &instruments.rules;
+    let mut allowed = [0; CONTRACTS.len()];
+    let hands = instruments
+        .bots
+        .play_match(rules, bot, target, seed, |deal, stakes| {
+            let legal = Bidding::new(deal.dealer).legal(rules, stakes);
+            for (count, contract) in allowed.iter_mut().zip(CONTRACTS) {
+                *count += u64::from(legal.contains(Move::Bid(contract)));
+            }
+        })?;
+    Some((hands, allowed))
+}

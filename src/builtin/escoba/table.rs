@@ -1,0 +1,102 @@
+//! Escoba under one set of rules.
+
+use serde_json::{Value, json};
+
+use super::bots::{self, Bot};
+use super::card::Cards;
+use super::engine::Engine;
+use super::faults::Planted;
+use super::protocol::{self, MoveReply, MoveRequest};
+use super::reference::Reference;
+use super::rules::RuleValues;
+use super::{blame, narration, play};
+use crate::adapter::{op_of, parse_request, to_reply};
+use crate::base::Dice;
+use crate::builtin::parts;
+use crate::play::study::Study;
+use crate::play::{Dealer, Origin, Picture, Playout, Setting, Stop, Table};
+use crate::spec::SpecError;
+
+pub struct EscobaTable {
+    pub engine: Engine,
+    pub reference: Reference,
+}
+
+impl EscobaTable {
+    pub fn new(setting: &Setting<'_>) -> Result<Self, SpecError> {
+        Ok(Self {
+            engine: Engine::new(
+                RuleValues::read(setting.planted)?,
+                Planted::read(setting.planted),
+            ),
+            reference: Reference {
+                rules: RuleValues::read(setting.values)?,
+            },
+        })
+    }
+
+    fn bot_move(&self, request: &Value) -> Result<Value, String> {
+        let MoveRequest { view, seed, bot } = parse_request(request)?;
+        let index = parts::bot_index(&Bot::NAMES, bot.as_deref())?;
+        Cards::distinct(
+            [view.hand, view.table, view.pile, view.taken_by_others]
+                .into_iter()
+                .flat_map(Cards::iter),
+        )?;
+        protocol::check_by_seat("modulus", &[view.modulus.unwrap_or(1)], 1, 1)?;
+        let chosen = bots::choose(
+            Bot::ALL[index],
+            &self.engine,
+            &view,
+            &mut Dice::new(seed.0),
+            &mut Vec::new(),
+        );
+        Ok(to_reply(&MoveReply {
+            chosen: chosen.ok_or("the hand is empty")?,
+        }))
+    }
+}
+
+impl Dealer for &EscobaTable {
+    fn deal(&self, origin: &Origin<'_>) -> Result<Box<dyn Playout + '_>, Stop> {
+        play::deal(*self, (&self.engine, &self.reference), origin)
+    }
+}
+
+impl Table for EscobaTable {
+    fn dealer(&self) -> Result<Box<dyn Dealer + '_>, Stop> {
+        Ok(Box::new(self))
+    }
+
+    fn answer(&self, request: &Value) -> Result<Value, String> {
+        match op_of(request) {
+            protocol::MOVE => self.bot_move(request),
+            _ => protocol::answer(&self.engine, &self.engine.rules, request),
+        }
+    }
+
+    fn referee(&self, request: &Value) -> Result<Option<Value>, String> {
+        if op_of(request) != protocol::MOVE {
+            return protocol::answer(&self.reference, &self.reference.rules, request).map(Some);
+        }
+        let MoveRequest { view, .. } = parse_request(request)?;
+        let legal = protocol::legal_moves(&self.reference, view.hand, view.table)?;
+        Ok(Some(json!({ "legal": legal.moves })))
+    }
+
+    fn blame(&self, request: &Value, actual: &Value) -> String {
+        blame::reply(&self.reference, request, actual).to_owned()
+    }
+
+    fn simpler(&self, request: &Value) -> Vec<Value> {
+        blame::simpler(request).unwrap_or_default()
+    }
+
+    fn draw(&self, request: &Value) -> Option<Picture> {
+        narration::request(request)
+    }
+
+    fn study(&self) -> Option<&dyn Study> {
+        Some(self)
+    }
+}

@@ -1,0 +1,133 @@
+//! One variant under one set of rules. It also answers requests about any other variant.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::bots::{self, Bot};
+use super::faults::Planted;
+use super::file::{self, Code};
+use super::protocol::{self, MoveReply, MoveRequest, ValidateReply, ValidateRequest};
+use super::registry::{Readings, Registry};
+use super::{blame, narration, play};
+use crate::adapter::{op_of, parse_request, to_reply};
+use crate::base::Dice;
+use crate::builtin::parts;
+use crate::play::study::{Observation, Study};
+use crate::play::{Counts, Dealer, Origin, Picture, Playout, Setting, Stop, Table};
+use crate::spec::SpecError;
+
+pub struct SheddingTable {
+    registry: Registry,
+    pub chosen: Arc<Readings>,
+}
+
+fn errors(request: &Value, planted: &Planted) -> Result<Vec<Code>, String> {
+    let ValidateRequest { variant } = parse_request(request)?;
+    let problems = file::from_json(&Value::Object(variant), planted).err();
+    Ok(problems
+        .iter()
+        .flatten()
+        .map(|problem| problem.code)
+        .collect())
+}
+
+impl SheddingTable {
+    pub fn new(setting: &Setting<'_>) -> Result<Self, SpecError> {
+        let registry = Registry::new(setting)?;
+        let chosen = registry.chosen()?;
+        Ok(Self { registry, chosen })
+    }
+
+    fn readings_for(&self, request: &Value) -> Result<Arc<Readings>, String> {
+        self.registry.find(protocol::variant_of(request)?.as_ref())
+    }
+}
+
+impl Dealer for &SheddingTable {
+    fn deal(&self, origin: &Origin<'_>) -> Result<Box<dyn Playout + '_>, Stop> {
+        Ok(Box::new(play::deal(*self, &self.chosen, origin)?))
+    }
+}
+
+impl Table for SheddingTable {
+    fn dealer(&self) -> Result<Box<dyn Dealer + '_>, Stop> {
+        Ok(Box::new(self))
+    }
+
+    fn answer(&self, request: &Value) -> Result<Value, String> {
+        if op_of(request) == protocol::VALIDATE {
+            let errors = errors(request, &self.registry.engine_rules.planted)?;
+            return Ok(to_reply(&ValidateReply { errors }));
+        }
+        let Readings {
+            engine, reference, ..
+        } = &*self.readings_for(request)?;
+        if op_of(request) != protocol::MOVE {
+            return protocol::answer(engine, &reference.variant, request);
+        }
+        let MoveRequest { view, seed, bot } = parse_request(request)?;
+        let bot = Bot::ALL[parts::bot_index(&Bot::NAMES, bot.as_deref())?];
+        protocol::check_situation(&view.situation, &reference.variant)?;
+        let chosen = bots::choose(bot, engine, &view, &mut Dice::new(seed.0), &mut Vec::new());
+        Ok(to_reply(&MoveReply { chosen }))
+    }
+
+    fn referee(&self, request: &Value) -> Result<Option<Value>, String> {
+        // There is one validator, so only the document's examples can judge it.
+        if op_of(request) == protocol::VALIDATE {
+            return Ok(None);
+        }
+        let reference = &self.readings_for(request)?.reference;
+        if op_of(request) != protocol::MOVE {
+            return protocol::answer(reference, &reference.variant, request).map(Some);
+        }
+        let MoveRequest { view, .. } = parse_request(request)?;
+        let legal = protocol::legal_moves(reference, &reference.variant, &view.situation)?;
+        Ok(Some(json!({ "legal": legal.moves })))
+    }
+
+    fn blame(&self, request: &Value, actual: &Value) -> String {
+        let decision = match op_of(request) {
+            protocol::VALIDATE => {
+                errors(request, &Planted::NONE).map(|expected| blame::validation(&expected, actual))
+            }
+            _ => (self.readings_for(request))
+                .and_then(|readings| blame::reply(&readings.reference, request, actual)),
+        };
+        decision
+            .unwrap_or(blame::operation(op_of(request)))
+            .to_owned()
+    }
+
+    fn simpler(&self, request: &Value) -> Vec<Value> {
+        blame::simpler(request).unwrap_or_default()
+    }
+
+    fn draw(&self, request: &Value) -> Option<Picture> {
+        narration::request(request)
+    }
+
+    fn study(&self) -> Option<&dyn Study> {
+        Some(self)
+    }
+}
+
+impl Study for SheddingTable {
+    fn observe(&self, seed: u64) -> Vec<Observation> {
+        let Ok(mut hand) = play::deal(self, &self.chosen, &Origin::of_seed(seed)) else {
+            return Vec::new();
+        };
+        let mut counts = Counts::reaching(play::COVERAGE.len());
+        let is_stuck = hand.play_out(&mut counts).is_err();
+        vec![
+            Observation::amount("moves in a hand", hand.moves_played() as f64),
+            Observation::share("the stock is made anew", counts.reached[play::REFILLS] > 0),
+            Observation::share(
+                "the first player wins",
+                hand.reference.position.winner == Some(0),
+            ),
+            Observation::share("deadlocked or endless", is_stuck),
+        ]
+    }
+}

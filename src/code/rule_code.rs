@@ -1,0 +1,153 @@
+//! The documents' rule code under the values of a run, and what a run made of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::code::{CodeError, Coverage, Evidence, Machine, Script, Suspects};
+use crate::spec::variations::other_values;
+use crate::spec::{Spec, SpecError, Values};
+
+/// Shared between jobs, each of which makes a machine of its own.
+#[derive(Clone)]
+pub struct RuleCode {
+    pub script: Arc<Script>,
+    pub values: Values,
+    /// The other values that each decision could have had.
+    options: Arc<BTreeMap<String, Vec<Value>>>,
+}
+
+impl RuleCode {
+    /// None if the documents have no code.
+    pub fn of(spec: &Spec, values: &Values) -> Result<Option<Self>, SpecError> {
+        Ok(Script::compile(spec)?.map(|script| {
+            let options = script.valued().iter();
+            let options = options.map(|id| (id.clone(), other_values(spec, values, id)));
+            Self {
+                options: Arc::new(options.collect()),
+                values: values.clone(),
+                script,
+            }
+        }))
+    }
+
+    /// The same, if the code makes a machine of which `wanted` holds.
+    pub fn that(
+        spec: &Spec,
+        values: &Values,
+        wanted: impl FnOnce(&Machine) -> bool,
+    ) -> Result<Option<Self>, SpecError> {
+        let Some(code) = Self::of(spec, values)? else {
+            return Ok(None);
+        };
+        let machine = code.machine().map_err(|error| error.at().clone())?;
+        Ok(wanted(&machine).then_some(code))
+    }
+
+    pub fn machine(&self) -> Result<Machine, CodeError> {
+        Machine::new(&self.script, &self.values)
+    }
+
+    pub fn suspects(&self) -> Result<Suspects, CodeError> {
+        let options = |id: &str| self.options.get(id).cloned().unwrap_or_default();
+        Suspects::new(&self.script, &self.values, options)
+    }
+}
+
+/// What a run made of the code, as reports have it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CodeCoverage {
+    pub decisions: Vec<Exercised>,
+    /// Moves after which the engine's draws were neither found nor ruled out.
+    pub unconfirmed: u64,
+    /// Fields that the engine changes, and that the code of a whole game never mentions.
+    pub ignored_fields: BTreeSet<String>,
+    /// Fields that the code read, and that no position had.
+    pub absent_fields: BTreeSet<String>,
+    pub present_fields: BTreeSet<String>,
+    pub evidence: Evidence,
+    /// Only a report of the first release has one. It warned of such a deal, which now fails.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stray_deal: Option<Value>,
+}
+
+/// One decision that has code.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Exercised {
+    pub decision: String,
+    pub file: String,
+    pub line: usize,
+    /// How often its code decided something.
+    pub decided: u64,
+    pub branches: usize,
+    pub never_taken: Vec<MissedBranch>,
+    /// If it only defines something: the decisions that use that, or null for code under none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub used_by: Vec<Option<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MissedBranch {
+    pub line: usize,
+    pub branch: String,
+}
+
+impl CodeCoverage {
+    pub fn of(spec: &Spec, script: &Script, coverage: Coverage) -> Self {
+        let decisions = coverage
+            .by_decision(script)
+            .into_iter()
+            .filter_map(|counted| {
+                let decision = spec.decision(&counted.decision)?;
+                let missed = counted.never_taken.into_iter().map(|branch| MissedBranch {
+                    line: branch.origin.line,
+                    branch: branch.description,
+                });
+                let users = script.users_of(&counted.decision).into_iter();
+                Some(Exercised {
+                    used_by: users.map(|user| user.map(str::to_owned)).collect(),
+                    decision: counted.decision,
+                    file: decision.file.clone(),
+                    line: decision.line,
+                    decided: counted.decided,
+                    branches: counted.branches,
+                    never_taken: missed.collect(),
+                })
+            });
+        Self {
+            decisions: decisions.collect(),
+            unconfirmed: coverage.unconfirmed,
+            absent_fields: coverage.never_present(script).into_iter().collect(),
+            ignored_fields: coverage.ignored,
+            present_fields: coverage.present,
+            evidence: coverage.evidence,
+            stray_deal: None,
+        }
+    }
+
+    /// Adds another run of the same code, such as another shard.
+    pub fn join(sum: &mut Option<Self>, more: Option<Self>) {
+        let (Some(ours), Some(theirs)) = (sum.as_mut(), &more) else {
+            *sum = sum.take().or(more);
+            return;
+        };
+        for (one, other) in ours.decisions.iter_mut().zip(&theirs.decisions) {
+            one.decided += other.decided;
+            one.never_taken
+                .retain(|branch| other.never_taken.contains(branch));
+        }
+        ours.unconfirmed += theirs.unconfirmed;
+        ours.stray_deal = ours.stray_deal.take().or(theirs.stray_deal.clone());
+        ours.evidence.add(theirs.evidence.clone());
+        ours.ignored_fields = &ours.ignored_fields | &theirs.ignored_fields;
+        ours.present_fields = &ours.present_fields | &theirs.present_fields;
+        ours.absent_fields = &(&ours.absent_fields | &theirs.absent_fields) - &ours.present_fields;
+    }
+
+    pub fn decision(&self, id: &str) -> Option<&Exercised> {
+        self.decisions.iter().find(|one| one.decision == id)
+    }
+}

@@ -1,0 +1,173 @@
+//! How much a change alters one game.
+
+use serde::Serialize;
+
+use super::change::{Aspect, Change};
+use super::inference::{self, InferenceChange, Soundness};
+use super::paired::{self, PairedPlay};
+use super::position::{self, Difference};
+use super::trials::Trials;
+use super::{Rules, Sample, tokens};
+use crate::base::error::Error;
+use crate::code::{RuleCode, RuleKind};
+use crate::finding::contrast::{GAMES, Pair, Positions, Questions, Search, Version};
+use crate::play;
+use crate::play::own::UNNAMED;
+use crate::play::study::Census;
+use crate::project::choice::GameChoice;
+use crate::project::own_tests::is_makers_project;
+
+#[derive(Serialize)]
+pub struct Impact {
+    pub game: String,
+    /// The smallest position found in which the old and the new rules differ.
+    pub position: Option<Difference>,
+    /// In a maker's game, how many positions and requests were there to search.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub searched: Option<usize>,
+    /// No position was found, but the same draws give another deal or another position.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub differs_by_chance: bool,
+    /// None for a game whose positions are too many to count.
+    pub legal_inputs: Option<Census>,
+    /// None if a version of a maker's documents is not a whole game.
+    pub play: Option<PairedPlay>,
+    /// The commands that show the first changed hand, under the old rules and under the new.
+    pub replay_old: Option<String>,
+    pub replay_new: Option<String>,
+    /// None for a game that lists no inferences.
+    pub inferences: Option<Vec<InferenceChange>>,
+}
+
+/// The tables whose rules the change alters: by a value, or by an edit to a variant's file.
+pub fn touched(old: &Rules, new: &Rules, changes: &[Change]) -> Result<Vec<GameChoice>, Error> {
+    let moved = changes.iter().filter(|change| {
+        change.changed.contains(&Aspect::Value)
+            || old.values.get(&change.id) != new.values.get(&change.id)
+    });
+    let names: Vec<_> = moved
+        .flat_map(|change| play::ruled_by(new.spec, &change.id))
+        .filter(|_| !is_makers_project(old.spec) || !is_makers_project(new.spec))
+        .map(|game| game.name())
+        .collect();
+    let mut tables = Vec::new();
+    for game in play::all() {
+        let earlier = game.variants(old.spec);
+        for choice in GameChoice::all_of(game, new.spec)? {
+            let variant = choice.variant.as_ref();
+            let existed = variant.is_none_or(|name| earlier.contains(name));
+            let edited =
+                variant.is_some_and(|name| variant_text(old, name) != variant_text(new, name));
+            if existed && (edited || names.contains(&game.name())) {
+                tables.push(choice);
+            }
+        }
+    }
+    Ok(tables)
+}
+
+fn variant_text<'a>(rules: &Rules<'a>, name: &str) -> Option<&'a str> {
+    let files = rules.spec.variant_files();
+    files.get(name).map(|data| data.text.as_str())
+}
+
+pub fn measure(
+    old: &Rules,
+    new: &Rules,
+    choice: &GameChoice,
+    trials: &Trials,
+) -> Result<Impact, Error> {
+    let (before, after) = (old.table(choice)?, new.table(choice)?);
+    let (before, after) = (before.as_ref(), after.as_ref());
+    let census = before.study().and_then(|study| study.census(&new.values));
+    let counted = census.as_ref().and_then(|census| census.smallest.clone());
+    let play = paired::compare(before, after, false, trials);
+    let seeds = play.first_changed_seed.map(|seed| seed.0).into_iter();
+    let mut inferences = inference::compare(before, after, trials);
+    for change in inferences.iter_mut().flatten() {
+        let refuting = if change.becomes == Soundness::Unsound {
+            new
+        } else {
+            old
+        };
+        change.reproduce = refuting.replay(choice, change.seed);
+    }
+    Ok(Impact {
+        game: choice.label(),
+        position: position::smallest(before, after, counted, seeds.chain(trials.seeds())),
+        searched: None,
+        differs_by_chance: false,
+        legal_inputs: census,
+        replay_old: play
+            .first_changed_seed
+            .and_then(|seed| old.replay(choice, seed)),
+        replay_new: play
+            .first_changed_seed
+            .and_then(|seed| new.replay(choice, seed)),
+        play: Some(play),
+        inferences,
+    })
+}
+
+/// The same for a maker's game, by the code of both versions. None if one has no code, or the
+/// change touches nothing that it runs.
+pub fn measure_own(old: &Rules, new: &Rules, plan: &Sample) -> Result<Option<Impact>, Error> {
+    let code = |rules: &Rules| RuleCode::of(rules.spec, &rules.values);
+    let (Some(old_code), Some(new_code)) = (code(old)?, code(new)?) else {
+        return Ok(None);
+    };
+    let all_code = |rules: &Rules| tokens::of_blocks(rules.spec, |_| true);
+    let mut valued = new_code.script.valued().iter();
+    if all_code(old) == all_code(new) && valued.all(|id| old.values.get(id) == new.values.get(id)) {
+        return Ok(None);
+    }
+    let machines = [old_code.machine()?, new_code.machine()?];
+    let deals = machines
+        .each_ref()
+        .map(|machine| machine.has(RuleKind::Start));
+    let (mut positions, mut play) = (Positions::default(), None);
+    if deals != [true; 2] {
+        positions = Positions::of_examples(new.spec);
+    }
+    let choice = plan.meant.own.as_ref();
+    if let Some(choice) = choice {
+        let (trials, mut tables) = (plan.trials(choice), vec![new.table(choice)?]);
+        if deals == [true; 2] {
+            tables.push(old.table(choice)?);
+            play = Some(paired::compare(&*tables[1], &*tables[0], true, &trials));
+        }
+        let changed = play.as_ref().and_then(|play| play.first_changed_seed);
+        for table in tables.iter().filter(|_| machines[1].judges_games()) {
+            // A game that changes is searched by itself, however rare the change is.
+            positions.add_games(&**table, changed.iter().map(|seed| seed.0), GAMES)?;
+            positions.add_games(&**table, trials.seeds(), trials.count.min(GAMES / 2))?;
+        }
+    }
+    let pair = Pair {
+        first: Version::load(&machines[0], &old.values, None)?,
+        second: Version::load(&machines[1], &new.values, None)?,
+    };
+    let questions = Questions::new(&pair.first, new.spec, &positions, GAMES)?;
+    let found = pair.search(&questions);
+    let changed = choice.zip(play.as_ref().and_then(|play| play.first_changed_seed));
+    let replay = |rules: &Rules| changed.and_then(|(choice, seed)| rules.replay(choice, seed));
+    Ok(Some(Impact {
+        game: plan.meant.name.as_deref().unwrap_or(UNNAMED).to_owned(),
+        differs_by_chance: matches!(found, Search::OnlyByChance),
+        position: match found {
+            Search::Found(contrast) => Some(Difference {
+                request: contrast.ask,
+                old: contrast.first,
+                new: contrast.second,
+                picture: None,
+            }),
+            _ => None,
+        },
+        searched: Some(questions.count()),
+        legal_inputs: None,
+        replay_old: replay(old),
+        replay_new: replay(new),
+        play,
+        inferences: None,
+    }))
+}

@@ -1,0 +1,348 @@
+//! Finds out which value of each decision an outside engine plays by.
+
+mod code;
+mod examples;
+mod fit;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use self::fit::Fit;
+use crate::adapter::{Adapter, Program, StartError, Trouble, op_of};
+use crate::base::error::Error;
+use crate::base::{Seed, interrupt};
+use crate::code::CodeError;
+use crate::commands::check::request_of;
+use crate::finding::{Finding, Party, sample};
+use crate::play::{self, Game, Setting, Table};
+use crate::project::choice::GameChoice;
+use crate::project::harness::Harness;
+use crate::project::own_tests::{Meant, is_makers_project, value_of};
+use crate::spec::{Decision, Profile, Spec, Values};
+
+#[derive(Default, Serialize)]
+pub struct Survey {
+    pub name: String,
+    pub replies: u64,
+    pub decisions: Vec<Played>,
+    /// For each game that it plays and that has profiles.
+    pub nearest_profiles: Vec<NearestProfile>,
+    /// The engine broke down, or has a fault that is no decision's, such as refusing a request.
+    pub failures: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+pub struct Played {
+    pub id: String,
+    pub file: String,
+    pub line: usize,
+    /// The value in force.
+    pub value: Option<Value>,
+    #[serde(flatten)]
+    pub verdict: Verdict,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "kebab-case")]
+pub enum Verdict {
+    Plays {
+        plays: Value,
+    },
+    /// No value gives this reply.
+    NoOption {
+        request: Value,
+        expected: Box<Value>,
+        /// The values behind `expected` that are not the documents' own.
+        #[serde(skip_serializing_if = "Map::is_empty")]
+        under: Map<String, Value>,
+        actual: Box<Value>,
+        /// The options that have no example, so that the engine may yet play one of them.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        untested: Vec<Value>,
+        /// In a game with rule code: what is wrong, and the command that shows it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cause: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reproduce: Option<String>,
+    },
+    /// Nothing that the engine was asked tells the values apart.
+    #[serde(rename = "untold")]
+    NotTested,
+}
+
+#[derive(Serialize)]
+pub struct NearestProfile {
+    pub game: String,
+    pub profile: String,
+    pub title: Option<String>,
+    /// The decisions that the engine plays otherwise.
+    pub differs_in: Vec<String>,
+}
+
+enum Stop {
+    Engine(Trouble),
+    Run(Error),
+}
+
+impl From<Trouble> for Stop {
+    fn from(trouble: Trouble) -> Self {
+        Self::Engine(trouble)
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Run(error)
+    }
+}
+
+impl From<CodeError> for Stop {
+    fn from(error: CodeError) -> Self {
+        Self::Run(error.into())
+    }
+}
+
+impl From<play::Stop> for Stop {
+    fn from(stop: play::Stop) -> Self {
+        match stop {
+            play::Stop::Trouble(_, trouble) => Self::Engine(*trouble),
+            other => Self::Run(other.into_error()),
+        }
+    }
+}
+
+impl Survey {
+    pub fn holds(&self) -> bool {
+        let is_lawless = |played: &Played| matches!(played.verdict, Verdict::NoOption { .. });
+        self.failures.is_empty() && !self.decisions.iter().any(is_lawless)
+    }
+
+    fn note(&mut self, harness: &Harness<'_>, decision: &Decision, verdict: Verdict) {
+        self.decisions.push(Played {
+            id: decision.id.clone(),
+            file: decision.file.clone(),
+            line: decision.line,
+            value: value_of(harness.spec, harness.values, &decision.id).cloned(),
+            verdict,
+        });
+    }
+
+    fn question(
+        &mut self,
+        harness: &Harness<'_>,
+        adapter: &mut dyn Adapter,
+        meant: &Meant,
+        games: (Seed, Option<u64>),
+    ) -> Result<(), Stop> {
+        self.name = adapter.name().to_owned();
+        let is_meant = |game: &&dyn Game| match &meant.built_in {
+            Some(choice) if choice.game.name() == game.name() => true,
+            _ => !is_makers_project(harness.spec) && play::is_ours(harness.spec, *game),
+        };
+        for game in play::all().filter(is_meant) {
+            if !game
+                .operations()
+                .iter()
+                .any(|operation| adapter.offers(operation.name))
+            {
+                continue;
+            }
+            let table = game
+                .table(&Setting::plain(harness.spec, harness.values))
+                .map_err(Error::from)?;
+            let answers = interview(harness, game, table.as_ref(), adapter)?;
+            self.replies += answers.len() as u64;
+            if !answers.is_empty() {
+                let fit = Fit::best(harness, game, table, &answers);
+                let first = self.decisions.len();
+                let mut faults = fit.faults(&GameChoice::new(game, None).map_err(Error::from)?);
+                for decision in decisions_of(harness, game) {
+                    let blamed = faults
+                        .iter()
+                        .position(|fault| fault.decision == decision.id);
+                    let verdict = match blamed {
+                        Some(place) => Some(fit.verdict_of_fault(faults.remove(place))),
+                        None => fit.verdict(decision),
+                    };
+                    if let Some(verdict) = verdict {
+                        self.note(harness, decision, verdict);
+                    }
+                }
+                self.failures.append(&mut faults);
+                let profiles = Profile::all(harness.spec).map_err(Error::from)?;
+                let played = &self.decisions[first..];
+                let nearest = nearest_profile(harness, game.name(), profiles, played)?;
+                self.nearest_profiles.extend(nearest);
+            }
+        }
+        self.question_own(harness, adapter, meant, games)
+    }
+
+    /// The maker's own decisions, by their code and by their examples.
+    fn question_own(
+        &mut self,
+        harness: &Harness<'_>,
+        adapter: &mut dyn Adapter,
+        meant: &Meant,
+        games: (Seed, Option<u64>),
+    ) -> Result<(), Stop> {
+        let (mut values, mut by_code) = (harness.values.clone(), Vec::new());
+        if let Some(reading) = code::read(harness, adapter, games)? {
+            (values, by_code) = (reading.values, reading.verdicts);
+            self.replies += reading.replies;
+            self.failures.extend(reading.failures);
+        }
+        let fitted = Harness {
+            values: &values,
+            ..harness.clone()
+        };
+        let first = self.decisions.len();
+        for (decision, by_examples) in examples::verdicts(&fitted, adapter, &mut self.replies)? {
+            let place = by_code.iter().position(|(one, _)| one.id == decision.id);
+            let verdict = match (place.map(|place| by_code.remove(place).1), by_examples) {
+                (Some(Verdict::Plays { .. }), broken @ Verdict::NoOption { .. }) => broken,
+                (by_code, by_examples) => by_code.unwrap_or(by_examples),
+            };
+            self.note(harness, decision, verdict);
+        }
+        let played = &self.decisions[first..];
+        let is_told = |played: &Played| matches!(played.verdict, Verdict::Plays { .. });
+        if let Some(game) = meant.name.as_ref().filter(|_| meant.built_in.is_none())
+            && played.iter().any(is_told)
+        {
+            let profiles = Profile::own(harness.spec).map_err(Error::from)?;
+            let nearest = nearest_profile(harness, game, profiles, played)?;
+            self.nearest_profiles.extend(nearest);
+        }
+        Ok(())
+    }
+}
+
+/// `games` is the first seed and the number of games, for a game with rule code.
+pub fn survey(
+    harness: &Harness<'_>,
+    engine: &Program,
+    meant: &Meant,
+    games: (Seed, Option<u64>),
+) -> Result<Survey, Error> {
+    let mut survey = Survey::default();
+    let harness = &Harness {
+        engine: Some(engine.clone()),
+        ..harness.clone()
+    };
+    let questioned = match engine.start() {
+        Ok(mut adapter) => survey.question(harness, adapter.as_mut(), meant, games),
+        Err(StartError::NotFound(error)) => return Err(error),
+        Err(StartError::Broke(trouble)) => Err(trouble.into()),
+    };
+    if interrupt::requested() {
+        return Err(Error::new(
+            "the run was interrupted before the engine had been questioned",
+        ));
+    }
+    match questioned {
+        Err(Stop::Engine(trouble)) => {
+            let finding = Finding::of_trouble(Party::Engine, trouble, harness.command(["audit"]));
+            survey.failures.push(finding);
+        }
+        Err(Stop::Run(error)) => return Err(error),
+        Ok(()) if survey.replies == 0 => {
+            return Err(Error::new(
+                "nothing could be checked: the engine offers no operation that these rules ask about",
+            ));
+        }
+        Ok(()) => {}
+    }
+    Ok(survey)
+}
+
+/// The built-in decisions of a game, each as the maker's documents have it if they do.
+fn decisions_of<'a>(harness: &Harness<'a>, game: &dyn Game) -> impl Iterator<Item = &'a Decision> {
+    let built_in = harness.spec.defaults().decisions.iter();
+    built_in
+        .filter(|decision| play::plays_by(game, harness.spec, &decision.id))
+        .filter_map(|decision| harness.decision(&decision.id))
+}
+
+/// A request, and the engine's reply.
+type Answer = (Value, Value);
+
+fn interview(
+    harness: &Harness<'_>,
+    game: &dyn Game,
+    table: &dyn Table,
+    adapter: &mut dyn Adapter,
+) -> Result<Vec<Answer>, Trouble> {
+    let offered = |op: &str| adapter.offers(op) && !op.ends_with(".move");
+    let examples = decisions_of(harness, game).flat_map(|decision| &decision.examples);
+    let mut requests: Vec<Value> = examples.map(request_of).collect();
+    requests
+        .retain(|request| offered(op_of(request)) && matches!(table.referee(request), Ok(Some(_))));
+    requests.extend(
+        sample(table, game, &offered)
+            .into_iter()
+            .map(|probe| probe.request),
+    );
+    requests.iter().for_each(|request| adapter.submit(request));
+    let answer = |request| Ok((request, adapter.collect()?));
+    requests.into_iter().map(answer).collect()
+}
+
+fn nearest_profile(
+    harness: &Harness<'_>,
+    game: &str,
+    profiles: Vec<Profile>,
+    played: &[Played],
+) -> Result<Option<NearestProfile>, Error> {
+    let plain = Values::of(harness.spec);
+    let plain_fingerprint = plain.fingerprint();
+    let mut nearest: Option<NearestProfile> = None;
+    for profile in profiles {
+        if profile
+            .game
+            .as_ref()
+            .is_some_and(|name| !name.eq_ignore_ascii_case(game))
+        {
+            continue;
+        }
+        let values = plain.with_profile(harness.spec, &profile)?;
+        let differs = |played: &&Played| match &played.verdict {
+            Verdict::Plays { plays } => values.get(&played.id) != Some(plays),
+            Verdict::NoOption { .. } => true,
+            Verdict::NotTested => false,
+        };
+        let differs_in: Vec<_> = played
+            .iter()
+            .filter(differs)
+            .map(|played| played.id.clone())
+            .collect();
+        // Of equals, the documents' own values claim least about what could not be told.
+        let is_plain = values.fingerprint() == plain_fingerprint;
+        if nearest
+            .as_ref()
+            .is_none_or(|best| differs_in.len() < best.differs_in.len() + usize::from(is_plain))
+        {
+            nearest = Some(NearestProfile {
+                game: game.to_owned(),
+                profile: profile.name,
+                title: profile.title,
+                differs_in,
+            });
+        }
+    }
+    Ok(nearest)
+}
+
+/// The values of these decisions that are not the documents' own.
+fn changed_values<'a>(
+    decisions: impl Iterator<Item = &'a Decision>,
+    spec: &Spec,
+    values: &Values,
+) -> Map<String, Value> {
+    let own = Values::of(spec);
+    let changed = |decision: &Decision| {
+        let value = values.get(&decision.id)?;
+        (own.get(&decision.id) != Some(value)).then(|| (decision.id.clone(), value.clone()))
+    };
+    decisions.filter_map(changed).collect()
+}

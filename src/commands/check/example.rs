@@ -1,0 +1,87 @@
+//! One example, put to an adapter.
+
+use serde_json::Value;
+
+use super::built_ins::BuiltIns;
+use crate::adapter::compare::{Match, judge};
+use crate::adapter::{Adapter, Operation, Trouble, op_of};
+use crate::spec::Example;
+
+pub enum Reply {
+    Agrees,
+    Differs(Value),
+    /// It was not asked or not compared.
+    Skipped,
+}
+
+/// As [`Reply`], with how well the reply matched.
+pub(super) enum Answer {
+    Given(Value, Match),
+    Skipped(String),
+}
+
+impl From<Answer> for Reply {
+    fn from(answer: Answer) -> Self {
+        match answer {
+            Answer::Given(reply, Match::Differs(_)) => Self::Differs(reply),
+            Answer::Given(..) => Self::Agrees,
+            Answer::Skipped(_) => Self::Skipped,
+        }
+    }
+}
+
+/// The request as it is sent. That of a built-in game has every field, in standard notation.
+pub fn request_of(example: &Example) -> Value {
+    request(example, BuiltIns::all().operation(op_of(&example.ask)))
+}
+
+pub fn run_example(adapter: &mut dyn Adapter, example: &Example) -> Result<Reply, Trouble> {
+    ask(
+        adapter,
+        example,
+        BuiltIns::all().operation(op_of(&example.ask)),
+    )
+    .map(Reply::from)
+}
+
+pub(super) fn request(example: &Example, built_in: Option<&Operation>) -> Value {
+    match built_in.and_then(|operation| (operation.tidy_request)(&example.ask).ok()) {
+        Some(Value::Object(fields)) => {
+            std::iter::once(("op".to_owned(), example.ask["op"].clone()))
+                .chain(fields)
+                .collect()
+        }
+        _ => example.ask.clone(),
+    }
+}
+
+pub(super) fn ask(
+    adapter: &mut dyn Adapter,
+    example: &Example,
+    built_in: Option<&Operation>,
+) -> Result<Answer, Trouble> {
+    let op = op_of(&example.ask);
+    if !adapter.offers(op) {
+        return Ok(Answer::Skipped(format!("`{op}` is not offered")));
+    }
+    let named_bot = example.ask["bot"].as_str().filter(|_| built_in.is_some());
+    if named_bot.is_some_and(|name| {
+        !adapter
+            .bots()
+            .iter()
+            .any(|bot| bot.eq_ignore_ascii_case(name))
+    }) {
+        return Ok(Answer::Skipped("it is about a built-in bot".to_owned()));
+    }
+    let reply = adapter.ask(&request(example, built_in))?;
+    let only_reason = example
+        .expect
+        .as_object()
+        .is_some_and(|fields| fields.keys().eq(["reason"]));
+    Ok(match judge(op, built_in, &example.expect, &reply) {
+        Match::Exact if only_reason && built_in.is_some() && reply["reason"].is_null() => {
+            Answer::Skipped("the reply gives no reason".to_owned())
+        }
+        matched => Answer::Given(reply, matched),
+    })
+}

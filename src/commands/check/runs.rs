@@ -1,0 +1,395 @@
+//! The tests of `check` that belong to no one decision: the fuzz, and the pinned records.
+
+use super::CheckPlan;
+use super::programs::Programs;
+use super::result::{Check, Run, Unrun};
+use crate::base::error::Error;
+use crate::base::interrupt;
+use crate::code::CodeCoverage;
+use crate::commands::fuzz::{self, Fuzz, FuzzPlan};
+use crate::commands::inputs::Operations;
+use crate::commands::replay::{
+    OTHER_RULES, ReplayError, ReplayOptions, choice_of, divergence, locate, replay_entry,
+};
+use crate::finding::{Finding, Party, TestStatus};
+use crate::play::records::{Entry, UNREADABLE, Warnings};
+use crate::play::walk::offered_ops;
+use crate::play::{self, Game, GeneralCheck, Record, Table, is_mentioned};
+use crate::project::choice::GameChoice;
+use crate::project::fixtures::{Fixtures, Pinned};
+use crate::project::harness::Harness;
+use crate::spec::{Spec, Values};
+
+/// How many requests are drawn for each operation.
+const USUAL_REQUESTS: u64 = 1000;
+
+/// The later records of a file share one run for each status, so that the report stays small.
+const MAX_RUNS_OF_FILE: usize = 1000;
+
+/// Adds the last run to an earlier one of its status, among those from `first` on.
+fn join_last_run(runs: &mut Vec<Run>, first: usize) {
+    let Some([earlier @ .., last]) = runs.get_mut(first..) else {
+        return;
+    };
+    let Some(run) = earlier.iter_mut().find(|run| run.status == last.status) else {
+        return;
+    };
+    run.hands += last.hands;
+    run.moves += last.moves;
+    run.breaks.append(&mut last.breaks);
+    run.breaks.sort_unstable();
+    run.breaks.dedup();
+    if run.hands > 0 {
+        run.summary = "the later records of the file".to_owned();
+    }
+    runs.pop();
+}
+
+/// The fuzz holds a game to its whole rulebook, so the documents must have most of that in them.
+fn is_ruled(spec: &Spec, game: &dyn Game) -> bool {
+    if !is_mentioned(spec, game.name()) {
+        return false;
+    }
+    let document = format!("{}.md", game.name());
+    let rulebook = spec
+        .defaults()
+        .decisions
+        .iter()
+        .filter(|decision| decision.file.ends_with(&document));
+    let (present, absent): (Vec<_>, Vec<_>) =
+        rulebook.partition(|decision| spec.decision(&decision.id).is_some());
+    present.len() > absent.len()
+}
+
+/// Each table to fuzz, with its id for `--only`.
+pub fn fuzzed_games(
+    spec: &Spec,
+    own: Option<&GameChoice>,
+) -> Result<Vec<(String, GameChoice)>, Error> {
+    let mut choices = Vec::new();
+    for game in play::all().filter(|&game| is_ruled(spec, game)) {
+        choices.extend(GameChoice::all_of(game, spec)?);
+    }
+    let with_id =
+        |choice: GameChoice| (format!("fuzz.{}", choice.label().replace(':', ".")), choice);
+    Ok(choices
+        .into_iter()
+        .chain(own.cloned())
+        .map(with_id)
+        .collect())
+}
+
+/// The id, for `--only`, of the fuzz of an operation's `rule.inputs`.
+pub fn operation_id(op: &str) -> String {
+    format!("fuzz.op.{op}")
+}
+
+pub struct Runner<'a> {
+    pub harness: &'a Harness<'a>,
+    pub plan: &'a CheckPlan<'a>,
+    pub programs: &'a Programs<'a>,
+}
+
+impl<'a> Runner<'a> {
+    /// The harness with only these of its programs.
+    fn harness_with(&self, engine: bool, bot: bool) -> Harness<'a> {
+        let mut harness = self.harness.clone();
+        harness.engine = harness.engine.filter(|_| engine);
+        harness.bot = harness.bot.filter(|_| bot);
+        for (flag, is_used) in [("--engine", engine), ("--bot", bot)] {
+            let place = harness.flags.iter().position(|word| word == flag);
+            if let Some(place) = place.filter(|_| !is_used) {
+                harness.flags.drain(place..place + 2);
+            }
+        }
+        harness
+    }
+
+    /// Why nothing more can be run, if that is so.
+    fn hindrance(&self, report: &Check) -> Option<&'static str> {
+        if interrupt::requested() {
+            Some("interrupted")
+        } else {
+            let broke_down = self.programs.trouble.is_some() || report.has_trouble();
+            broke_down.then_some("a program had broken down")
+        }
+    }
+
+    /// The harness without the programs that do not play this game, or why nothing of it can run.
+    fn harness_for(
+        &self,
+        choice: &GameChoice,
+        table: &dyn Table,
+        report: &Check,
+    ) -> Result<Harness<'a>, String> {
+        let (engine, bot) = (
+            self.programs.engine.as_deref(),
+            self.programs.bot.as_deref(),
+        );
+        let harness = self.harness_with(
+            engine.is_some_and(|adapter| plays(adapter, choice, table)),
+            bot.is_some_and(|adapter| adapter.offers(&choice.game.move_op())),
+        );
+        if let Some(reason) = self.hindrance(report) {
+            Err(reason.to_owned())
+        } else if self.plan.tests_built_in(self.harness) || harness.tests_outsiders() {
+            Ok(harness)
+        } else {
+            Err(format!("{}{}", Run::UNPLAYED, choice.game.name()))
+        }
+    }
+
+    pub fn fuzz(&self, id: String, choice: GameChoice, report: &mut Check) -> Result<(), Error> {
+        let hands = self.plan.hands.unwrap_or(choice.game.check_hands());
+        let harness = self.harness_for(&choice, self.harness.table(&choice)?.as_ref(), report);
+        match harness.and_then(|harness| {
+            if hands == 0 {
+                Err("--hands is 0".to_owned())
+            } else {
+                Ok(harness)
+            }
+        }) {
+            Ok(harness) => {
+                let plan = FuzzPlan::new(choice, self.plan.seed, hands);
+                let mut fuzz = fuzz::fuzz(&harness, &plan, &|_| ())?;
+                CodeCoverage::join(&mut report.code, fuzz.code.take());
+                report
+                    .general_checks
+                    .extend(passed_checks(&fuzz).map(str::to_owned));
+                report.add_run(
+                    id,
+                    unchecked(&fuzz, &plan.choice),
+                    (fuzz.hands, fuzz.moves),
+                    fuzz.failures,
+                );
+            }
+            Err(reason) => report.runs.push(Run::skipped(id, reason)),
+        }
+        Ok(())
+    }
+
+    pub fn operations(&self, all: &Operations<'_>, report: &mut Check) -> Result<(), Error> {
+        let requests = self.plan.hands.unwrap_or(USUAL_REQUESTS);
+        for op in &all.names {
+            let id = operation_id(op);
+            let hindrance = self
+                .hindrance(report)
+                .or((requests == 0).then_some("--hands is 0"));
+            let Some(one) = all
+                .clone()
+                .keeping(|other| other == op)
+                .filter(|_| hindrance.is_none())
+            else {
+                report
+                    .runs
+                    .push(Run::skipped(id, hindrance.unwrap_or_default()));
+                continue;
+            };
+            let compared = one.fuzz(self.plan.seed, 0..requests, &|_| ())?;
+            if compared.operations.iter().all(|visited| visited.skipped) {
+                report
+                    .runs
+                    .push(Run::skipped(id, format!("`{op}` is not offered")));
+                continue;
+            }
+            CodeCoverage::join(&mut report.code, compared.code);
+            let asked: u64 = compared
+                .operations
+                .iter()
+                .map(|visited| visited.inputs)
+                .sum();
+            report.add_run(
+                id,
+                format!("{asked} drawn requests"),
+                (0, 0),
+                compared.failures,
+            );
+        }
+        Ok(())
+    }
+
+    pub fn pinned(&self, pinned: &Pinned, report: &mut Check) -> Result<(), Error> {
+        // A record that names no game is of the engine's own.
+        let own = pinned
+            .game
+            .is_empty()
+            .then(|| self.harness.own_game(None, None));
+        let own = own.transpose()?.flatten();
+        self.each_record(pinned, report, |entry, report| {
+            self.pinned_record(pinned, (entry, own.as_ref()), report)
+        })
+    }
+
+    /// Gives each record of a file its own run. `replay` adds that, or says why it cannot.
+    fn each_record(
+        &self,
+        pinned: &Pinned,
+        report: &mut Check,
+        mut replay: impl FnMut(&mut Entry, &mut Check) -> Result<(), ReplayError>,
+    ) -> Result<(), Error> {
+        let (mut warnings, first_run) = (Warnings::default(), report.runs.len());
+        for mut entry in pinned.entries() {
+            match replay(&mut entry, report) {
+                Ok(()) => warnings.add(entry.line, entry.warnings),
+                Err(ReplayError::Unreadable(error)) if pinned.is_collection => {
+                    let cause = error.to_string();
+                    let mut finding = Finding::new(self.harness, UNREADABLE, Party::Record, &cause);
+                    finding.reproduce = self.plan.rerun(self.harness, &pinned.id);
+                    report.add_run(pinned.id.clone(), cause, (0, 0), vec![finding]);
+                }
+                Err(error) => return Err(Error::new(error.to_string())),
+            }
+            join_last_run(&mut report.runs, first_run + MAX_RUNS_OF_FILE);
+            if interrupt::requested() {
+                break;
+            }
+        }
+        report.warnings.extend(warnings.lines(&pinned.file));
+        Ok(())
+    }
+
+    fn pinned_record(
+        &self,
+        pinned: &Pinned,
+        (entry, own): (&mut Entry, Option<&GameChoice>),
+        report: &mut Check,
+    ) -> Result<(), ReplayError> {
+        let Pinned { id, file, .. } = pinned;
+        // An engine of another game is not asked to play a record of one that the documents rule.
+        let spec = self.harness.spec;
+        let named = entry
+            .game()
+            .and_then(play::named)
+            .filter(|_| spec.game.is_none());
+        let is_built_in = named.is_some_and(|game| play::is_subject_of(spec, game));
+        let choice = match is_built_in {
+            true => {
+                let alone = Harness {
+                    engine: None,
+                    reference: None,
+                    ..self.harness.clone()
+                };
+                choice_of(&alone, entry, file, None)?
+            }
+            false => choice_of(self.harness, entry, file, own)?,
+        };
+        let record = entry.record(file, &*choice.game)?;
+        let table = choice.table(self.harness.spec, self.harness.values, self.harness.values)?;
+        let harness = self
+            .harness_for(&choice, table.as_ref(), report)
+            .and_then(|harness| match harness.engine {
+                None if harness.bot.is_some() && choice.game.has_notation() => {
+                    Err("a record asks nothing of a bot".to_owned())
+                }
+                _ if self.is_of_other_rules(&choice, table.as_ref(), &record) => {
+                    Err("--profile or --set changes this hand".to_owned())
+                }
+                _ => Ok(harness),
+            });
+        let harness = match harness {
+            Ok(harness) => harness,
+            Err(reason) => {
+                report.runs.push(Run::skipped(id.clone(), reason));
+                return Ok(());
+            }
+        };
+        let options = ReplayOptions {
+            file,
+            viewer: None,
+            strict: true,
+        };
+        let mut replay = replay_entry(&harness, entry, Some(&choice), options)?;
+        entry.warnings = replay.warnings;
+        // A pinned record must hold under any rules.
+        entry
+            .warnings
+            .retain(|warning| !warning.starts_with(OTHER_RULES));
+        if pinned.is_collection {
+            locate(&mut replay.failures, file, entry.line);
+        }
+        for finding in &mut replay.failures {
+            if !pinned.is_collection {
+                finding.cause = format!("{file}: {}", finding.cause);
+            }
+            if !std::path::Path::new(file).exists() {
+                finding.reproduce = self.plan.rerun(&harness, id);
+            }
+        }
+        let played = (1, replay.frames.len() as u64);
+        report.add_run(
+            id.clone(),
+            record.title.unwrap_or_default(),
+            played,
+            replay.failures,
+        );
+        Ok(())
+    }
+
+    /// Names the tests and fixtures that nothing runs, unless `--only` asks for something else.
+    pub fn name_unrun(&self, fixtures: &Fixtures, runs_own: bool, report: &mut Check) {
+        let only = self.plan.only;
+        let mut unrun = Vec::new();
+        if only.is_empty() {
+            unrun.clone_from(&self.harness.spec.unrun);
+        }
+        if only.is_empty() || only.iter().any(|glob| glob.starts_with("pinned")) {
+            report.warnings.extend(fixtures.passed_over());
+            unrun.extend(fixtures.unrun(runs_own || self.programs.trouble.is_some()));
+        }
+        report.unrun.extend(unrun.into_iter().map(|error| Unrun {
+            file: error.file,
+            line: error.line,
+            cause: error.cause,
+        }));
+    }
+
+    /// The record holds under the documents' own values, and not under those of this run.
+    fn is_of_other_rules(&self, choice: &GameChoice, table: &dyn Table, record: &Record) -> bool {
+        let holds =
+            |table: &dyn Table| matches!(divergence(&*choice.game, table, record, ""), Ok(None));
+        let own = Values::of(self.harness.spec);
+        own.fingerprint() != self.harness.values.fingerprint()
+            && !holds(table)
+            && choice
+                .table(self.harness.spec, &own, &own)
+                .is_ok_and(|table| holds(table.as_ref()))
+    }
+}
+
+/// A game with no single requests is the engine's own.
+fn plays(adapter: &dyn crate::adapter::Adapter, choice: &GameChoice, table: &dyn Table) -> bool {
+    let operations = choice.game.operations();
+    operations.is_empty()
+        || (operations
+            .iter()
+            .any(|operation| adapter.offers(operation.name))
+            && !offered_ops(table, adapter).0.is_empty())
+}
+
+/// What a fuzz could not check for want of something that the engine might offer.
+fn unchecked(fuzz: &Fuzz, choice: &GameChoice) -> String {
+    let skipped = fuzz
+        .checks
+        .iter()
+        .filter(|checked| checked.status == TestStatus::Skip);
+    let mut skipped: Vec<&str> = skipped.map(|checked| checked.check.id()).collect();
+    skipped.extend(fuzz.lacks_redeals().then_some("encoded leaks"));
+    if !fuzz.skipped.is_empty() {
+        format!("not offered: {}", fuzz.skipped.join(", "))
+    } else if !skipped.is_empty() && !choice.game.has_notation() {
+        format!("skipped: {}", skipped.join(", "))
+    } else {
+        String::new()
+    }
+}
+
+fn passed_checks(fuzz: &Fuzz) -> impl Iterator<Item = &'static str> {
+    let passed = fuzz
+        .checks
+        .iter()
+        .filter(|checked| checked.status == TestStatus::Pass);
+    let passed = passed
+        .map(|checked| checked.check)
+        .chain([GeneralCheck::SeatExists]);
+    passed.filter(|_| fuzz.complete).map(GeneralCheck::id)
+}

@@ -1,0 +1,111 @@
+//! Which games a fuzz plays, and the commands that play them again.
+
+use std::ops::Range;
+
+use crate::base::Seed;
+use crate::base::jobs::Shard;
+use crate::finding::Finding;
+use crate::play::{Origin, Purpose, Seating};
+use crate::project::choice::GameChoice;
+use crate::project::harness::Harness;
+
+/// The most games that a job takes at once.
+const LARGEST_BATCH: u64 = 256;
+
+/// Which games are played, and by whom. Case `i` is the game of seed `seed + i`.
+#[derive(Clone)]
+pub struct FuzzPlan {
+    pub choice: GameChoice,
+    pub seed: Seed,
+    pub hands: u64,
+    /// The game's own bots, as places in its list. None gives its usual mix.
+    pub bots: Vec<usize>,
+    pub shard: Option<Shard>,
+}
+
+impl FuzzPlan {
+    pub fn new(choice: GameChoice, seed: Seed, hands: u64) -> Self {
+        Self {
+            choice,
+            seed,
+            hands,
+            bots: Vec::new(),
+            shard: None,
+        }
+    }
+
+    pub fn cases(&self) -> Range<u64> {
+        self.shard.unwrap_or(Shard::WHOLE).range(self.hands)
+    }
+
+    pub fn seed_of(&self, case: u64) -> Seed {
+        Seed(self.seed.0.wrapping_add(case))
+    }
+
+    pub fn origin(&self, case: u64, purpose: Purpose) -> Origin<'_> {
+        Origin {
+            seating: match self.bots.as_slice() {
+                [] => Seating::Usual,
+                bots => Seating::Drawn(bots),
+            },
+            purpose,
+            ..Origin::of_seed(self.seed_of(case).0)
+        }
+    }
+
+    /// The same game, judged on after a breach and then reviewed.
+    pub fn reviewed(&self, case: u64, purpose: Purpose) -> Origin<'_> {
+        Origin {
+            is_reviewed: true,
+            ..self.origin(case, purpose)
+        }
+    }
+
+    pub(super) fn bot_names(&self) -> Vec<String> {
+        let names = self.choice.game.bots();
+        self.bots.iter().map(|&bot| names[bot].to_owned()).collect()
+    }
+
+    /// A command with this game and these bots.
+    pub fn command(&self, harness: &Harness<'_>, words: &[&str]) -> String {
+        let bots =
+            (!self.bots.is_empty()).then(|| ["--bots".to_owned(), self.bot_names().join(",")]);
+        let words = words.iter().map(|&word| word.to_owned());
+        let words = words.chain(self.choice.flags(harness.spec));
+        harness.command(words.chain(bots.into_iter().flatten()))
+    }
+
+    /// Gives a finding its seed, and the command that shows it again.
+    pub fn locate(&self, harness: &Harness<'_>, case: u64, finding: Finding) -> Finding {
+        let seed = self.seed_of(case);
+        let reproduce = if finding.needs_earlier_games {
+            let (first, hands) = (self.seed.to_string(), self.hands.to_string());
+            let mut words = vec!["fuzz", "--seed", &first, "--hands", &hands, "--jobs", "1"];
+            words.extend(harness.thorough.then_some("--thorough"));
+            self.command(harness, &words)
+        } else {
+            self.command(harness, &["replay", &seed.to_string()])
+        };
+        Finding {
+            seed: Some(seed),
+            reproduce,
+            ..finding
+        }
+    }
+
+    /// The first game is a batch by itself, so that an engine whose games never end is soon found out.
+    /// A game that `check` plays few of is a slow one, and must still stop soon on Ctrl-C.
+    pub(super) fn batches(&self) -> (u64, impl Fn(u64) -> Range<u64>) {
+        let Range { start, end } = self.cases();
+        let size = (self.choice.game.check_hands() / 16).clamp(1, LARGEST_BATCH);
+        let edge = move |batch: u64| match batch.checked_sub(1) {
+            Some(whole) => (start + 1)
+                .saturating_add(whole.saturating_mul(size))
+                .min(end),
+            None => start,
+        };
+        (1 + (end - start - 1).div_ceil(size), move |batch| {
+            edge(batch)..edge(batch + 1)
+        })
+    }
+}

@@ -1,0 +1,148 @@
+//! From the values of `connects` and `requests` to what goes on the wire, and where it may go.
+
+use hyper::header::{CONTENT_TYPE, HeaderName, HeaderValue};
+use hyper::{HeaderMap, Method};
+use serde_json::{Map, Value};
+use url::{Position, Url, form_urlencoded};
+
+use super::super::script::REQUEST_KEYS;
+use super::super::socket::under;
+use super::super::transport::Handshake;
+use super::super::transport::http::{Request, as_http};
+use super::session::Setting;
+use crate::spec::pattern::{text_of, unknown};
+
+/// The value of a step, with its keys checked. Text alone is its `path`.
+struct Fields(Map<String, Value>);
+
+impl Fields {
+    fn of(value: &Value, known: &[&str]) -> Result<Self, String> {
+        let fields = match value {
+            Value::Object(fields) => fields.clone(),
+            path => Map::from_iter([("path".to_owned(), path.clone())]),
+        };
+        match fields.keys().find(|key| !known.contains(&key.as_str())) {
+            Some(key) => Err(unknown("key", key, known.iter().copied())),
+            None => Ok(Self(fields)),
+        }
+    }
+
+    fn get(&self, key: &str) -> Option<&Value> {
+        self.0.get(key).filter(|value| !value.is_null())
+    }
+
+    fn text(&self, key: &str) -> Option<String> {
+        self.get(key).map(text_of)
+    }
+
+    fn pairs(&self, key: &str) -> Result<Vec<(&str, String)>, String> {
+        match self.get(key) {
+            None => Ok(Vec::new()),
+            Some(Value::Object(pairs)) => {
+                let pairs = pairs.iter();
+                Ok(pairs
+                    .map(|(name, value)| (name.as_str(), text_of(value)))
+                    .collect())
+            }
+            Some(_) => Err(format!("`{key}` takes names and values")),
+        }
+    }
+
+    fn headers(&self) -> Result<HeaderMap, String> {
+        let header = |(name, value): (&str, String)| {
+            let header = HeaderName::try_from(name)
+                .ok()
+                .zip(HeaderValue::try_from(value).ok());
+            header
+                .ok_or_else(|| format!("the header `{name}` holds a sign that HTTP does not allow"))
+        };
+        self.pairs("headers")?.into_iter().map(header).collect()
+    }
+
+    fn with_query(&self, mut url: Url) -> Result<Url, String> {
+        for (name, value) in self.pairs("query")? {
+            url.query_pairs_mut().append_pair(name, &value);
+        }
+        Ok(url)
+    }
+}
+
+impl Setting<'_> {
+    /// `usual_path` is for a step that gives none.
+    pub fn handshake(&self, step: &Value, usual_path: Option<String>) -> Result<Handshake, String> {
+        let fields = Fields::of(step, self.transport.connect_keys())?;
+        let path = fields.text("path").or(usual_path);
+        Ok(Handshake {
+            url: fields.with_query(self.server.address.url(path.as_deref()))?,
+            headers: fields.headers()?,
+            protocols: match fields.get("protocols") {
+                Some(Value::Array(names)) => names.iter().map(text_of).collect(),
+                one => one.map(text_of).into_iter().collect(),
+            },
+            namespace: fields.text("namespace"),
+            auth: fields.get("auth").cloned(),
+            options: fields.get("options").cloned(),
+        })
+    }
+
+    pub fn request(&self, step: &Value) -> Result<Request, String> {
+        let fields = Fields::of(step, &REQUEST_KEYS)?;
+        let own = as_http(&self.server.address.url(Some("/")));
+        let base = self.http.unwrap_or(&own);
+        let origins = vec![base.origin(), own.origin()];
+        let path = fields.text("path").unwrap_or_default();
+        let url = match Url::parse(&path).ok().filter(Url::has_host) {
+            Some(url) if origins.contains(&url.origin()) => url,
+            Some(url) => {
+                return Err(format!(
+                    "{} is not the server under test: name it with `http` in the server block, or with `--http`",
+                    &url[..Position::BeforePath]
+                ));
+            }
+            None => under(base.as_str(), &path),
+        };
+        let mut headers = fields.headers()?;
+        let body = body(&fields)?;
+        let usual_method = if body.is_some() { "POST" } else { "GET" };
+        let method = fields
+            .text("method")
+            .unwrap_or(usual_method.into())
+            .to_uppercase();
+        if let Some((kind, _)) = body {
+            (headers.entry(CONTENT_TYPE)).or_insert(HeaderValue::from_static(kind));
+        }
+        Ok(Request {
+            method: Method::try_from(method.as_str())
+                .map_err(|_| format!("`{method}` is not an HTTP method"))?,
+            url: fields.with_query(url)?,
+            headers,
+            body: body.map(|(_, text)| text.into()).unwrap_or_default(),
+            follows: match fields.get("follow") {
+                None | Some(Value::Bool(true)) => origins,
+                Some(Value::Bool(false)) => Vec::new(),
+                Some(_) => return Err("`follow` is `true` or `false`".into()),
+            },
+        })
+    }
+}
+
+/// Its content type and its text.
+fn body(fields: &Fields) -> Result<Option<(&'static str, String)>, String> {
+    Ok(
+        match (
+            fields.0.get("json"),
+            fields.get("form"),
+            fields.text("text"),
+        ) {
+            (None, None, None) => None,
+            (Some(json), None, None) => Some(("application/json", json.to_string())),
+            (None, Some(_), None) => {
+                let mut form = form_urlencoded::Serializer::new(String::new());
+                let form = form.extend_pairs(fields.pairs("form")?).finish();
+                Some(("application/x-www-form-urlencoded", form))
+            }
+            (None, None, Some(text)) => Some(("text/plain; charset=utf-8", text)),
+            _ => return Err("a request has one of `json`, `form` and `text`".into()),
+        },
+    )
+}

@@ -1,0 +1,124 @@
+//! A difference as an example that the first version passes and the second fails.
+
+use serde_json::{Map, Value, json};
+
+use super::{Contrast, Version};
+use crate::adapter::compare::{Match, judge};
+use crate::adapter::op_of;
+use crate::code::CodeError;
+use crate::spec::Node;
+
+/// A longer `expect` is cut down to one field.
+const MOST_EXPECT_CHARS: usize = 120;
+
+const MARK: &str = "derived from the code";
+
+impl Version<'_> {
+    /// Whether the reply is as an example expects. None if no rule answers it.
+    pub fn passes(
+        &self,
+        ask: &Value,
+        expect: &Value,
+        place: (&str, usize),
+    ) -> Result<Option<bool>, CodeError> {
+        let reply = self.run(|machine| machine.reply(ask, expect, place))?;
+        Ok(reply.map(|reply| matches!(judge(op_of(ask), None, expect, &reply), Match::Exact)))
+    }
+}
+
+impl Contrast {
+    /// What an example might expect, the plainest first. Not each is sure to tell the two apart.
+    pub fn expectations(&self) -> Vec<Value> {
+        let mut all = vec![self.first.clone(), exactly(&self.first)];
+        if self.first.to_string().len() > MOST_EXPECT_CHARS {
+            let mut parts = parts(&self.first);
+            parts.sort_by_key(|part| part.to_string().len());
+            all.splice(0..0, parts);
+        }
+        all
+    }
+
+    /// One line of YAML, so that it can be pasted at any indentation.
+    pub fn example(&self, when: &Map<String, Value>, expect: &Value) -> String {
+        let when = match when.is_empty() {
+            true => String::new(),
+            false => format!(" when: {},", flow(&when.clone().into())),
+        };
+        let (ask, expect) = (flow(&self.ask), flow(expect));
+        format!("- {{name: {MARK},{when} ask: {ask}, expect: {expect}}}")
+    }
+}
+
+/// Each field alone, and the lengths of lists.
+fn parts(value: &Value) -> Vec<Value> {
+    let length = |list: &Value| json!({"$length": list.as_array().map_or(0, Vec::len)});
+    match value {
+        Value::Object(fields) => {
+            let alone = |(name, field): (&String, &Value)| -> Vec<Value> {
+                parts(field)
+                    .iter()
+                    .map(|part| json!({ name: part }))
+                    .collect()
+            };
+            fields.iter().flat_map(alone).collect()
+        }
+        Value::Array(_) if value.to_string().len() <= MOST_EXPECT_CHARS / 2 => vec![value.clone()],
+        Value::Array(items) if items.iter().all(Value::is_array) => {
+            vec![items.iter().map(length).collect(), value.clone()]
+        }
+        Value::Array(_) => vec![length(value), value.clone()],
+        other => vec![other.clone()],
+    }
+}
+
+/// A pattern lets the objects in a list have more fields, unless it says otherwise.
+fn exactly(value: &Value) -> Value {
+    match value {
+        Value::Object(fields) => {
+            let inner = |(name, field): (&String, _)| (name.clone(), exactly(field));
+            fields.iter().map(inner).collect()
+        }
+        Value::Array(_) => json!({ "$exactly": value }),
+        other => other.clone(),
+    }
+}
+
+/// JSON as YAML's flow style, with quotes only where they are needed.
+fn flow(value: &Value) -> String {
+    let joined = |items: Vec<String>| items.join(", ");
+    match value {
+        Value::Array(items) => format!("[{}]", joined(items.iter().map(flow).collect())),
+        Value::Object(fields) => {
+            let field = |(name, inner): (&String, _)| format!("{}: {}", word(name), flow(inner));
+            format!("{{{}}}", joined(fields.iter().map(field).collect()))
+        }
+        Value::String(text) => word(text),
+        other => other.to_string(),
+    }
+}
+
+fn word(text: &str) -> String {
+    let is_simple = text.starts_with(|c: char| c.is_alphanumeric() || c == '$')
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || "$_.-".contains(c));
+    match is_simple && Node::parse(text, "", 1).is_ok_and(|node| node.to_json() == text) {
+        true => text.to_owned(),
+        false => json!(text).to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn yaml_reads_back_what_was_written() {
+        let value = json!({
+            "cards": ["1e", "1e3", "10", "0x1", "true", "null", "", "a b", "a, b]", "#", "ñ", "- x"],
+            "7": {"a: b": null, "n": -1.5},
+        });
+        let read = Node::parse(&flow(&value), "", 1).unwrap().to_json();
+        assert_eq!(read, value);
+    }
+}

@@ -1,0 +1,194 @@
+//! Finds the smallest request to which two versions of a document's code reply differently.
+//!
+//! [`Positions`] come from play. [`Questions`] hold what the first version says of each, so that
+//! many second versions can be tried. A [`Pair`] finds the first differences and shrinks them.
+
+mod example;
+mod positions;
+mod questions;
+mod shrink;
+
+pub use self::positions::{GAMES, Positions};
+pub use self::questions::{Questions, requests};
+
+use serde_json::{Map, Value, json};
+
+use self::questions::Subject;
+use crate::adapter::compare::agrees;
+use crate::adapter::op_of;
+use crate::base::interrupt;
+use crate::code::{CodeError, Machine};
+use crate::spec::Values;
+use crate::spec::pattern::equal;
+
+/// So many differences are shrunk, and the smallest result is kept.
+const ENOUGH_FOUND: usize = 4;
+
+/// Stands for the reply of code that throws, or never ends.
+const FAILS: &str = "the code fails";
+
+/// A machine under some values, with one mutant or none.
+pub struct Version<'a> {
+    machine: &'a Machine,
+    values: Values,
+    mutant: Option<usize>,
+}
+
+impl<'a> Version<'a> {
+    /// The machine plays this version until it is given another.
+    pub fn load(
+        machine: &'a Machine,
+        values: &Values,
+        mutant: Option<usize>,
+    ) -> Result<Self, CodeError> {
+        machine.set_seed(None);
+        machine.set_strict(false);
+        machine.switch(values, mutant)?;
+        Ok(Self {
+            machine,
+            values: values.clone(),
+            mutant,
+        })
+    }
+
+    /// A machine must be loaded anew after an error.
+    pub fn run<T>(
+        &self,
+        work: impl FnOnce(&Machine) -> Result<T, CodeError>,
+    ) -> Result<T, CodeError> {
+        work(self.machine).inspect_err(|_| drop(self.machine.switch(&self.values, self.mutant)))
+    }
+
+    /// Whether an engine's reply is right. It may have more fields, and word a refusal as it likes.
+    pub fn accepts(&self, request: &Value, actual: &Value) -> bool {
+        self.reply(request, "").is_ok_and(|expected| {
+            let aligned = self.machine.script().aligned(&expected, actual.clone());
+            (is_refusal(&expected) && is_refusal(actual))
+                || agrees(op_of(request), &expected, &aligned)
+        })
+    }
+
+    /// The reply to an example's `ask`. For `game.try`, `part` is the field that is wanted.
+    fn reply(&self, ask: &Value, part: &str) -> Result<Value, String> {
+        let wanted = match part {
+            "" => json!({}),
+            part => json!({ part: null }),
+        };
+        match self.run(|machine| machine.reply(ask, &wanted, ("", 0))) {
+            Ok(Some(reply)) => Ok(reply),
+            Ok(None) => Err("no rule answers this".to_owned()),
+            Err(error) => Err(error.at().cause.clone()),
+        }
+    }
+}
+
+/// A request, and the parts of the two replies that differ.
+#[derive(Clone, Debug)]
+pub struct Contrast {
+    pub ask: Value,
+    pub first: Value,
+    pub second: Value,
+    /// The field of a `game.try` that was asked for.
+    part: &'static str,
+}
+
+impl Contrast {
+    fn second_fails(&self) -> bool {
+        self.second.get(FAILS).is_some()
+    }
+
+    /// A wrong reply teaches more than an error does.
+    fn size(&self) -> (bool, usize) {
+        let length = self.ask.to_string().len() + self.first.to_string().len();
+        (self.second_fails(), length)
+    }
+}
+
+pub enum Search {
+    Found(Box<Contrast>),
+    /// The versions differ only after draws other than those that an example makes.
+    OnlyByChance,
+    Nothing,
+}
+
+pub struct Pair<'a> {
+    pub first: Version<'a>,
+    pub second: Version<'a>,
+}
+
+impl Pair<'_> {
+    /// `questions` must be those of the first version.
+    pub fn search(&self, questions: &Questions) -> Search {
+        let (mut found, mut differs_by_chance) = (Vec::new(), false);
+        for probe in &questions.probes {
+            if found.len() >= ENOUGH_FOUND || interrupt::requested() {
+                break;
+            }
+            for question in probe.answered_otherwise(&self.second) {
+                let Some((ask, part)) = probe.as_example(question) else {
+                    differs_by_chance = true;
+                    continue;
+                };
+                if let Some(contrast) = self.contrast(ask, part) {
+                    found.push(match &probe.subject {
+                        Subject::Position(_) => self.shrink_position(contrast, &questions.lists),
+                        Subject::Request(_, Some(choices)) => self.shrink_draws(contrast, choices),
+                        Subject::Request(_, None) | Subject::Deal => contrast,
+                    });
+                    break;
+                }
+            }
+        }
+        match found.into_iter().min_by_key(Contrast::size) {
+            Some(smallest) => Search::Found(Box::new(smallest)),
+            None if differs_by_chance => Search::OnlyByChance,
+            None => Search::Nothing,
+        }
+    }
+
+    /// None if the replies mean the same, or the first version has none.
+    fn contrast(&self, ask: Value, part: &'static str) -> Option<Contrast> {
+        let first = self.first.reply(&ask, part).ok()?;
+        let (first, second) = match self.second.reply(&ask, part) {
+            Err(cause) => (first, json!({ FAILS: cause })),
+            Ok(second) => {
+                let second = self.first.machine.script().aligned(&first, second);
+                let op = op_of(&ask);
+                match [&first, &second].map(is_refusal) {
+                    [true, true] => return None,
+                    [false, false]
+                        if agrees(op, &first, &second) && agrees(op, &second, &first) =>
+                    {
+                        return None;
+                    }
+                    [false, false] => differing(&first, &second)?,
+                    _ => (first, second),
+                }
+            }
+        };
+        Some(Contrast {
+            ask,
+            first,
+            second,
+            part,
+        })
+    }
+}
+
+fn is_refusal(reply: &Value) -> bool {
+    !matches!(reply["error"], Value::Null | Value::Bool(false))
+}
+
+/// Both values without the fields that they share. A field that one lacks is null there.
+fn differing(first: &Value, second: &Value) -> Option<(Value, Value)> {
+    let (Value::Object(ours), Value::Object(theirs)) = (first, second) else {
+        return (!equal(first, second)).then(|| (first.clone(), second.clone()));
+    };
+    let added = theirs.keys().filter(|name| !ours.contains_key(*name));
+    let fields = ours.keys().chain(added).filter_map(|name| {
+        let (one, other) = differing(&first[name], &second[name])?;
+        Some(((name.clone(), one), (name.clone(), other)))
+    });
+    let (ours, theirs): (Map<_, _>, Map<_, _>) = fields.unzip();
+    (!ours.is_empty()).then(|| (ours.into(), theirs.into()))
+}

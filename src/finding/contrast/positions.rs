@@ -1,0 +1,137 @@
+//! Positions from play, in which the code's rare paths count as much as its common ones.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::adapter::op_of;
+use crate::base::error::Error;
+use crate::base::{Dice, interrupt};
+use crate::code::TRY;
+use crate::play::{Origin, Playout, Stop, Table};
+use crate::spec::Spec;
+
+/// The games of a search, unless the user gives another number.
+pub const GAMES: u64 = 500;
+/// Long games are fewer: none is begun after so many moves for each that was wanted.
+const MOVES_PER_GAME: usize = 40;
+/// Nor after so much JSON.
+const MOST_BYTES: usize = 128 << 20;
+/// A move is kept with the position before it and the one after.
+const MOVES_KEPT_PER_GAME: usize = 2;
+
+#[derive(Clone, Default)]
+pub struct Positions(pub(super) Vec<Seen>);
+
+#[derive(Clone)]
+pub(super) struct Seen {
+    pub json: Arc<str>,
+    pub use_for: Use,
+    /// None for the position of an example.
+    pub seed: Option<u64>,
+}
+
+#[derive(Clone)]
+pub(super) enum Use {
+    /// The legal moves, the result and the views.
+    Looking,
+    Playing(Value),
+    /// Looking, and playing each legal move.
+    Everything,
+}
+
+impl Positions {
+    /// The positions of the documents' examples, for code that cannot deal its own.
+    pub fn of_examples(spec: &Spec) -> Self {
+        let mut all = Vec::new();
+        let examples = spec.decisions.iter().flat_map(|one| &one.examples);
+        for ask in examples.map(|example| &example.ask) {
+            if op_of(ask) == TRY && !ask["position"].is_null() {
+                let json: Arc<str> = ask["position"].to_string().into();
+                let played = ask["moves"].get(0).cloned().map(Use::Playing);
+                let uses = [Use::Everything].into_iter().chain(played);
+                all.extend(uses.map(|use_for| Seen {
+                    json: json.clone(),
+                    use_for,
+                    seed: None,
+                }));
+            }
+        }
+        Self(all)
+    }
+
+    /// Plays the fuzz cases of some seeds, and keeps as much as `games` of usual length call for.
+    /// A game that breaks a rule counts as far as it went.
+    pub fn add_games(
+        &mut self,
+        table: &dyn Table,
+        seeds: impl Iterator<Item = u64>,
+        games: u64,
+    ) -> Result<(), Error> {
+        let dealer = table.dealer().map_err(Stop::into_error)?;
+        let (mut steps, mut bytes) = (Vec::new(), 0);
+        let games = games as usize;
+        for seed in seeds.take(games) {
+            if steps.len() / MOVES_PER_GAME >= games
+                || bytes >= MOST_BYTES
+                || interrupt::requested()
+            {
+                break;
+            }
+            let mut before: Option<Arc<str>> = None;
+            let mut look = |playout: &dyn Playout| {
+                let path = dealer.code_coverage().unwrap_or_default().path();
+                let Some(position) = playout.position().filter(|_| bytes < MOST_BYTES) else {
+                    return;
+                };
+                let after: Arc<str> = position.to_string().into();
+                bytes += after.len();
+                steps.push(Step {
+                    path,
+                    seed,
+                    before: before.replace(after.clone()),
+                    after,
+                    played: playout.history().pop(),
+                });
+            };
+            (dealer.visit(&Origin::of_seed(seed), &mut look))
+                .or_else(Stop::unless_breach)
+                .map_err(Stop::into_error)?;
+        }
+        for step in evenly_by_path(steps).take(games.saturating_mul(MOVES_KEPT_PER_GAME)) {
+            let seen = |json, use_for| Seen {
+                json,
+                use_for,
+                seed: Some(step.seed),
+            };
+            let played = step.before.zip(step.played);
+            self.0
+                .extend(played.map(|(json, played)| seen(json, Use::Playing(played))));
+            self.0.push(seen(step.after, Use::Looking));
+        }
+        Ok(())
+    }
+}
+
+struct Step {
+    path: u64,
+    seed: u64,
+    before: Option<Arc<str>>,
+    played: Option<Value>,
+    after: Arc<str>,
+}
+
+/// One step of each path, then a second of each, and so on.
+fn evenly_by_path(mut steps: Vec<Step>) -> impl Iterator<Item = Step> {
+    Dice::new(0).shuffle(&mut steps);
+    let mut taken = HashMap::<u64, usize>::new();
+    let ranked = steps.into_iter().map(|step| {
+        let rank = taken.entry(step.path).or_default();
+        *rank += 1;
+        (*rank, step)
+    });
+    let mut ranked: Vec<_> = ranked.collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, step)| step)
+}

@@ -1,0 +1,155 @@
+//! Puts probes to an outside engine, many at a time, and notes the wrong replies.
+
+use std::collections::VecDeque;
+
+use super::{Ledger, Mismatch, Party};
+use crate::adapter::compare::{agrees, same};
+use crate::adapter::{Adapter, Trouble, op_of};
+use crate::base::error::Error;
+use crate::play::walk::offered_ops;
+use crate::play::{Probe, Stop, Table};
+use crate::project::choice::GameChoice;
+use crate::project::harness::Harness;
+
+/// Requests sent ahead of their replies: enough that the engine never waits for us, and few enough
+/// to stay in the processor's cache.
+const AHEAD: usize = 1_024;
+const COLLECTED_AT_ONCE: usize = 16;
+
+struct Waiting {
+    case: u64,
+    probe: Probe,
+    opens_position: bool,
+}
+
+pub struct Examiner<'a> {
+    table: &'a dyn Table,
+    pub adapter: Box<dyn Adapter>,
+    waiting: VecDeque<Waiting>,
+    position_failed: bool,
+    pub answered: u64,
+    pub ledger: Ledger,
+    /// The case whose request the engine broke down on.
+    pub culprit: Option<u64>,
+    /// The operations that play asks about: those that the engine offers, and those that it lacks.
+    pub offered: Vec<String>,
+    pub lacking: Vec<String>,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(table: &'a dyn Table, adapter: Box<dyn Adapter>) -> Self {
+        Self {
+            table,
+            adapter,
+            waiting: VecDeque::new(),
+            position_failed: false,
+            answered: 0,
+            ledger: Ledger::default(),
+            culprit: None,
+            offered: Vec::new(),
+            lacking: Vec::new(),
+        }
+    }
+
+    /// Starts the outside engine, if there is one and the game asks it single requests. One that
+    /// offers none of them is an error.
+    pub fn open(
+        harness: &Harness<'_>,
+        choice: &GameChoice,
+        table: &'a dyn Table,
+    ) -> Result<Option<Self>, Stop> {
+        let engine = harness.engine.as_ref();
+        let Some(engine) = engine.filter(|_| !choice.game.operations().is_empty()) else {
+            return Ok(None);
+        };
+        let adapter = engine.start();
+        let adapter = adapter.map_err(|error| Stop::of_start(Party::Engine, error))?;
+        let (offered, lacking) = offered_ops(table, adapter.as_ref());
+        if offered.is_empty() {
+            let lacking = lacking.join(", ");
+            return Err(Error::new(format!(
+                "nothing could be checked: the engine offers none of {lacking}"
+            ))
+            .into());
+        }
+        Ok(Some(Self {
+            offered,
+            lacking,
+            ..Self::new(table, adapter)
+        }))
+    }
+
+    pub fn name(&self) -> String {
+        self.adapter.name().to_owned()
+    }
+
+    /// Asks about one position. Only its first wrong reply counts: the others may be its effects.
+    pub fn submit(
+        &mut self,
+        case: u64,
+        probes: impl IntoIterator<Item = Probe>,
+    ) -> Result<(), Stop> {
+        for (place, probe) in probes.into_iter().enumerate() {
+            self.adapter.submit(&probe.request);
+            self.waiting.push_back(Waiting {
+                case,
+                probe,
+                opens_position: place == 0,
+            });
+        }
+        if self.waiting.len() >= AHEAD {
+            self.collect_down_to(AHEAD - COLLECTED_AT_ONCE)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn finish(&mut self) -> Result<(), Stop> {
+        self.collect_down_to(0)
+    }
+
+    fn collect_down_to(&mut self, left: usize) -> Result<(), Stop> {
+        while self.waiting.len() > left {
+            let reply = self
+                .adapter
+                .collect()
+                .map_err(|trouble| self.blame(trouble))?;
+            let Some(Waiting {
+                case,
+                probe,
+                opens_position,
+            }) = self.waiting.pop_front()
+            else {
+                break;
+            };
+            self.answered += 1;
+            self.position_failed &= !opens_position;
+            if !self.position_failed && !agrees(op_of(&probe.request), &probe.expected, &reply) {
+                self.position_failed = true;
+                self.ledger.note(Mismatch::of_reply(
+                    self.table,
+                    case,
+                    Party::Engine,
+                    probe.request,
+                    reply,
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// The request to blame need not be the oldest, if the engine died with replies unwritten.
+    fn blame(&mut self, trouble: Trouble) -> Stop {
+        let is_culprit = |waiting: &&Waiting| {
+            let mut fields = waiting.probe.request.as_object().into_iter().flatten();
+            fields.all(|(key, value)| key == "op" || same(value, &trouble.request[key]))
+        };
+        let culprit = self
+            .waiting
+            .iter()
+            .find(is_culprit)
+            .or(self.waiting.front());
+        self.culprit = culprit.map(|waiting| waiting.case);
+        Stop::Trouble(Party::Engine, Box::new(trouble))
+    }
+}

@@ -1,0 +1,200 @@
+//! Counts mismatches by kind, and keeps the first few of each.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::{Party, REFUSAL};
+use crate::adapter::refusal;
+use crate::play::walk::FailedGame;
+use crate::play::{Exchange, Table};
+
+/// Enough to tell a whole option from a slip, and to have a choice of positions to shrink.
+const KEPT: usize = 6;
+/// Enough to see that the shortest game of a kind is not typical of it.
+const SAMPLED: usize = 7;
+
+#[derive(Clone, Debug)]
+pub struct Mismatch {
+    /// The fuzz case or the slice of a proof. The lowest are kept, whichever job met them first.
+    pub case: u64,
+    pub party: Party,
+    pub decision: String,
+    /// Empty if the request and the reply say it all.
+    pub cause: String,
+    pub request: Option<Value>,
+    /// Absent if the built-in engine or bot can be asked again.
+    pub actual: Option<Value>,
+    /// The game that shows it, if no one request does.
+    pub line: Option<Box<Line>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub seed: Option<u64>,
+    pub failure: FailedGame,
+    pub is_alone: bool,
+}
+
+impl Mismatch {
+    pub fn of_reply(
+        table: &dyn Table,
+        case: u64,
+        party: Party,
+        request: Value,
+        actual: Value,
+    ) -> Self {
+        Self {
+            case,
+            party,
+            decision: blame(table, &request, &actual),
+            cause: String::new(),
+            request: Some(request),
+            actual: Some(actual),
+            line: None,
+        }
+    }
+
+    /// What a game showed. `seed` is that of a game which can be dealt again.
+    pub fn of_failure(
+        table: &dyn Table,
+        case: u64,
+        seed: Option<u64>,
+        failure: FailedGame,
+    ) -> Self {
+        let breach = &failure.breach;
+        let Exchange {
+            request, actual, ..
+        } = &*breach.exchange;
+        let stands_alone = |request: &&Value| matches!(table.referee(request), Ok(Some(_)));
+        let mismatch = Self {
+            case,
+            party: breach.party,
+            decision: breach.decision.clone(),
+            cause: breach.cause.clone(),
+            request: request.as_ref().filter(stands_alone).cloned(),
+            actual: actual.clone(),
+            line: None,
+        };
+        match (&mismatch.request, actual.as_ref().and_then(refusal)) {
+            (Some(_), Some(_)) => Self {
+                decision: REFUSAL.to_owned(),
+                ..mismatch
+            },
+            (Some(_), None) => mismatch,
+            (None, _) => Self {
+                line: Some(Box::new(Line {
+                    seed,
+                    failure,
+                    is_alone: false,
+                })),
+                ..mismatch
+            },
+        }
+    }
+
+    /// The same, from a game that no other came before.
+    #[must_use]
+    pub fn alone(mut self) -> Self {
+        self.line.iter_mut().for_each(|line| line.is_alone = true);
+        self
+    }
+
+    fn fault(&self) -> Fault {
+        let breach = self.line.as_ref().map(|line| &line.failure.breach);
+        breach.map_or((None, None), |breach| {
+            (breach.fault.clone(), breach.variety)
+        })
+    }
+
+    /// The shortest line is the best one to shrink.
+    fn rank(&self) -> (usize, u64) {
+        (
+            self.line
+                .as_ref()
+                .map_or(0, |line| line.failure.moves.len()),
+            self.case,
+        )
+    }
+}
+
+pub(super) fn blame(table: &dyn Table, request: &Value, actual: &Value) -> String {
+    match refusal(actual) {
+        Some(_) => REFUSAL.to_owned(),
+        None => table.blame(request, actual),
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Kind {
+    pub count: u64,
+    pub first: Vec<Mismatch>,
+    /// The games with the lowest cases, whatever their length.
+    pub sample: Vec<Mismatch>,
+}
+
+/// A breach's fault and variety.
+type Fault = (Option<String>, Option<u32>);
+
+#[derive(Default)]
+pub struct Ledger(pub(super) BTreeMap<(Party, String, Fault), Kind>);
+
+impl Ledger {
+    pub fn note(&mut self, mismatch: Mismatch) {
+        let kind = self
+            .0
+            .entry((mismatch.party, mismatch.decision.clone(), mismatch.fault()))
+            .or_default();
+        kind.count += 1;
+        if mismatch.line.is_some() {
+            kind.add_to_sample(&mismatch);
+        }
+        kind.keep(&mismatch);
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        for (key, theirs) in other.0 {
+            let kind = self.0.entry(key).or_default();
+            kind.count += theirs.count;
+            theirs
+                .sample
+                .iter()
+                .for_each(|game| kind.add_to_sample(game));
+            theirs.first.iter().for_each(|mismatch| kind.keep(mismatch));
+        }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.0.values().map(|kind| kind.count).sum()
+    }
+
+    /// The decisions blamed so far, before any shrinking.
+    pub fn decisions(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(|(_, decision, _)| decision.as_str())
+    }
+}
+
+impl Kind {
+    fn add_to_sample(&mut self, game: &Mismatch) {
+        keep_lowest(&mut self.sample, SAMPLED, game, |game| game.case);
+    }
+
+    fn keep(&mut self, mismatch: &Mismatch) {
+        keep_lowest(&mut self.first, KEPT, mismatch, Mismatch::rank);
+    }
+}
+
+/// One for each key, so that the few that are kept differ.
+fn keep_lowest<Key: Ord>(
+    kept: &mut Vec<Mismatch>,
+    most: usize,
+    mismatch: &Mismatch,
+    key: impl Fn(&Mismatch) -> Key,
+) {
+    if let Err(place) = kept.binary_search_by_key(&key(mismatch), &key)
+        && place < most
+    {
+        kept.insert(place, mismatch.clone());
+        kept.truncate(most);
+    }
+}

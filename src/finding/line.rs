@@ -1,0 +1,159 @@
+//! A fault that only a game can show, with the fewest moves found that lead to it.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::Finding;
+use super::ledger::Line;
+use crate::adapter::to_reply;
+use crate::base::Seed;
+use crate::base::shrink::shrink;
+use crate::play::drawing::Drawing;
+use crate::play::walk::{Case, FailedGame, GameRunner};
+use crate::play::{GeneralCheck, Origin, Purpose, Record, RecordedMove, Table};
+use crate::project::choice::GameChoice;
+use crate::project::harness::Harness;
+
+/// The most moves that the attempts to shrink one fault may play in all.
+const MOVE_BUDGET: usize = 20_000;
+
+pub fn finding(
+    harness: &Harness<'_>,
+    choice: &GameChoice,
+    table: &dyn Table,
+    line: &Line,
+    shrinks: bool,
+) -> Finding {
+    let (mut failure, mut needs_earlier_games) = (line.failure.clone(), false);
+    // Fresh programs, so that the result does not depend on what was played before.
+    let seed = line.seed.filter(|_| shrinks && !failure.is_endless());
+    let runner =
+        seed.and_then(|_| GameRunner::open(harness.bot.as_ref(), &*choice.game, table).ok());
+    if let Some((runner, seed)) = runner.zip(seed) {
+        let search = Search {
+            runner,
+            seed,
+            is_loose: choice.game.sampling().branches_cheaply,
+        };
+        if failure.check() == Some(GeneralCheck::SameSeed) {
+            needs_earlier_games =
+                !line.is_alone && search.play(&failure, None, Purpose::Inspect).is_none();
+        } else {
+            failure = search.shrink(failure);
+        }
+    }
+    let FailedGame {
+        mut breach,
+        setup,
+        moves,
+        attempt,
+        position,
+    } = failure;
+    let mut plays = None;
+    if let Some(explained) = breach.explanation.take() {
+        (breach.decision, breach.fault) = (explained.decision, None);
+        (breach.cause, plays) = (explained.cause, explained.plays);
+    }
+    let mut record = Record::new(choice.game.name(), setup);
+    (record.variant, record.seed) = (choice.variant.clone(), line.seed.map(Seed));
+    record.moves = moves.into_iter().map(RecordedMove::bare).collect();
+    record.attempts.extend(attempt);
+    let cause = match needs_earlier_games {
+        true => format!(
+            "{}. Alone the game is sound, so an earlier one leaves something behind",
+            breach.cause
+        ),
+        false => breach.cause,
+    };
+    Finding {
+        fault: breach.fault,
+        record: Some(to_reply(&record)),
+        picture: (position.as_ref())
+            .and_then(|position| Drawing::of(harness.spec, [position]).picture(position, None)),
+        position,
+        request: breach.exchange.request,
+        expected: breach.exchange.expected,
+        actual: breach.exchange.actual,
+        plays,
+        needs_earlier_games,
+        ..Finding::new(harness, &breach.decision, breach.party, cause)
+    }
+}
+
+struct Search<'a> {
+    runner: GameRunner<'a>,
+    seed: u64,
+    is_loose: bool,
+}
+
+impl Search<'_> {
+    /// Drops runs of moves for as long as the fault shows. A later move that is then no longer
+    /// legal is dropped too, so what is left is a game that can really be played.
+    fn shrink(&self, failure: FailedGame) -> FailedGame {
+        let purpose = match failure.check() {
+            None | Some(GeneralCheck::Reference) if failure.attempt.is_none() => Purpose::Play,
+            _ => Purpose::Inspect,
+        };
+        let mut budget = if self.is_loose {
+            MOVE_BUDGET
+        } else {
+            MOVE_BUDGET / 8
+        };
+        let smallest = shrink(
+            failure,
+            |failure| runs(failure.moves.len()),
+            |failure, run| {
+                budget = budget.checked_sub(failure.moves.len())?;
+                let script = [&failure.moves[..run.start], &failure.moves[run.end..]].concat();
+                let found = self.play(failure, Some(&script), purpose);
+                found.filter(|found| found.moves.len() < failure.moves.len())
+            },
+        );
+        // Once more, for the position in which it shows.
+        let shown = self.play(&smallest, Some(&smallest.moves), Purpose::Narrate);
+        shown.unwrap_or(smallest)
+    }
+
+    /// The same fault, if this game shows it.
+    fn play(
+        &self,
+        failure: &FailedGame,
+        script: Option<&[Value]>,
+        purpose: Purpose,
+    ) -> Option<FailedGame> {
+        let case = Case {
+            is_loose: self.is_loose,
+            suspects: failure.attempt.as_slice(),
+            ..Case::of(Origin {
+                script,
+                purpose,
+                is_reviewed: true,
+                ..Origin::of_seed(self.seed)
+            })
+        };
+        let mut game = self.runner.play_one(case).ok()?;
+        if failure.check() == Some(GeneralCheck::SameSeed) {
+            self.runner.repeat(case, &mut game).ok()?;
+        }
+        let mut found = game.failures.into_iter();
+        // A move that the shorter script makes illegal may break the same decision, by our own doing.
+        found.find(|FailedGame { breach, .. }| {
+            breach.party == failure.breach.party && breach.is_same_fault(&failure.breach)
+        })
+    }
+}
+
+/// The runs to try dropping, longest first. Short ones start anywhere, because dropping a whole
+/// round of two to four moves keeps each later move with its seat. The empty run comes before all:
+/// with every check made in every position, the fault may show sooner.
+fn runs(length: usize) -> impl Iterator<Item = Range<usize>> {
+    let halves = std::iter::successors(Some(length / 2), |size| Some(size / 2));
+    let long = halves.take_while(|&size| size > 4).map(|size| (size, size));
+    let short = (1..=4).rev().map(|size| (size, 1));
+    let runs = long.chain(short).flat_map(move |(size, stride)| {
+        let starts = (0..(length + 1).saturating_sub(size)).step_by(stride);
+        starts.map(move |start| start..start + size)
+    });
+    (length > 0).then_some(0..0).into_iter().chain(runs)
+}

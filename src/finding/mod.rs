@@ -1,0 +1,151 @@
+//! From thousands of wrong replies to a few findings that a person can act on.
+//!
+//! A run notes each [`Mismatch`] in a [`Ledger`]. [`diagnose`] then shrinks a few of each kind, and
+//! gives one [`Finding`] for each decision that is broken.
+
+pub mod contrast;
+mod diagnose;
+mod examiner;
+pub mod known;
+mod ledger;
+mod line;
+mod options;
+mod positions;
+mod status;
+mod suspect;
+pub mod verdict;
+
+pub use crate::play::Party;
+pub use diagnose::diagnose;
+pub use examiner::Examiner;
+pub use ledger::{Ledger, Mismatch};
+pub use options::follows;
+pub use positions::{probes_of, sample};
+pub use status::{TestStatus, Visited};
+pub use suspect::shrink_request;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::adapter::{Trouble, TroubleKind};
+use crate::base::Seed;
+use crate::base::error::Error;
+use crate::play::{Picture, Stop};
+use crate::project::harness::Harness;
+
+/// Stands in for a decision when a program crashes, hangs or talks nonsense.
+pub const PROTOCOL: &str = "adapter.protocol";
+/// Stands in for a decision when a program refuses a sound request.
+pub const REFUSAL: &str = "adapter.refusal";
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Finding {
+    pub decision: String,
+    pub party: Party,
+    /// Which fault of a general check this is, the same for every seed and move, such as
+    /// `seat-out-of-range`. A known failure excuses only the fault that it names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
+    /// Where the decision stands, and its words.
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub rule: Option<String>,
+    pub cause: String,
+    /// How often it was seen.
+    pub count: u64,
+    /// The first hand that shows it.
+    pub seed: Option<Seed>,
+    /// Where no one request shows it: a record of the fewest moves found that lead to it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub record: Option<Value>,
+    /// Where those moves lead, in a game that is known as data.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<Value>,
+    /// The smallest request found that shows it.
+    pub request: Option<Value>,
+    pub expected: Option<Value>,
+    pub actual: Option<Value>,
+    /// Another value of the decision, by which the engine plays.
+    pub plays: Option<Value>,
+    pub trouble: Option<Trouble>,
+    /// The known-failures file lists it.
+    pub known: bool,
+    pub reproduce: String,
+    #[serde(skip)]
+    pub picture: Option<Picture>,
+    /// It shows only after other games have been played.
+    #[serde(skip)]
+    pub needs_earlier_games: bool,
+}
+
+impl Finding {
+    pub fn new(harness: &Harness<'_>, id: &str, party: Party, cause: impl Into<String>) -> Self {
+        let decision = harness.decision(id);
+        Self {
+            decision: id.to_owned(),
+            party,
+            file: decision.map(|decision| decision.file.clone()),
+            line: decision.map(|decision| decision.line),
+            rule: harness.rule(id),
+            cause: cause.into(),
+            count: 1,
+            ..Self::default()
+        }
+    }
+
+    /// Its name in the known-failures file: `decision`, or `decision(fault)`.
+    pub fn known_as(&self) -> String {
+        match &self.fault {
+            Some(fault) => {
+                let word = fault.replace(
+                    |c: char| c.is_whitespace() || c.is_control() || c == '#',
+                    "_",
+                );
+                format!("{}({word})", self.decision)
+            }
+            None => self.decision.clone(),
+        }
+    }
+
+    pub fn of_trouble(party: Party, trouble: Trouble, reproduce: String) -> Self {
+        Self {
+            decision: PROTOCOL.to_owned(),
+            party,
+            cause: format!("{}: {}", trouble.kind, trouble.cause),
+            count: 1,
+            trouble: Some(trouble),
+            reproduce,
+            ..Self::default()
+        }
+    }
+}
+
+/// A program stopped answering.
+#[derive(Debug)]
+pub struct Breakdown {
+    pub party: Party,
+    pub trouble: Trouble,
+    /// The case that did it. None if the program never became ready.
+    pub case: Option<u64>,
+}
+
+impl Breakdown {
+    /// Any other stop that ends a whole run is an error.
+    pub fn of(stop: Stop, case: Option<u64>) -> Result<Self, Error> {
+        match stop {
+            Stop::Trouble(party, trouble) => Ok(Self {
+                party,
+                trouble: *trouble,
+                case,
+            }),
+            other => Err(other.into_error()),
+        }
+    }
+
+    /// Ctrl-C is nobody's fault.
+    pub fn finding(self) -> Option<Finding> {
+        let is_fault = self.trouble.kind != TroubleKind::Interrupted;
+        is_fault.then(|| Finding::of_trouble(self.party, self.trouble, String::new()))
+    }
+}

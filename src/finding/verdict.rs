@@ -1,0 +1,172 @@
+//! Whether a decision was tested. It was if the subject gave an answer that could have gone the other
+//! way, at a step where the decision made a difference, and that answer was compared.
+
+use crate::code::{Claim, CodeCoverage, Origin, RuleCode, Tally, Witness};
+use crate::play::sample::sample_games;
+use crate::play::{Stop, Table};
+use crate::spec::Spec;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Tested,
+    /// Under the values of this run its code says nothing, so there is nothing to test.
+    SwitchedOff,
+    /// With what would test it.
+    Untested(String),
+}
+
+/// What the rule code is held to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// The document is checked alone, and its code has only to decide something.
+    Nothing,
+    /// An engine, whose games were played.
+    Games,
+    /// An engine that played no game.
+    Answers,
+    /// A server, whose scenarios and watches say what they can.
+    Server,
+}
+
+/// How many of a decision's own examples and scenarios passed.
+#[derive(Clone, Copy, Default)]
+pub struct Passed {
+    pub by_subject: usize,
+    pub by_code: usize,
+}
+
+pub fn verdict(id: &str, passed: Passed, subject: Subject, code: &CodeCoverage) -> Verdict {
+    let claims = code.evidence.of(id);
+    let decided = code.decision(id).map_or(0, |one| one.decided);
+    let is_off = |tally: &Tally| tally.switched_off;
+    if subject == Subject::Nothing {
+        return match passed.by_subject + passed.by_code {
+            0 if decided == 0 && claims.values().any(is_off) => Verdict::SwitchedOff,
+            0 if decided == 0 => {
+                untested("its code never decided anything: add an example in which it does")
+            }
+            _ => Verdict::Tested,
+        };
+    }
+    if let Some(doubt) = claims.values().find_map(|tally| tally.doubt.as_deref()) {
+        return untested(doubt);
+    }
+    // No example can show that a view keeps its secrets, or that a draw is fair.
+    let is_answered = |claim: Claim, tally: &Tally| {
+        let needs_games = matches!(claim, Claim::View | Claim::Chance) || tally.lack.is_some();
+        passed.by_subject > 0 && !(needs_games && subject != Subject::Server)
+    };
+    let mut open = claims
+        .iter()
+        .filter(|(_, tally)| !tally.held && !is_off(tally));
+    if let Some((&claim, tally)) = open.find(|&(&claim, tally)| !is_answered(claim, tally)) {
+        return untested(tally.lack.as_deref().unwrap_or(advice(claim, subject)));
+    }
+    if passed.by_subject > 0 || claims.values().any(|tally| tally.held) {
+        Verdict::Tested
+    } else if !claims.is_empty() {
+        Verdict::SwitchedOff
+    } else if decided > 0 && serves_a_held_rule(id, code, &mut Vec::new()) {
+        Verdict::Tested
+    } else {
+        untested(
+            "no rule that the engine was held to used it: add an example that the engine answers",
+        )
+    }
+}
+
+fn untested(advice: &str) -> Verdict {
+    Verdict::Untested(advice.to_owned())
+}
+
+/// For a decision that only defines a function or a constant. `seen` ends a circle of uses.
+fn serves_a_held_rule<'c>(id: &str, code: &'c CodeCoverage, seen: &mut Vec<&'c str>) -> bool {
+    let is_held = |id: &str| code.evidence.of(id).values().any(|tally| tally.held);
+    let users = code.decision(id).into_iter().flat_map(|one| &one.used_by);
+    users.into_iter().any(|user| match user.as_deref() {
+        None => code.decisions.iter().any(|one| is_held(&one.decision)),
+        Some(user) if seen.contains(&user) => false,
+        Some(user) => {
+            seen.push(user);
+            is_held(user) || serves_a_held_rule(user, code, seen)
+        }
+    })
+}
+
+fn advice(claim: Claim, subject: Subject) -> &'static str {
+    match claim {
+        Claim::Answer => {
+            "the engine was never asked its `rule.answer`: offer the operation, and give it an example or a `rule.inputs`"
+        }
+        _ if subject != Subject::Games => {
+            "no engine played a game by its code: name one that plays whole games with --engine, and play some hands"
+        }
+        Claim::Forbid => {
+            "its `rule.forbid` never ruled out a move that nothing else does: add a `game.try` example in which it does and give the adapter a `load`, or play more hands"
+        }
+        Claim::Offer => {
+            "the engine never listed a move of its `rule.offer`: add a `game.try` example that has one and give the adapter a `load`, or play more hands"
+        }
+        Claim::Effect => {
+            "its `rule.effect` never made a difference: add a `game.try` example in which it does and give the adapter a `load`, or play more hands"
+        }
+        Claim::Result => {
+            "its `rule.result` never ended a game: add a `game.try` example in which it does and give the adapter a `load`, or play more hands"
+        }
+        Claim::Always => "no position of the engine's was seen to keep its `rule.always`",
+        Claim::Chance => {
+            "too few of its draws were seen to weigh them: give the adapter a `load`, so that they can be repeated"
+        }
+        Claim::View => {
+            "no view of the engine's was searched for a secret that could have been recognised"
+        }
+        Claim::Value => {
+            "no other value would have changed a game: add an example that the engine answers"
+        }
+    }
+}
+
+/// Tries the other values of the decisions on a few more games. That tests a value which only other
+/// decisions' code reads, and finds the untested rules that a value switches off.
+pub fn look_again(
+    spec: &Spec,
+    code: &RuleCode,
+    table: &dyn Table,
+    has_engine: bool,
+    coverage: &mut CodeCoverage,
+) -> Result<(), Stop> {
+    let subject = if has_engine {
+        Subject::Games
+    } else {
+        Subject::Nothing
+    };
+    let valued = code
+        .script
+        .valued()
+        .iter()
+        .filter_map(|id| spec.decision(id));
+    let values = valued
+        .filter(|decision| has_engine && !decision.has_code)
+        .map(|decision| Origin {
+            decision: Some(decision.id.clone()),
+            file: decision.file.clone(),
+            line: decision.line,
+        });
+    let values = Vec::from_iter(values);
+    let is_tested = |id: &str| verdict(id, Passed::default(), subject, coverage) == Verdict::Tested;
+    let mut untested = code.script.decisions();
+    untested.retain(|id| !is_tested(id));
+    if code.script.valued().is_empty() || (values.is_empty() && untested.is_empty()) {
+        return Ok(());
+    }
+    let (suspects, sample) = (code.suspects()?, sample_games(table.dealer()?.as_ref())?);
+    if !untested.is_empty() {
+        coverage
+            .evidence
+            .add(suspects.switched_off(&untested, &sample)?);
+    }
+    if !values.is_empty() {
+        Witness::new(suspects, sample).hold_values(&values, &mut coverage.evidence);
+    }
+    Ok(())
+}

@@ -1,0 +1,6 @@
+//! Decides once which game, owner and programs a run is about.
+
+pub mod choice;
+pub mod fixtures;
+pub mod harness;
+pub mod own_tests;
