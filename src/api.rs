@@ -11,16 +11,16 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::adapter::{Adapter, Program, Trouble, TroubleKind, op_of, protocol, refusal};
+use crate::adapter::{Adapter, Operation, Program, Trouble, TroubleKind, op_of, protocol, refusal};
 use crate::base::Seed;
 use crate::base::error::Error;
-use crate::commands::check::{CheckPlan, check};
+use crate::commands::check::{CheckOptions, check};
 use crate::drive::Clock;
 use crate::finding::known::Known;
-use crate::project::harness::Harness;
+use crate::play::language::Locale;
+use crate::project::{BuiltIns, Harness, Project};
 use crate::report::Sheet;
-use crate::report::language::Language;
-use crate::spec::{Spec, Values};
+use crate::spec::Values;
 
 type Handler = dyn Fn(&Value) -> Result<Value, serde_json::Error> + Send + Sync;
 
@@ -74,17 +74,21 @@ impl Engine {
     /// If the run cannot be made: `rules` is missing or malformed, or every test was skipped.
     /// A broken rule is no error, and is in the [`Report`].
     pub fn check(&self, rules: impl AsRef<Path>) -> Result<Report, Error> {
-        let spec = Spec::load(Some(rules.as_ref()))?;
-        let values = Values::of(&spec);
-        let engine = self.clone();
-        let program = Program::new(move || Ok(Box::new(InProcess::new(engine.clone()))));
+        let project = Project::load(Some(rules.as_ref()), built_ins())?;
+        let values = Values::of(&project.spec);
+        let (engine, operations) = (
+            self.clone(),
+            [protocol::operations(), &project.operations()].concat(),
+        );
+        let program =
+            Program::new(move || Ok(Box::new(InProcess::new(engine.clone(), operations.clone()))));
         let has_bot = self.handlers.keys().any(|op| op.ends_with(".move"));
         let harness = Harness {
             bot: has_bot.then(|| program.clone()),
             engine: Some(program),
-            ..Harness::plain(&spec, &values)
+            ..Harness::plain(&project, &values)
         };
-        let plan = CheckPlan {
+        let options = CheckOptions {
             only: &[],
             server: None,
             clock: Clock::Virtual,
@@ -94,7 +98,7 @@ impl Engine {
             strict: !self.no_strict,
             flags: Vec::new(),
         };
-        let mut found = check(&harness, &plan)?;
+        let mut found = check(&harness, &options)?;
         found.excuse(&Known::load(&harness, None, false)?);
         // No command line can reach these closures.
         found
@@ -105,12 +109,20 @@ impl Engine {
             .failures
             .iter_mut()
             .for_each(|finding| finding.reproduce.clear());
-        let sheet = Sheet::new(&found, "check", &values.fingerprint(), Language::En)?;
+        let english = project.built_ins.messages.language(Locale::En);
+        let sheet = Sheet::new(&found, "check", &values.fingerprint(), english)?;
         Ok(Report {
             passed: sheet.passed(),
             text: sheet.text(false),
         })
     }
+}
+
+fn built_ins() -> &'static BuiltIns {
+    #[cfg(core_only)]
+    return Box::leak(Box::default());
+    #[cfg(not(core_only))]
+    crate::builtin::of_library()
 }
 
 impl fmt::Debug for Engine {
@@ -153,13 +165,18 @@ impl fmt::Display for Report {
 
 struct InProcess {
     engine: Engine,
+    ops: Vec<String>,
+    /// Those whose replies have a known shape.
+    operations: Vec<Operation>,
     requests: VecDeque<Value>,
     trouble: Option<Trouble>,
 }
 
 impl InProcess {
-    fn new(engine: Engine) -> Self {
+    fn new(engine: Engine, operations: Vec<Operation>) -> Self {
         Self {
+            ops: engine.handlers.keys().cloned().collect(),
+            operations,
             engine,
             requests: VecDeque::new(),
             trouble: None,
@@ -175,7 +192,7 @@ impl InProcess {
         let reply = catch_unwind(AssertUnwindSafe(|| handler(request)))
             .map_err(|panic| trouble(TroubleKind::Crash, panic_message(panic.as_ref())))?
             .unwrap_or_else(|error| json!({ "error": error.to_string() }));
-        let shape = match protocol::operation(op) {
+        let shape = match Operation::named(&self.operations, op) {
             _ if !reply.is_object() => Err(format!("{reply} is not a struct or a map")),
             Some(known) if refusal(&reply).is_none() => (known.check_reply)(&reply),
             _ => Ok(()),
@@ -196,8 +213,8 @@ impl Adapter for InProcess {
         "in process"
     }
 
-    fn offers(&self, op: &str) -> bool {
-        self.engine.handlers.contains_key(op)
+    fn ops(&self) -> &[String] {
+        &self.ops
     }
 
     fn bots(&self) -> &[String] {

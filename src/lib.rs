@@ -11,6 +11,7 @@
 mod adapter;
 mod api;
 mod base;
+#[cfg(not(core_only))]
 mod builtin;
 #[cfg(feature = "cli")]
 mod cli;
@@ -20,7 +21,7 @@ mod drive;
 mod finding;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
-pub mod fuzzing;
+pub use builtin::fuzzing;
 mod play;
 mod project;
 mod report;

@@ -1,6 +1,5 @@
 //! Somebody else's engine or bot, running as a child process.
 
-use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value, json};
@@ -8,10 +7,7 @@ use serde_json::{Map, Value, json};
 use super::connection::Connection;
 use super::protocol::{self, HelloReply};
 use super::{Adapter, StartError, Trouble, TroubleKind, excerpt, refusal};
-use crate::adapter::{op_of, parse_request};
-
-const LEGAL: &str = "cuatrola.legal";
-const ALLOWS: &str = "cuatrola.allows";
+use crate::adapter::{Operation, parse_request};
 
 /// The longest search for the request behind a crash or a hang.
 const PINPOINT_TIME: Duration = Duration::from_secs(1);
@@ -21,8 +17,8 @@ const PINPOINT_TIME: Duration = Duration::from_secs(1);
 pub struct Greeting {
     /// The value in force of each of the documents' decisions that has one.
     pub values: Map<String, Value>,
-    /// Built-in games whose names the maker uses for operations of their own.
-    pub taken_names: Vec<&'static str>,
+    /// The operations besides the general ones whose replies have a known shape.
+    pub operations: Vec<Operation>,
 }
 
 pub struct Child {
@@ -31,10 +27,6 @@ pub struct Child {
     greeting: Greeting,
     connection: Connection,
     hello: HelloReply,
-    /// The engine only validates single cards, so `legal` is derived from `allows`.
-    derives_legal: bool,
-    /// For each request not yet collected, the cards that were asked about in its place.
-    derived: VecDeque<Option<Vec<Value>>>,
     trouble: Option<Trouble>,
 }
 
@@ -49,49 +41,14 @@ impl Child {
         if hello.name.trim().is_empty() {
             hello.name = command.to_owned();
         }
-        let lists = |op| hello.ops.iter().any(|listed| listed == op);
         Ok(Self {
             command: command.to_owned(),
             timeout,
             greeting: greeting.clone(),
             connection,
-            derives_legal: lists(ALLOWS)
-                && !lists(LEGAL)
-                && !greeting.taken_names.contains(&"cuatrola"),
             hello,
-            derived: VecDeque::new(),
             trouble: None,
         })
-    }
-
-    /// The operations that its `hello` listed.
-    pub fn ops(&self) -> &[String] {
-        &self.hello.ops
-    }
-
-    fn submit_each_card(&mut self, legal: &Value) -> Option<Vec<Value>> {
-        let hand = legal.get("hand")?.as_array()?;
-        let mut allows = legal.clone();
-        allows["op"] = ALLOWS.into();
-        for card in hand {
-            allows["card"] = card.clone();
-            self.connection.send(&allows);
-        }
-        Some(hand.clone())
-    }
-
-    fn collect_each_card(&mut self, hand: Vec<Value>) -> Result<Value, Trouble> {
-        let mut cards = Vec::new();
-        let mut refused = None;
-        for card in hand {
-            let reply = self.connection.receive(self.timeout)?;
-            if refusal(&reply).is_some() {
-                refused.get_or_insert(reply);
-            } else if reply["allowed"] == true {
-                cards.push(card);
-            }
-        }
-        Ok(refused.unwrap_or_else(|| json!({ "cards": cards })))
     }
 
     /// A child that writes its replies in batches loses some when it crashes or hangs, so the
@@ -123,8 +80,8 @@ impl Adapter for Child {
         &self.hello.name
     }
 
-    fn offers(&self, op: &str) -> bool {
-        self.ops().iter().any(|listed| listed == op) || (self.derives_legal && op == LEGAL)
+    fn ops(&self) -> &[String] {
+        &self.hello.ops
     }
 
     fn bots(&self) -> &[String] {
@@ -136,26 +93,16 @@ impl Adapter for Child {
     }
 
     fn submit(&mut self, request: &Value) {
-        if self.trouble.is_some() {
-            return;
-        }
-        let derive = self.derives_legal && op_of(request) == LEGAL;
-        let hand = derive.then(|| self.submit_each_card(request)).flatten();
-        if hand.is_none() {
+        if self.trouble.is_none() {
             self.connection.send(request);
         }
-        self.derived.push_back(hand);
     }
 
     fn collect(&mut self) -> Result<Value, Trouble> {
         if let Some(trouble) = &self.trouble {
             return Err(trouble.clone());
         }
-        match self.derived.pop_front().flatten() {
-            Some(hand) => self.collect_each_card(hand),
-            None => self.connection.receive(self.timeout),
-        }
-        .map_err(|trouble| {
+        self.connection.receive(self.timeout).map_err(|trouble| {
             let trouble = self.pinpoint(&trouble).unwrap_or(trouble);
             self.trouble.insert(trouble).clone()
         })
@@ -174,7 +121,7 @@ fn greet(
     timeout: Duration,
     greeting: &Greeting,
 ) -> Result<(Connection, HelloReply), StartError> {
-    let mut connection = Connection::open(command, &greeting.taken_names)?;
+    let mut connection = Connection::open(command, &greeting.operations)?;
     let request =
         json!({"op": protocol::HELLO, "protocol": protocol::VERSION, "values": greeting.values});
     connection.send(&request);

@@ -35,14 +35,16 @@ const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 /// A trouble, before the request and the child's last words are added.
 type Cause = (TroubleKind, String);
 
+type ReplyCheck = fn(&Value) -> Result<(), String>;
+
 struct Waiting {
     line_length: usize,
-    operation: Option<&'static Operation>,
+    check_reply: Option<ReplyCheck>,
 }
 
 pub struct Connection {
     pipes: Pipes,
-    taken_names: Vec<&'static str>,
+    operations: Vec<Operation>,
     /// The id of the oldest request that has no reply yet.
     oldest_id: u64,
     waiting: VecDeque<Waiting>,
@@ -53,13 +55,13 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// `taken_names` are built-in games whose operations this child's are not, whatever their names.
-    pub fn open(command: &str, taken_names: &[&'static str]) -> Result<Self, Error> {
+    /// Replies to `operations` are checked, as are those to the general ones.
+    pub fn open(command: &str, operations: &[Operation]) -> Result<Self, Error> {
         let pipes = Pipes::open(process::command(command)?)
             .map_err(|cause| Error::new(format!("cannot run `{command}`: {cause}")))?;
         Ok(Self {
             pipes,
-            taken_names: taken_names.to_vec(),
+            operations: [protocol::operations(), operations].concat(),
             oldest_id: 1,
             waiting: VecDeque::new(),
             waiting_lines: VecDeque::new(),
@@ -76,20 +78,18 @@ impl Connection {
         self.waiting_lines.extend(&self.line);
         self.waiting.push_back(Waiting {
             line_length: self.line.len(),
-            operation: protocol::operation(op_of(request)).filter(|known| {
-                let game = known.name.split('.').next();
-                game.is_none_or(|game| !self.taken_names.contains(&game))
-            }),
+            check_reply: Operation::named(&self.operations, op_of(request))
+                .map(|known| known.check_reply),
         });
     }
 
     /// The reply to the oldest waiting request, without its `id`.
     pub fn receive(&mut self, timeout: Duration) -> Result<Value, Trouble> {
         let oldest = self.waiting.front().expect("a request awaits its reply");
-        let (line_length, operation) = (oldest.line_length, oldest.operation);
+        let (line_length, check_reply) = (oldest.line_length, oldest.check_reply);
         let reply = self
             .await_reply(timeout)
-            .and_then(|fields| accept(fields, self.oldest_id, operation))
+            .and_then(|fields| accept(fields, self.oldest_id, check_reply))
             .map_err(|cause| self.trouble(cause))?;
         self.waiting.pop_front();
         self.waiting_lines.drain(..line_length);
@@ -233,7 +233,7 @@ pub fn parse_line(line: &[u8]) -> Option<Map<String, Value>> {
 fn accept(
     mut fields: Map<String, Value>,
     id: u64,
-    operation: Option<&Operation>,
+    check_reply: Option<ReplyCheck>,
 ) -> Result<Value, Cause> {
     let given = fields.shift_remove("id").unwrap_or_default();
     // Some languages have only floating-point numbers, and write 7 as 7.0.
@@ -254,7 +254,7 @@ fn accept(
         }
     }
     let reply = Value::Object(fields);
-    match operation.map(|operation| (operation.check_reply)(&reply)) {
+    match check_reply.map(|check| check(&reply)) {
         Some(Err(problem)) => Err((TroubleKind::BadReply, explain_bad_reply(&problem, &reply))),
         _ => Ok(reply),
     }

@@ -1,5 +1,4 @@
-//! The JSON-lines protocol, and the two kinds of [`Adapter`] that speak it: [`BuiltIn`] in this
-//! process, and [`Child`] over a pipe. The protocol is described in docs/adapters.md.
+//! The JSON-lines protocol of docs/adapters.md, and the [`Child`] that speaks it over a pipe.
 
 mod child;
 pub mod compare;
@@ -35,7 +34,12 @@ pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 pub trait Adapter: Send {
     fn name(&self) -> &str;
 
-    fn offers(&self, op: &str) -> bool;
+    /// The operations that it implements.
+    fn ops(&self) -> &[String];
+
+    fn offers(&self, op: &str) -> bool {
+        self.ops().iter().any(|listed| listed == op)
+    }
 
     /// The bots that a `NAME.move` request may ask for in its `bot` field.
     fn bots(&self) -> &[String];

@@ -41,6 +41,22 @@ impl Operation {
         }
     }
 
+    pub fn named<'a>(operations: &'a [Self], op: &str) -> Option<&'a Self> {
+        operations.iter().find(|known| known.name == op)
+    }
+
+    /// Whether a request has every field that this operation needs, whatever they hold.
+    pub fn has_fields_of(&self, request: &Value) -> bool {
+        let schema = (self.request_schema)(&mut SchemaGenerator::default());
+        let required = schema.as_value()["required"]
+            .as_array()
+            .into_iter()
+            .flatten();
+        required
+            .filter_map(Value::as_str)
+            .all(|field| request.get(field).is_some())
+    }
+
     pub fn ordered(self, ordered: &'static [&'static str]) -> Self {
         Self { ordered, ..self }
     }

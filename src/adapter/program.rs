@@ -1,9 +1,8 @@
 //! Somebody's engine or bot, of which each job starts a copy of its own.
 
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Duration;
 
-use super::{Adapter, Child, Greeting, StartError, protocol};
+use super::{Adapter, StartError, protocol};
 
 type Started = Result<Box<dyn Adapter>, StartError>;
 
@@ -17,26 +16,25 @@ struct Shared {
     spare: Mutex<Option<Started>>,
 }
 
-/// What a program's `hello` listed, of the operations that we know.
+/// What a program's `hello` listed.
 #[derive(Clone, Default)]
 pub struct Offers {
-    ops: Vec<&'static str>,
+    ops: Vec<String>,
     pub bots: Vec<String>,
     pub seats_players: bool,
 }
 
 impl Offers {
     fn of(adapter: &dyn Adapter) -> Self {
-        let known = protocol::operations().iter().map(|known| known.name);
         Self {
-            ops: known.filter(|op| adapter.offers(op)).collect(),
+            ops: adapter.ops().to_vec(),
             bots: adapter.bots().to_vec(),
             seats_players: adapter.seats_players() && adapter.offers(protocol::PLAY),
         }
     }
 
     pub fn has(&self, op: &str) -> bool {
-        self.ops.contains(&op)
+        self.ops.iter().any(|listed| listed == op)
     }
 
     pub fn is_stepwise(&self) -> bool {
@@ -51,11 +49,6 @@ impl Program {
             offers: OnceLock::new(),
             spare: Mutex::new(None),
         }))
-    }
-
-    pub fn command(command: &str, timeout: Duration, greeting: Greeting) -> Self {
-        let command = command.to_owned();
-        Self::new(move || Ok(Box::new(Child::start(&command, timeout, &greeting)?)))
     }
 
     pub fn start(&self) -> Started {

@@ -1,4 +1,4 @@
-//! The operations that belong to no registered game: `hello`, and the general operations through
+//! The operations that belong to no one game: `hello`, and the general operations through
 //! which an adapter plays a game of its own. Their doc comments are the descriptions in the JSON Schema.
 
 use std::sync::LazyLock;
@@ -9,7 +9,6 @@ use serde_json::{Map, Value};
 
 use crate::adapter::Operation;
 use crate::base::Seed;
-use crate::play;
 
 pub const VERSION: u32 = 1;
 
@@ -324,7 +323,7 @@ fn check_play_reply(reply: &Value) -> Result<(), String> {
     crate::adapter::parse_request::<Facts>(&facts.into_iter().collect()).map(drop)
 }
 
-/// Every operation of the protocol: ours first, then each registered game's.
+/// `hello` and the general operations.
 pub fn operations() -> &'static [Operation] {
     static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         let general = [
@@ -344,12 +343,7 @@ pub fn operations() -> &'static [Operation] {
                 ..Operation::new::<PlayRequest, PlayReply>(PLAY, "A whole game in one request.")
             },
         ];
-        let of_games = play::all().flat_map(|game| game.operations());
-        general.into_iter().chain(of_games).collect()
+        general.into()
     });
     &OPERATIONS
-}
-
-pub fn operation(name: &str) -> Option<&'static Operation> {
-    operations().iter().find(|known| known.name == name)
 }

@@ -8,9 +8,10 @@ use crate::adapter::Operation;
 
 /// A line is valid if it is a request, a reply or a refusal. To check one operation, point a
 /// validator at `#/$defs/OP.request` or `#/$defs/OP.reply`.
-pub fn schema() -> Value {
+pub fn schema(of_games: &[Operation]) -> Value {
+    let all = [protocol::operations(), of_games].concat();
     let mut definitions = Map::new();
-    let families = protocol::operations().chunk_by(|one, next| family(one) == family(next));
+    let families = all.chunk_by(|one, next| family(one) == family(next));
     for operations in families {
         define_family(operations, &mut definitions);
     }

@@ -77,17 +77,6 @@ fn the_adapter_stays_shut_after_a_trouble() {
 }
 
 #[test]
-fn legal_is_derived_from_allows() {
-    let script = r#"id=1; while read -r request; do id=$((id + 1))
-        case $request in *'"card":"3c"'*) allowed=false;; *) allowed=true;; esac
-        echo "{\"id\":$id,\"allowed\":$allowed}"; done"#;
-    let mut validator = child(&["cuatrola.allows"], script);
-    assert!(validator.offers("cuatrola.legal"));
-    let reply = validator.ask(&json!({"op": "cuatrola.legal", "hand": ["1o", "3c", "12e"]}));
-    assert_eq!(reply, Ok(json!({"cards": ["1o", "12e"]})));
-}
-
-#[test]
 fn a_command_that_cannot_run_is_not_a_broken_engine() {
     for command in ["no-such-engine-anywhere", "", "node 'unclosed"] {
         let started = Child::start(command, PATIENT, &Greeting::default());

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use super::game::{GameArgs, remove_flag};
+use super::game::GameArgs;
 use super::testing::{JobArgs, MOST_JOBS};
 use super::{Context, Verdict};
 use crate::base::Seed;
@@ -10,8 +10,7 @@ use crate::base::error::Error;
 use crate::base::statistics::Hypotheses;
 use crate::commands::arena::{Arena, Entrant};
 use crate::play::Stop;
-use crate::project::choice::GameChoice;
-use crate::project::harness::Harness;
+use crate::project::{GameChoice, Harness};
 use crate::report::arena::{ArenaReport, Entry};
 
 const MOST_SEQUENTIAL_DEALS: u64 = 200_000;
@@ -68,12 +67,12 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
     // A game is to know that outside bots will ask for views.
     let any_bot = args.commands.first().map(String::as_str);
     let (mut harness, choice) = args.game.measured(context, any_bot, &JobArgs::default())?;
-    remove_flag(&mut harness.flags, "--bot");
+    harness.rerun.bot = None;
     let (game, table) = (&*choice.game, harness.table(&choice)?);
     let enter = |command: &String| {
         Entrant::Command(
             command.clone(),
-            args.game.programs.program(context, command),
+            context.program(command, args.game.programs.timeout),
         )
     };
     let outside = args.commands.iter().map(enter).collect();

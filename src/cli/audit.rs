@@ -4,17 +4,11 @@ use std::time::Duration;
 
 use super::flags::RuleFlags;
 use super::{Context, Verdict, testing};
-use crate::adapter::{DEFAULT_TIMEOUT, Program};
 use crate::base::Seed;
 use crate::base::error::Error;
-use crate::builtin::online;
 use crate::commands::audit::{Audit, Base, Programs, Rules, Sample, survey};
-use crate::commands::check::validate_built_in;
-use crate::drive::Server;
-use crate::play;
-use crate::project::harness::{Harness, greeting};
-use crate::project::own_tests::{Meant, is_built_in, is_makers_project, is_served, value_of};
-use crate::spec::{Profile, Spec, Values};
+use crate::project::{Owner, Project};
+use crate::spec::{Profile, Values};
 
 /// Weigh the rules or a change against the sources, and measure what it alters
 #[derive(clap::Args)]
@@ -48,30 +42,25 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
-    let spec = &context.spec;
-    validate_built_in(spec)?;
-    let timeout = args.timeout.unwrap_or(DEFAULT_TIMEOUT);
-    let program =
-        |command: &String| Program::command(command, timeout, greeting(spec, &context.values));
+    let (project, spec) = (&context.project, &context.project.spec);
+    project.validate()?;
+    let program = |command: &String| context.program(command, args.timeout);
     let is_change = args.base.is_some() || !context.rules.sets.is_empty();
     let engine = args.engine.as_ref().map(program);
     let configured = context.config.engine.as_ref().filter(|_| is_change);
-    let harness = Harness {
-        engine: engine.clone().or_else(|| configured.map(program)),
-        flags: context.rule_flags(),
-        ..Harness::plain(spec, &context.values)
-    };
-    let meant = Meant::choose(&harness, args.game.as_deref())?;
-    if meant.built_in.is_none() && is_makers_project(spec) {
+    let mut harness = context.harness();
+    harness.engine = engine.clone().or_else(|| configured.map(program));
+    let focus = harness.focus(args.game.as_deref())?;
+    if focus.built_in.is_none() && project.game_owner() == Owner::Maker {
         refuse_built_in_values(context)?;
     }
     let plan = Sample {
-        meant,
+        focus,
         seed: args.seed,
         hands: args.hands,
         progress: context.progress(0),
     };
-    let new = rules(spec, &context.rules, true)?;
+    let new = rules(project, &context.rules, true)?;
     let mut audit = Audit::of_sources(&new, &plan)?;
 
     let base = args
@@ -85,23 +74,21 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
     if is_change {
         let mut unchanged = context.rules.clone();
         unchanged.sets.clear();
-        let earlier = base.as_ref().map_or(spec, |base| &base.spec);
+        let base = base.map(|base| Project::new(base.spec, project.built_ins));
+        let earlier = base.as_ref().unwrap_or(project);
         // A profile that the change itself adds has no earlier version.
         unchanged
             .profile
-            .take_if(|name| Profile::find(earlier, name).is_err());
+            .take_if(|name| Profile::find(&earlier.spec, name).is_err());
         let old = rules(earlier, &unchanged, base.is_none())?;
-        audit.compare([&old, &new], &programs(context, timeout)?, &plan)?;
+        audit.compare([&old, &new], &programs(context, args.timeout)?, &plan)?;
     } else {
         audit.measure(&new, &plan)?;
     }
-    if let Some((command, engine)) = args.engine.zip(engine) {
-        let harness = Harness {
-            flags: [vec!["--engine".to_owned(), command], context.rule_flags()].concat(),
-            ..harness
-        };
+    if let Some(engine) = engine {
+        harness.rerun.engine = args.engine;
         let games = (args.seed, args.hands);
-        audit.engine = Some(survey(&harness, &engine, &plan.meant, games)?);
+        audit.engine = Some(survey(&harness, &engine, &plan.focus, games)?);
     }
     plan.progress.finish_and_clear();
     context.emit(&audit)
@@ -109,7 +96,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
 
 /// In a maker's project, a `--set` of one of our decisions would measure a game that nobody asked for.
 fn refuse_built_in_values(context: &Context) -> Result<(), Error> {
-    let spec = &context.spec;
+    let project = &context.project;
     let ids = context
         .rules
         .sets
@@ -117,9 +104,16 @@ fn refuse_built_in_values(context: &Context) -> Result<(), Error> {
         .filter_map(|set| set.split_once('='));
     let mut ids = ids.map(|(id, _)| id.trim());
     let is_ours = |id: &&str| {
-        let is_known = spec.decision(id).is_some();
-        value_of(spec, &context.values, id).is_none()
-            || (!is_known && play::ruled_by(spec.defaults(), id).next().is_some())
+        let mut games = project.built_ins.games.iter();
+        project.value(&context.values, id).is_none()
+            || (project.spec.decision(id).is_none()
+                && games.any(|game| {
+                    project
+                        .rulebook(&**game)
+                        .1
+                        .iter()
+                        .any(|ours| ours.eq_ignore_ascii_case(id))
+                }))
     };
     match ids.find(is_ours) {
         Some(id) => Err(Error::new(format!(
@@ -129,9 +123,14 @@ fn refuse_built_in_values(context: &Context) -> Result<(), Error> {
     }
 }
 
-fn rules<'a>(spec: &'a Spec, flags: &RuleFlags, is_on_disk: bool) -> Result<Rules<'a>, Error> {
-    let profile = flags.profile.as_deref();
+fn rules<'a>(
+    project: &'a Project,
+    flags: &RuleFlags,
+    is_on_disk: bool,
+) -> Result<Rules<'a>, Error> {
+    let (spec, profile) = (&project.spec, flags.profile.as_deref());
     Ok(Rules {
+        project,
         spec,
         values: Values::resolve(spec, profile, &flags.sets)?,
         profile: profile.map(|name| Profile::find(spec, name)).transpose()?,
@@ -141,22 +140,24 @@ fn rules<'a>(spec: &'a Spec, flags: &RuleFlags, is_on_disk: bool) -> Result<Rule
 
 /// The built-in engines and server can play any value. A maker's own game has only its own engine,
 /// which plays what is in the working folder.
-fn programs(context: &Context, timeout: Duration) -> Result<Programs, Error> {
-    let (spec, config) = (&context.spec, &context.config);
-    let mut decisions = spec.decisions.iter();
-    let is_own_game = !decisions
-        .clone()
-        .any(|decision| is_built_in(spec, decision));
-    let own_engine = config.engine.as_deref().filter(|_| is_own_game);
-    let has_own_server = config.server.is_some() || config.server_cmd.is_some();
-    let mut server = None;
-    if !has_own_server && decisions.any(|decision| is_served(spec, decision)) {
-        online::validate(&context.values)?;
-        server = Some(Server::built_in(&context.rule_flags(), &[])?);
-    }
+fn programs(context: &Context, timeout: Option<Duration>) -> Result<Programs, Error> {
+    let (project, config) = (&context.project, &context.config);
+    let has = |owner| {
+        project
+            .spec
+            .decisions
+            .iter()
+            .any(|one| project.owner(&one.id) == owner)
+    };
+    let own_engine = config
+        .engine
+        .as_deref()
+        .filter(|_| !has(Owner::Game) && !has(Owner::Server));
+    let needs_server = has(Owner::Server) && config.server.is_none() && config.server_cmd.is_none();
     Ok(Programs {
-        engine: own_engine
-            .map(|command| Program::command(command, timeout, greeting(spec, &context.values))),
-        server,
+        engine: own_engine.map(|command| context.program(command, timeout)),
+        server: needs_server
+            .then(|| context.harness().server(&[]))
+            .transpose()?,
     })
 }

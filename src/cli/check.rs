@@ -7,7 +7,7 @@ use super::testing::{self, BotArgs, EngineArgs, FailureArgs, JobArgs, SampleArgs
 use super::{Context, Verdict};
 use crate::base::Seed;
 use crate::base::error::Error;
-use crate::commands::check::{CheckPlan, check};
+use crate::commands::check::{CheckOptions, check};
 use crate::finding::known::CHECK;
 
 /// Test every decision, fuzz each game, replay the pinned records and drive the server
@@ -71,7 +71,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
     if args.strict || args.no_strict {
         flags.push(if strict { "--strict" } else { "--no-strict" }.to_owned());
     }
-    let plan = CheckPlan {
+    let options = CheckOptions {
         only: &args.only,
         server,
         clock: args.server.clock(),
@@ -81,7 +81,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
         strict,
         flags,
     };
-    let mut report = check(&harness, &plan)?;
+    let mut report = check(&harness, &options)?;
     args.failures
         .update(&mut known, CHECK, &report.failing(), |id| report.clears(id))?;
     args.failures.save(context, &report.failures)?;

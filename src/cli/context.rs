@@ -2,22 +2,25 @@
 
 use std::fmt::Display;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::config::Config;
 use super::flags::{Flags, Format, RuleFlags};
 use super::{Verdict, actions, output};
+use crate::adapter::{DEFAULT_TIMEOUT, Program};
 use crate::base::error::Error;
 use crate::commands::merge;
-use crate::report::language::Language;
+use crate::play::language::Language;
+use crate::project::{BuiltIns, Harness, Project, Rerun};
 use crate::report::{Report, Sheet, github};
-use crate::spec::{Spec, Values};
+use crate::spec::Values;
 
 pub struct Context {
-    pub spec: Spec,
+    pub project: Project,
     pub values: Values,
-    /// How `spec` and `values` were chosen, by flag or by `renuncio.toml`.
+    /// How the documents and `values` were chosen, by flag or by `renuncio.toml`.
     pub rules: RuleFlags,
     pub config: Config,
     pub format: Format,
@@ -28,25 +31,34 @@ pub struct Context {
 }
 
 impl Context {
-    pub(super) fn new(command: &str, mut flags: Flags) -> Result<Self, Error> {
+    pub(super) fn new(
+        command: &str,
+        mut flags: Flags,
+        built_ins: &'static BuiltIns,
+    ) -> Result<Self, Error> {
         let config = Config::load(flags.config.as_deref())?;
         let rules = &mut flags.rules;
         rules.spec = rules.spec.take().or_else(|| config.spec.clone());
         rules.profile = rules.profile.take().or_else(|| config.profile.clone());
-        let spec = Spec::load(rules.spec.as_deref())?;
-        Self::with(command, flags, config, spec)
+        let project = Project::load(rules.spec.as_deref(), built_ins)?;
+        Self::with(command, flags, config, project)
     }
 
     /// For a command that reads neither `./spec` nor `renuncio.toml`.
-    pub(super) fn without_rules(command: &str, flags: Flags) -> Result<Self, Error> {
-        let spec = match &flags.rules.spec {
-            Some(path) => Spec::load(Some(path))?,
-            None => Spec::embedded().clone(),
+    pub(super) fn without_rules(
+        command: &str,
+        flags: Flags,
+        built_ins: &'static BuiltIns,
+    ) -> Result<Self, Error> {
+        let project = match &flags.rules.spec {
+            Some(path) => Project::load(Some(path), built_ins)?,
+            None => Project::new(built_ins.documents.spec().clone(), built_ins),
         };
-        Self::with(command, flags, Config::default(), spec)
+        Self::with(command, flags, Config::default(), project)
     }
 
-    fn with(command: &str, flags: Flags, config: Config, spec: Spec) -> Result<Self, Error> {
+    fn with(command: &str, flags: Flags, config: Config, project: Project) -> Result<Self, Error> {
+        let spec = &project.spec;
         spec.warnings.iter().for_each(output::warning);
         match (command, &spec.unrun_code) {
             // It fails on what is not run, and says so in its report.
@@ -54,17 +66,17 @@ impl Context {
             ("fuzz" | "prove", Some(unrun)) => return Err(unrun.clone().into()),
             _ => spec.unrun.iter().for_each(output::warning),
         }
-        let values = Values::resolve(&spec, flags.rules.profile.as_deref(), &flags.rules.sets)?;
+        let values = Values::resolve(spec, flags.rules.profile.as_deref(), &flags.rules.sets)?;
         for file in flags.html.iter().chain(&flags.junit) {
             output::prepare(file)?;
         }
         Ok(Self {
-            spec,
+            language: project.built_ins.messages.language(flags.locale),
+            project,
             values,
             rules: flags.rules,
             config,
             format: flags.format,
-            language: flags.language,
             command: command.to_owned(),
             html: flags.html,
             junit: flags.junit,
@@ -92,11 +104,11 @@ impl Context {
         let rules = self.values.fingerprint();
         let mut sheet = Sheet::new(report, &self.command, &rules, self.language)?;
         if merge::COMMANDS.contains(&self.command.as_str()) {
-            sheet.stamp_rule_code(self.spec.code_fingerprint());
+            sheet.stamp_rule_code(self.project.spec.code_fingerprint());
         }
         // One output that cannot be written does not cost the others.
         let html = (self.html.as_ref())
-            .map(|path| output::save(path, sheet.html(&self.spec, &self.values)));
+            .map(|path| output::save(path, sheet.html(&self.project.spec, &self.values)));
         let junit = (self.junit.as_ref()).map(|path| output::save(path, sheet.junit()));
         print(&sheet)?;
         if output::is_on_github() {
@@ -131,6 +143,22 @@ impl Context {
         ProgressBar::new(total)
             .with_style(style)
             .with_finish(ProgressFinish::AndClear)
+    }
+
+    /// These rules, with no outside program.
+    pub fn harness(&self) -> Harness<'_> {
+        Harness {
+            rerun: Rerun {
+                rules: self.rule_flags(),
+                ..Rerun::default()
+            },
+            ..Harness::plain(&self.project, &self.values)
+        }
+    }
+
+    pub fn program(&self, command: &str, timeout: Option<Duration>) -> Program {
+        self.project
+            .program(command, timeout.unwrap_or(DEFAULT_TIMEOUT), &self.values)
     }
 
     pub fn rule_flags(&self) -> Vec<String> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::EnumValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
-use crate::report::language::Language;
+use crate::play::language::Locale;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -48,7 +48,7 @@ pub struct Flags {
     pub config: Option<PathBuf>,
     pub directory: Option<PathBuf>,
     pub format: Format,
-    pub language: Language,
+    pub locale: Locale,
     pub html: Option<PathBuf>,
     pub junit: Option<PathBuf>,
 }
@@ -84,7 +84,7 @@ impl Flags {
             config: values(root, "config").pop(),
             directory: values(root, "directory").pop(),
             format: values(root, "format").pop().unwrap_or_default(),
-            language: values(root, "lang").pop().unwrap_or_default(),
+            locale: values(root, "lang").pop().unwrap_or_default(),
             html: values(root, "html").pop(),
             junit: values(root, "junit").pop(),
         }
@@ -162,7 +162,7 @@ fn arguments() -> [Arg; 9] {
             "LANG",
             "The language of replays and reasons [default: en]",
         )
-        .value_parser(EnumValueParser::<Language>::new())
+        .value_parser(EnumValueParser::<Locale>::new())
         .ignore_case(true),
         path(
             "Output",

@@ -11,7 +11,7 @@ use crate::base::Seed;
 use crate::base::error::Error;
 use crate::base::jobs::Shard;
 use crate::commands::fuzz::{Fuzz, FuzzPlan, fuzz};
-use crate::commands::inputs::{Operations, Subjects};
+use crate::commands::inputs::{NO_REQUEST, Operations, Subjects};
 use crate::report::{count, duration};
 
 /// Play seeded games, checking every move against the rules
@@ -87,9 +87,10 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
         let bar = context.progress(requests);
         let compared = operations.fuzz(args.seed, cases, &|requests| bar.inc(requests))?;
         if report.hands == 0 {
-            operations.require_some(&compared)?;
+            compared.require_some(NO_REQUEST)?;
         }
-        report.add_operations(compared);
+        let code = operations.coverage(&compared);
+        report.add_operations(compared, code);
     }
     // The report holds no time, so that two runs of the same seeds print the same.
     if std::io::stderr().is_terminal() && report.hands > 0 {

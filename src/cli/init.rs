@@ -70,5 +70,10 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
         true => (Path::new("."), from.or(Some(args.folder.as_path()))),
         false => (args.folder.as_path(), from),
     };
-    context.emit(&init::write(folder, &runtime, from)?)
+    context.emit(&init::write(
+        folder,
+        &runtime,
+        from,
+        &context.project.built_ins.documents,
+    )?)
 }

@@ -2,9 +2,7 @@
 
 use super::{Context, Verdict};
 use crate::base::error::Error;
-use crate::commands::check::validate;
 use crate::drive::Suite;
-use crate::play;
 use crate::report::list::List;
 
 /// List the decisions of the documents, with their values and tests
@@ -18,9 +16,7 @@ pub struct Args {}
 pub fn run(_: Args, context: &Context) -> Result<Verdict, Error> {
     // Only its engine knows the operations of a game that is not built in.
     let has_engine = context.config.engine.is_some();
-    validate(&context.spec, &|op| {
-        has_engine || play::owner_of(op).is_none()
-    })?;
-    Suite::compile(&context.spec)?;
-    context.emit(&List::new(&context.spec, &context.values))
+    context.project.validate_for(&|_| has_engine, true)?;
+    Suite::compile(&context.project.spec)?;
+    context.emit(&List::new(&context.project.spec, &context.values))
 }

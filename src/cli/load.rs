@@ -7,10 +7,8 @@ use clap::value_parser;
 use super::servers::CrowdArgs;
 use super::{Context, Verdict};
 use crate::base::error::Error;
-use crate::builtin::online::Rules;
-use crate::builtin::simulation::load as built_in;
+use crate::drive::Clock;
 use crate::drive::load::Load;
-use crate::drive::{Clock, Server, Suite};
 use crate::report;
 
 const MOST_SECONDS: u64 = 3600;
@@ -40,7 +38,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
     let ((suite, server), tables, seconds) = match args.crowd.outside(context, &[])? {
         Some(outside) => (outside, vec![10], 60),
         None => (
-            our_own(args.think_ms, context)?,
+            super::builtin::load_target(args.think_ms, context)?,
             vec![100, 1000],
             MOST_SECONDS,
         ),
@@ -60,16 +58,4 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
         runs: runs.collect::<Result<_, _>>()?,
         strict: args.crowd.is_strict(context),
     })
-}
-
-fn our_own(think_ms: u64, context: &Context) -> Result<(Suite, Server), Error> {
-    let rules = Rules::read(&context.values)?;
-    let longest_ms = rules.turn_ms.min(rules.short_turn_ms) / 2;
-    if think_ms > longest_ms {
-        return Err(Error::new(format!(
-            "`--think-ms` may be at most {longest_ms}, half of the shortest turn"
-        )));
-    }
-    let suite = Suite::compile(&built_in::document(&rules)?)?;
-    Ok((suite, built_in::server(&context.rule_flags())?))
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{Context, Verdict};
 use crate::base::error::Error;
 use crate::commands::merge::{Part, merge};
-use crate::play::{self, Setting};
+use crate::play::Setting;
 
 /// Join the JSON reports of a run's shards, refusing a missing or mismatched one
 #[derive(clap::Args)]
@@ -24,10 +24,13 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
     let parts = args.files.iter().map(|file| Part::read(file));
     let mut whole = merge(parts.collect::<Result<_, _>>()?)?;
     // JSON holds no pictures, so they are drawn again. Under other rules they would dim the wrong cards.
-    let table = play::named(whole.run.game())
+    let table = context
+        .project
+        .built_ins
+        .game(whole.run.game())
         .filter(|_| whole.rules == context.values.fingerprint())
         .and_then(|game| {
-            game.table(&Setting::plain(&context.spec, &context.values))
+            game.table(&Setting::plain(&context.project.spec, &context.values))
                 .ok()
         });
     if let Some(table) = table {

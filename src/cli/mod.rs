@@ -1,8 +1,10 @@
 //! The command line: one file for each command, arguments in, exit code out.
 
 mod actions;
+mod adapter;
 mod arena;
 mod audit;
+#[cfg_attr(core_only, path = "no_builtin.rs")]
 mod builtin;
 mod check;
 mod completions;
@@ -32,10 +34,11 @@ mod watch;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, FromArgMatches, Subcommand};
+use include_dir::Dir;
 
 use crate::base::error::Error;
 use crate::base::interrupt;
-use builtin::{adapter, bench, daily, find_seed, serve, solve};
+use crate::project::BuiltIns;
 pub use context::Context;
 use flags::Flags;
 
@@ -64,18 +67,15 @@ enum Command {
     Init(init::Args),
     Adapter(adapter::Args),
     Merge(merge::Args),
-    Serve(serve::Args),
     Simulate(simulate::Args),
     Load(load::Args),
     Perft(perft::Args),
-    Solve(solve::Args),
-    Daily(daily::Args),
-    FindSeed(find_seed::Args),
     Stats(stats::Args),
     Arena(arena::Args),
     Completions(completions::Args),
     Man(man::Args),
-    Bench(bench::Args),
+    #[command(flatten)]
+    BuiltIn(builtin::Command),
 }
 
 fn definition() -> clap::Command {
@@ -89,14 +89,16 @@ fn definition() -> clap::Command {
     help::with_groups(Flags::add_to(root))
 }
 
-/// Runs the command in the process's arguments.
-pub fn run_command_line() -> ExitCode {
+/// Runs the command in the process's arguments. `spec` and `pinned` are the built-in files.
+pub fn run_command_line(spec: &'static Dir<'_>, pinned: &'static Dir<'_>) -> ExitCode {
+    let built_ins = Box::leak(Box::new(builtin::built_ins(spec, pinned)));
     let matches = definition().get_matches();
     // The server stops in its own way, and the adapter has nothing to report.
     if !matches!(matches.subcommand_name(), Some("serve" | "adapter")) {
         interrupt::listen(crate::base::process::stop_all);
     }
-    let result = from_project_root(matches).and_then(|matches| watch_or_execute(&matches));
+    let result =
+        from_project_root(matches).and_then(|matches| watch_or_execute(&matches, built_ins));
     if let Err(error) = &result {
         output::error(error);
     }
@@ -122,22 +124,22 @@ fn from_project_root(matches: ArgMatches) -> Result<ArgMatches, Error> {
     )
 }
 
-fn watch_or_execute(matches: &ArgMatches) -> Result<Verdict, Error> {
+fn watch_or_execute(matches: &ArgMatches, built_ins: &'static BuiltIns) -> Result<Verdict, Error> {
     let watching = matches
         .subcommand_matches("check")
         .is_some_and(|check| check.get_flag("watch"));
     match watching {
-        true => watch::run(&Flags::read(matches), || execute(matches)),
-        false => execute(matches),
+        true => watch::run(&Flags::read(matches), || execute(matches, built_ins)),
+        false => execute(matches, built_ins),
     }
 }
 
-fn execute(matches: &ArgMatches) -> Result<Verdict, Error> {
+fn execute(matches: &ArgMatches, built_ins: &'static BuiltIns) -> Result<Verdict, Error> {
     let command = Command::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
     let name = matches.subcommand_name().unwrap_or_default();
-    let context = || Context::new(name, Flags::read(matches));
+    let context = || Context::new(name, Flags::read(matches), built_ins);
     // These must work in a folder whose own rules are missing or broken.
-    let without_rules = || Context::without_rules(name, Flags::read(matches));
+    let without_rules = || Context::without_rules(name, Flags::read(matches), built_ins);
     match command {
         Command::Check { args, .. } => check::run(args, &context()?),
         Command::List(args) => list::run(args, &context()?),
@@ -149,17 +151,13 @@ fn execute(matches: &ArgMatches) -> Result<Verdict, Error> {
         Command::Init(args) => init::run(args, &without_rules()?),
         Command::Adapter(args) => adapter::run(args, &context()?),
         Command::Merge(args) => merge::run(args, &without_rules()?),
-        Command::Serve(args) => serve::run(args, &context()?),
         Command::Simulate(args) => simulate::run(args, &context()?),
         Command::Load(args) => load::run(args, &context()?),
         Command::Perft(args) => perft::run(args, &context()?),
-        Command::Solve(args) => solve::run(args, &context()?),
-        Command::Daily(args) => daily::run(args, &context()?),
-        Command::FindSeed(args) => find_seed::run(args, &context()?),
         Command::Stats(args) => stats::run(args, &context()?),
         Command::Arena(args) => arena::run(args, &context()?),
         Command::Completions(args) => completions::run(args, definition()),
-        Command::Bench(args) => bench::run(args, &context()?),
+        Command::BuiltIn(command) => command.run(&context()?),
         Command::Man(args) => man::run(args, definition()),
     }
 }

@@ -1,16 +1,11 @@
 //! `renuncio mutants`.
 
 use super::{Context, Verdict, testing};
-use crate::adapter::{DEFAULT_TIMEOUT, Program};
 use crate::base::error::Error;
 use crate::base::selection::Selection;
-use crate::commands::check::validate_built_in;
-use crate::commands::mutants::{MutantsPlan, mutants};
+use crate::commands::mutants::MutantsPlan;
 use crate::finding::contrast::GAMES;
-use crate::play;
-use crate::project::choice::GameChoice;
-use crate::project::harness::{Harness, greeting};
-use crate::project::own_tests::{Meant, is_makers};
+use crate::project::Owner;
 
 /// Make each value and line of rule code wrong, and see that its tests catch it
 #[derive(clap::Args)]
@@ -35,36 +30,31 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
-    let spec = &context.spec;
-    validate_built_in(spec)?;
+    let (project, spec) = (&context.project, &context.project.spec);
+    project.validate()?;
     let selection = Selection::new(&args.only);
     selection.require_matches(spec.decisions.iter().map(|decision| &decision.id))?;
-    let named_engine = args.engine.iter();
-    let flags = named_engine.flat_map(|command| ["--engine".to_owned(), command.clone()]);
     let engine = args.engine.as_ref().or(context.config.engine.as_ref());
-    let program = |command: &String| {
-        Program::command(command, DEFAULT_TIMEOUT, greeting(spec, &context.values))
-    };
-    let harness = Harness {
-        engine: engine.map(program),
-        flags: flags.chain(context.rule_flags()).collect(),
-        ..Harness::plain(spec, &context.values)
-    };
-    let meant = Meant::choose(&harness, args.game.as_deref())?;
+    let mut harness = context.harness();
+    harness.engine = engine.map(|command| context.program(command, None));
+    harness.rerun.engine.clone_from(&args.engine);
+    let focus = harness.focus(args.game.as_deref())?;
+    let ruled = focus
+        .built_in
+        .as_ref()
+        .map(|choice| project.decisions_of(&*choice.game));
     let decisions = spec.decisions.iter().filter(|decision| {
-        let is_of = |choice: &GameChoice| {
-            play::plays_by(&*choice.game, spec, &decision.id) && !is_makers(spec, decision)
-        };
-        let is_wanted = match &meant.built_in {
-            Some(choice) => is_of(choice),
-            None => args.game.is_none() || is_makers(spec, decision),
+        let is_makers = project.owner(&decision.id) == Owner::Maker;
+        let is_wanted = match &ruled {
+            Some(ruled) => !is_makers && ruled.iter().any(|one| one.id == decision.id),
+            None => args.game.is_none() || is_makers,
         };
         selection.selects(&decision.id) && is_wanted
     });
-    let decisions = decisions.collect();
-    let plan = MutantsPlan::new(&harness, meant, args.hands, decisions)?;
+    let decisions = Vec::from_iter(decisions);
+    let plan = MutantsPlan::new(&harness, focus, args.hands, &decisions)?;
     let bar = context.progress(plan.count());
-    let report = mutants(&harness, plan, &|tried| bar.inc(tried))?;
+    let report = plan.run(&|tried| bar.inc(tried))?;
     drop(bar);
     context.emit(&report)
 }

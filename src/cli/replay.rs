@@ -13,8 +13,7 @@ use crate::base::error::Error;
 use crate::base::text::{self, MIB};
 use crate::commands::fuzz::FuzzPlan;
 use crate::commands::replay::{Replay, ReplayOptions, Replays, replay_file, replay_seed};
-use crate::play::{self, Record};
-use crate::project::choice::USUAL_GAME;
+use crate::play::Record;
 use crate::report::replay::JsonStream;
 use crate::report::{Report, plural};
 use crate::spec::SpecError;
@@ -70,7 +69,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
     let mut output = Output::new(context, args.export);
     let replays = match source {
         Source::Seed(seed) => {
-            let choice = harness.game(args.game.as_deref(), USUAL_GAME)?;
+            let choice = harness.game(args.game.as_deref())?;
             let plan = FuzzPlan {
                 bots: choice.bots(&args.bots)?,
                 ..FuzzPlan::new(choice, seed, 1)
@@ -85,7 +84,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
             let named = args
                 .game
                 .as_deref()
-                .map(|name| harness.game(Some(name), USUAL_GAME))
+                .map(|name| harness.game(Some(name)))
                 .transpose()?;
             let options = ReplayOptions {
                 file: &args.source,
@@ -144,7 +143,8 @@ impl<'a> Output<'a> {
             } else {
                 "\n"
             };
-            exported.write_all(format!("{gap}{}", export(&replay.record)?).as_bytes())?;
+            exported
+                .write_all(format!("{gap}{}", export(self.context, &replay.record)?).as_bytes())?;
         }
         Ok(())
     }
@@ -162,8 +162,12 @@ impl<'a> Output<'a> {
     }
 }
 
-fn export(record: &Record) -> Result<String, Error> {
-    let text = play::named(&record.game).and_then(|game| game.export(record));
+fn export(context: &Context, record: &Record) -> Result<String, Error> {
+    let text = context
+        .project
+        .built_ins
+        .game(&record.game)
+        .and_then(|game| game.export(record));
     text.ok_or_else(|| {
         let game = &record.game;
         Error::new(format!(

@@ -2,12 +2,8 @@
 
 use super::Context;
 use crate::base::error::Error;
-use crate::builtin::online;
 use crate::drive::{Clock, Outside, Server, Suite};
-use crate::project::harness::Harness;
-use crate::spec::Spec;
-
-const A_FEW_DECISIONS: usize = 20;
+use crate::project::{Harness, Owner};
 
 #[derive(clap::Args)]
 pub struct ServerArgs {
@@ -38,6 +34,7 @@ impl ServerArgs {
     ) -> Result<Option<Server>, Error> {
         let outside = self.outside(context, plants)?;
         let has_scenarios = context
+            .project
             .spec
             .decisions
             .iter()
@@ -45,8 +42,7 @@ impl ServerArgs {
         if outside.is_some() || harness.tests_outsiders() || !has_scenarios {
             return Ok(outside);
         }
-        online::validate(&harness.planted)?;
-        Server::built_in(&context.rule_flags(), plants).map(Some)
+        harness.server(plants).map(Some)
     }
 
     /// The server that a flag or `renuncio.toml` names.
@@ -141,11 +137,11 @@ impl CrowdArgs {
         if self.built_in {
             return Ok(None);
         }
-        let suite = Suite::compile(&context.spec)?;
+        let suite = Suite::compile(&context.project.spec)?;
         let Some(server) = self.server.outside(context, plants)? else {
             let is_ours = !suite.has_crowd()
                 && context.config.engine.is_none()
-                && is_about_our_games(&context.spec);
+                && context.project.server_owner() == Owner::Server;
             return match is_ours || !plants.is_empty() {
                 true => Ok(None),
                 false => Err(Error::new(
@@ -172,16 +168,4 @@ impl CrowdArgs {
         words.extend(given.map(|(_, flag)| flag.to_owned()));
         words
     }
-}
-
-/// Whether the documents are the built-in ones, or an edited copy of some of them.
-fn is_about_our_games(spec: &Spec) -> bool {
-    if spec.path.is_none() {
-        return true;
-    }
-    let decisions = spec.decisions.iter();
-    let ours = decisions.filter(|decision| Spec::embedded().decision(&decision.id).is_some());
-    // A maker's own rulebook may share a few ids with ours.
-    let share = ours.count();
-    share > A_FEW_DECISIONS && 2 * share > spec.decisions.len()
 }

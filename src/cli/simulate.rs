@@ -1,21 +1,17 @@
 //! `renuncio simulate`
 
 use clap::value_parser;
-use rayon::prelude::*;
 
 use super::servers::CrowdArgs;
 use super::testing::seed;
 use super::{Context, Verdict};
 use crate::base::error::Error;
 use crate::base::{Seed, command_line};
-use crate::builtin::online;
-use crate::builtin::simulation::{Coverage, PROGRESS_MS, Simulation};
 use crate::drive::{Server, Suite};
-use crate::report::simulate::{Crowded, Reproducible, Simulated};
+use crate::report::simulate::Crowded;
 
 /// A run keeps its database in memory.
-const MOST_PLAYER_HOURS: f64 = 24_000.0;
-const HOUR_MS: f64 = 3_600_000.0;
+pub const MOST_PLAYER_HOURS: f64 = 24_000.0;
 
 /// Send unruly simulated players to a server, and shrink a failure to a scenario
 #[derive(clap::Args)]
@@ -27,25 +23,25 @@ Examples:
   renuncio simulate --plant online.kick-costs-as-leaving=cheap-kick")]
 pub struct Args {
     #[command(flatten)]
-    crowd: CrowdArgs,
+    pub crowd: CrowdArgs,
     /// On your server: how many actions a run has [default: 30]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=10_000))]
-    actions: Option<u16>,
+    pub actions: Option<u16>,
     /// On the built-in server: how many clients [default: 200]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=2000))]
-    players: Option<u16>,
+    pub players: Option<u16>,
     /// On the built-in server: how long each run lasts on the virtual clock [default: 1]
     #[arg(long, value_name = "H", value_parser = hours)]
-    hours: Option<f64>,
+    pub hours: Option<f64>,
     /// The seed of the first run, or `random`
     #[arg(long, value_name = "S", default_value = "0", value_parser = seed)]
-    seed: Seed,
+    pub seed: Seed,
     /// How many seeds to run, counting up [default: 20, and 1 on the built-in server]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
-    runs: Option<u32>,
+    pub runs: Option<u32>,
     /// Give the built-in server alone another value, or a named fault; may be repeated
     #[arg(long, value_name = "ID=VALUE")]
-    plant: Vec<String>,
+    pub plant: Vec<String>,
 }
 
 fn hours(text: &str) -> Result<f64, String> {
@@ -59,7 +55,7 @@ fn hours(text: &str) -> Result<f64, String> {
 pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
     match args.crowd.outside(context, &args.plant)? {
         Some((suite, server)) => outside(&args, &suite, &server, context),
-        None => built_in(&args, context),
+        None => super::builtin::simulate(&args, context),
     }
 }
 
@@ -101,76 +97,4 @@ fn outside(
         reproduce,
         strict: args.crowd.is_strict(context),
     })
-}
-
-fn built_in(args: &Args, context: &Context) -> Result<Verdict, Error> {
-    if args.actions.is_some() {
-        return Err(Error::new(
-            "--actions is for your own server: the built-in one takes --hours",
-        ));
-    }
-    let (players, hours, count) = (
-        args.players.unwrap_or(200),
-        args.hours.unwrap_or(1.0),
-        args.runs.unwrap_or(1),
-    );
-    if f64::from(players) * hours > MOST_PLAYER_HOURS {
-        return Err(Error::new(format!(
-            "`--players` times `--hours` may be at most {MOST_PLAYER_HOURS}: use `--runs` for more"
-        )));
-    }
-    let planted =
-        crate::builtin::plant(&context.spec, &context.values, &args.plant, online::FAULTS)?;
-    let duration_ms = (hours * HOUR_MS) as u64;
-    let simulation = Simulation::new(&context.values, &planted, players.into(), duration_ms)?;
-    let bar = context.progress(u64::from(count) * (duration_ms / PROGRESS_MS));
-    let runs = (0..count).into_par_iter().map(|run| {
-        let seed = Seed(args.seed.0.wrapping_add(run.into()));
-        simulation.run(seed, || bar.inc(1)).map(|run| (seed, run))
-    });
-    let runs = runs.collect::<Result<Vec<_>, _>>()?;
-    let mut reached = Coverage::default();
-    runs.iter().for_each(|(_, run)| reached.add(&run.tally));
-    let failed: Vec<_> = runs
-        .iter()
-        .filter(|(_, run)| run.has_failed)
-        .map(|&(seed, _)| seed)
-        .collect();
-    let failure = failed
-        .first()
-        .map(|&seed| simulation.explain(seed))
-        .transpose()?
-        .flatten();
-    drop(bar);
-    context.emit(&Simulated {
-        seed: args.seed,
-        runs: count.into(),
-        players: simulation.players,
-        hours,
-        longest_wait_ms: reached.longest_wait_ms,
-        reached,
-        failed_runs: failed.len() as u64,
-        failure: failure.map(|failure| Reproducible {
-            reproduce: reproduce(
-                args,
-                &format!(
-                    "--seed {} --players {players} --hours {hours}",
-                    failure.seed
-                ),
-                context,
-            ),
-            failure,
-        }),
-    })
-}
-
-fn reproduce(args: &Args, size: &str, context: &Context) -> String {
-    let run = format!("simulate {size}");
-    let rules = [args.crowd.words(None), context.rule_flags()].concat();
-    let plants = args.plant.iter().flat_map(|plant| ["--plant", plant]);
-    command_line::command(
-        run.split(' ')
-            .chain(rules.iter().map(String::as_str))
-            .chain(plants),
-    )
 }

@@ -5,14 +5,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Context, output};
-use crate::adapter::{DEFAULT_TIMEOUT, Program};
 use crate::base::Seed;
 use crate::base::error::Error;
-use crate::builtin::online;
 use crate::finding::Finding;
 use crate::finding::known::Known;
-use crate::project::fixtures;
-use crate::project::harness::{Harness, greeting};
+use crate::project::{Harness, Rerun, fixtures};
 
 /// More threads and children than this help nobody.
 pub const MOST_JOBS: i64 = 1024;
@@ -85,18 +82,6 @@ impl EngineArgs {
         self.engine.as_deref().or(context.config.engine.as_deref())
     }
 
-    pub fn timeout(&self) -> Duration {
-        self.timeout.unwrap_or(DEFAULT_TIMEOUT)
-    }
-
-    pub fn program(&self, context: &Context, command: &str) -> Program {
-        Program::command(
-            command,
-            self.timeout(),
-            greeting(&context.spec, &context.values),
-        )
-    }
-
     pub fn harness<'a>(
         &self,
         context: &'a Context,
@@ -113,38 +98,24 @@ impl EngineArgs {
                 "--plant changes only the built-in engine and server, so it cannot go with an outside engine",
             ));
         }
-        let timeout = self
-            .timeout
-            .map(|timeout| timeout.as_secs_f64().to_string());
-        let programs = [
-            ("--engine", engine),
-            ("--bot", bot),
-            ("--reference", reference),
-            ("--timeout", timeout.as_deref()),
-        ];
-        let programs = programs
-            .into_iter()
-            .filter_map(|(flag, value)| Some([flag, value?]));
-        let words = programs
-            .chain(self.plant.iter().map(|plant| ["--plant", plant]))
-            .flatten();
-        let plain = Harness::plain(&context.spec, &context.values);
+        let plain = context.harness();
+        let program =
+            |command: Option<&str>| command.map(|line| context.program(line, self.timeout));
         Ok(Harness {
-            planted: crate::builtin::plant(
-                &context.spec,
-                &context.values,
-                &self.plant,
-                online::FAULTS,
-            )?,
-            engine: engine.map(|command| self.program(context, command)),
-            bot: bot.map(|command| self.program(context, command)),
-            reference: reference.map(|command| self.program(context, command)),
+            planted: context.project.plant(&context.values, &self.plant)?,
+            engine: program(engine),
+            bot: program(bot),
+            reference: program(reference),
             notify: Some(Arc::new(|words: &str| output::note(words))),
             jobs: jobs.jobs.map_or(plain.jobs, usize::from),
-            flags: words
-                .map(str::to_owned)
-                .chain(context.rule_flags())
-                .collect(),
+            rerun: Rerun {
+                engine: engine.map(str::to_owned),
+                bot: bot.map(str::to_owned),
+                reference: reference.map(str::to_owned),
+                timeout: self.timeout,
+                plants: self.plant.clone(),
+                rules: context.rule_flags(),
+            },
             ..plain
         })
     }
@@ -176,7 +147,7 @@ impl FailureArgs {
             return Ok(());
         };
         for finding in findings {
-            match fixtures::save(folder, finding)? {
+            match crate::finding::save(context.project.built_ins, folder, finding)? {
                 Some(path) => output::note(format!("saved {}", path.display())),
                 None => context.warn(format!(
                     "{} was not saved, as no one request shows it",
@@ -184,7 +155,7 @@ impl FailureArgs {
                 )),
             }
         }
-        if folder.is_dir() && !fixtures::is_searched(&context.spec, folder) {
+        if folder.is_dir() && !fixtures::is_searched(&context.project.spec, folder) {
             let run = crate::base::command_line::command([
                 "check",
                 "--fixtures",

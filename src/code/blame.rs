@@ -1,6 +1,5 @@
 //! Which decision an engine gets wrong: the one whose other option, or whose mutant, does as it does.
 
-use std::cmp::Reverse;
 use std::fmt;
 use std::sync::Arc;
 
@@ -9,7 +8,8 @@ use serde_json::Value;
 use super::error::CodeError;
 use super::machine::{Machine, RuleKind};
 use super::script::{Mutant, MutantKind, Script};
-use crate::spec::{Values, show};
+use crate::spec::variations::other_values;
+use crate::spec::{Spec, Values, show};
 
 /// One way in which the rules could be different.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +19,52 @@ pub enum Change {
 }
 
 impl Change {
+    /// Each other value that one of these decisions could easily have had.
+    pub fn of_values<'a>(
+        spec: &Spec,
+        values: &Values,
+        ids: impl IntoIterator<Item = &'a String>,
+    ) -> Vec<Self> {
+        let of_decision = |id: &'a String| {
+            let others = other_values(spec, values, id).into_iter();
+            others.map(|value| Self::Value {
+                decision: id.clone(),
+                value,
+            })
+        };
+        ids.into_iter().flat_map(of_decision).collect()
+    }
+
+    /// The other values of what a script reads, and then the mutants of its decisions.
+    pub fn of_script(spec: &Spec, values: &Values, script: &Script) -> Vec<Self> {
+        let mutants = script.mutants().iter().cloned().enumerate();
+        let mutants = mutants.map(|(index, mutant)| Self::Code { index, mutant });
+        let mut all = Self::of_values(spec, values, &script.valued);
+        all.extend(mutants.filter(|change| change.decision().is_some()));
+        all
+    }
+
+    pub fn value(&self) -> Option<&Value> {
+        match self {
+            Self::Value { value, .. } => Some(value),
+            Self::Code { .. } => None,
+        }
+    }
+
+    pub fn mutant(&self) -> Option<usize> {
+        match self {
+            Self::Value { .. } => None,
+            Self::Code { index, .. } => Some(*index),
+        }
+    }
+
+    pub fn applied_to(&self, values: &Values) -> Values {
+        match self {
+            Self::Value { decision, value } => values.with_value(decision, value.clone()),
+            Self::Code { .. } => values.clone(),
+        }
+    }
+
     pub fn decision(&self) -> Option<&str> {
         match self {
             Self::Value { decision, .. } => Some(decision),
@@ -28,12 +74,7 @@ impl Change {
 
     /// Makes a machine play by `values` with this change.
     pub fn switch(&self, machine: &Machine, values: &Values) -> Result<(), CodeError> {
-        match self {
-            Self::Value { decision, value } => {
-                machine.switch(&values.with_value(decision, value.clone()), None)
-            }
-            Self::Code { index, .. } => machine.switch(values, Some(*index)),
-        }
+        machine.switch(&self.applied_to(values), self.mutant())
     }
 
     /// What an engine that this explains is like.
@@ -56,7 +97,7 @@ impl Change {
     }
 
     /// Another option is likelier than a rule left out, and that than a slip within one.
-    pub(super) fn rank(&self) -> u8 {
+    pub fn rank(&self) -> u8 {
         match self {
             Self::Value { .. } => 0,
             Self::Code { mutant, .. } if mutant.kind == MutantKind::DroppedRule => 1,
@@ -85,35 +126,19 @@ pub struct Suspects {
 }
 
 impl Suspects {
-    /// `other_values` gives the alternatives to a decision's value.
     pub fn new(
         script: &Arc<Script>,
         values: &Values,
-        other_values: impl Fn(&str) -> Vec<Value>,
+        changes: Vec<Change>,
     ) -> Result<Self, CodeError> {
-        let options = script.valued.iter().flat_map(|id| {
-            other_values(id).into_iter().map(|value| Change::Value {
-                decision: id.clone(),
-                value,
-            })
-        });
-        let mutants = script.mutants.iter().cloned().enumerate();
-        let mutants = mutants.map(|(index, mutant)| Change::Code { index, mutant });
-        let all = options.chain(mutants);
         let machine = Machine::new(script, values)?;
         machine.set_strict(false);
         Ok(Self {
             is_whole_game: machine.has(RuleKind::Start),
             machine,
             values: values.clone(),
-            changes: all.filter(|change| change.decision().is_some()).collect(),
+            changes,
         })
-    }
-
-    /// The changes under which `fits` holds: options, then mutants, each in document order.
-    pub fn that(&self, fits: impl Fn(&Machine) -> Result<bool, CodeError>) -> Vec<&Change> {
-        let holds = |change: &&Change| self.under(change, &fits).unwrap_or(false);
-        self.changes.iter().filter(holds).collect()
     }
 
     /// None if the change makes the code fail.
@@ -124,19 +149,5 @@ impl Suspects {
     ) -> Option<T> {
         change.switch(&self.machine, &self.values).ok()?;
         work(&self.machine).ok()
-    }
-
-    /// Of the changes under which `fits` holds, the one with the best `score` on other evidence.
-    pub fn likeliest<Score: Ord>(
-        &self,
-        fits: impl Fn(&Machine) -> Result<bool, CodeError>,
-        score: impl Fn(&Change, &Machine) -> Option<Score>,
-    ) -> Option<&Change> {
-        let scored = self.that(fits).into_iter().filter_map(|change| {
-            let score = self.under(change, |machine| Ok(score(change, machine)))??;
-            Some((Reverse(score), change.rank(), change))
-        });
-        let best = scored.min_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
-        best.map(|(_, _, change)| change)
     }
 }

@@ -1,13 +1,12 @@
 //! The documents' rule code under the values of a run, and what a run made of it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::code::{CodeError, Coverage, Evidence, Machine, Script, Suspects};
-use crate::spec::variations::other_values;
+use super::{Change, CodeError, Coverage, Evidence, Machine, Script, Suspects};
 use crate::spec::{Spec, SpecError, Values};
 
 /// Shared between jobs, each of which makes a machine of its own.
@@ -15,21 +14,16 @@ use crate::spec::{Spec, SpecError, Values};
 pub struct RuleCode {
     pub script: Arc<Script>,
     pub values: Values,
-    /// The other values that each decision could have had.
-    options: Arc<BTreeMap<String, Vec<Value>>>,
+    changes: Arc<[Change]>,
 }
 
 impl RuleCode {
     /// None if the documents have no code.
     pub fn of(spec: &Spec, values: &Values) -> Result<Option<Self>, SpecError> {
-        Ok(Script::compile(spec)?.map(|script| {
-            let options = script.valued().iter();
-            let options = options.map(|id| (id.clone(), other_values(spec, values, id)));
-            Self {
-                options: Arc::new(options.collect()),
-                values: values.clone(),
-                script,
-            }
+        Ok(Script::compile(spec)?.map(|script| Self {
+            changes: Change::of_script(spec, values, &script).into(),
+            values: values.clone(),
+            script,
         }))
     }
 
@@ -51,8 +45,7 @@ impl RuleCode {
     }
 
     pub fn suspects(&self) -> Result<Suspects, CodeError> {
-        let options = |id: &str| self.options.get(id).cloned().unwrap_or_default();
-        Suspects::new(&self.script, &self.values, options)
+        Suspects::new(&self.script, &self.values, self.changes.to_vec())
     }
 }
 

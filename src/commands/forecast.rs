@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::play::{Purpose, Sampling};
-use crate::project::harness::{Harness, Notify};
+use crate::project::{Harness, Notify};
 
 /// The pace is known well enough after this long.
 const SETTLED: Duration = Duration::from_secs(3);

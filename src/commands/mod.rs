@@ -3,6 +3,8 @@
 pub mod arena;
 pub mod audit;
 pub mod check;
+pub mod comparison;
+pub mod decision_tests;
 pub mod forecast;
 pub mod fuzz;
 pub mod init;

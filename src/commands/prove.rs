@@ -1,18 +1,18 @@
 //! Compares an engine with the reference on every input of the rules, or on a telling sample.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::comparison::{Compared, Domain, Each, Inputs, Tally, compare};
 use crate::base::error::Error;
 use crate::base::interrupt;
-use crate::base::jobs::{Queue, Shard, on_threads};
+use crate::base::jobs::{Progress, Shard};
 use crate::code::CodeCoverage;
 use crate::finding::known::Stale;
-use crate::finding::{Breakdown, Examiner, Finding, Ledger, Mismatch, Party, Visited, diagnose};
+use crate::finding::{Finding, Input, Mismatch, TableOracle, Visited};
 use crate::play::proof::Proof;
 use crate::play::{Stop, Table};
-use crate::project::choice::GameChoice;
-use crate::project::harness::Harness;
+use crate::project::{GameChoice, Harness};
 
 /// Built in, a slice can hold thousands of mismatches. All are counted, and this many are traced.
 const TRACED_PER_SLICE: u64 = 2;
@@ -24,8 +24,8 @@ pub struct ProofPlan<'a> {
     /// A fault in such a decision does not stop a long run.
     pub is_known: &'a (dyn Fn(&str) -> bool + Sync),
     /// Told how many slices a pass has, and then of each one done.
-    pub begin: &'a (dyn Fn(u64) + Sync),
-    pub progress: &'a (dyn Fn(u64) + Sync),
+    pub begin: Progress<'a>,
+    pub progress: Progress<'a>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -53,27 +53,22 @@ pub struct Prove {
     pub interrupted: bool,
 }
 
-#[derive(Default)]
-struct ProofCounts {
-    /// By domain. None if the engine does not offer it.
-    inputs: Vec<Option<u64>>,
-    mismatches: u64,
-    ledger: Ledger,
-    breakdown: Option<Breakdown>,
-    engine: Option<String>,
-}
-
-struct Pass<'a> {
-    harness: &'a Harness<'a>,
-    plan: &'a ProofPlan<'a>,
-    table: &'a dyn Table,
-    proof: &'a dyn Proof,
-    quick: bool,
-    /// Domain and slice. A case is a place in this list.
-    slices: &'a [(usize, u64)],
-    queue: Queue,
-    /// Any other decision that is blamed ends a full pass over a pipe.
-    tolerated: &'a [String],
+impl Prove {
+    pub fn of(game: String, shard: Option<Shard>, compared: Compared) -> Self {
+        let interrupted = interrupt::requested();
+        Self {
+            game,
+            shard,
+            engine: compared.engine,
+            positions: compared.domains[0].inputs,
+            mismatches: compared.mismatches,
+            domains: compared.domains,
+            failures: compared.failures,
+            stopped_early: compared.is_cut_short && !interrupted,
+            interrupted,
+            ..Self::default()
+        }
+    }
 }
 
 pub fn prove(harness: &Harness<'_>, plan: &ProofPlan<'_>) -> Result<Prove, Error> {
@@ -84,28 +79,27 @@ pub fn prove(harness: &Harness<'_>, plan: &ProofPlan<'_>) -> Result<Prove, Error
             plan.choice.label()
         ))
     })?;
-    let shard = plan.shard.unwrap_or(Shard::WHOLE);
-    let domains = proof.domains();
-    let slices: Vec<_> = (0..domains.len())
-        .flat_map(|domain| {
-            shard
-                .dealt(domains[domain].slices)
-                .map(move |slice| (domain, slice))
-        })
-        .collect();
     let pass = |quick, tolerated: &[String]| {
-        let queue = Queue::new(0..slices.len() as u64);
-        Pass {
+        let pass = Pass {
             harness,
             plan,
             table: table.as_ref(),
             proof,
             quick,
-            slices: &slices,
-            queue,
             tolerated,
-        }
-        .run()
+        };
+        (plan.begin)(pass.domains().iter().map(|domain| domain.slices).sum());
+        let mut compared = compare(&pass, plan.progress)?;
+        compared.require_some("this shard holds no input")?;
+        let blamed = std::mem::take(&mut compared.blamed);
+        let report = Prove::of(plan.choice.label(), plan.shard, compared);
+        Ok::<_, Error>((
+            Prove {
+                quick: plan.quick,
+                ..report
+            },
+            blamed,
+        ))
     };
     if plan.quick || harness.engine.is_none() {
         return pass(plan.quick, &[]).map(|(report, _)| report);
@@ -123,191 +117,121 @@ pub fn prove(harness: &Harness<'_>, plan: &ProofPlan<'_>) -> Result<Prove, Error
     pass(false, &blamed).map(|(report, _)| report)
 }
 
+struct Pass<'a> {
+    harness: &'a Harness<'a>,
+    plan: &'a ProofPlan<'a>,
+    table: &'a dyn Table,
+    proof: &'a dyn Proof,
+    quick: bool,
+    /// Any other decision that is blamed ends a full pass over a pipe.
+    tolerated: &'a [String],
+}
+
 impl Pass<'_> {
-    /// The report, and the decisions that were blamed before shrinking.
-    fn run(&self) -> Result<(Prove, Vec<String>), Error> {
-        (self.plan.begin)(self.slices.len() as u64);
-        let domains = self.proof.domains();
-        let mut total = ProofCounts {
-            inputs: vec![None; domains.len()],
-            ..ProofCounts::default()
-        };
-        for tally in on_threads(self.harness.jobs.min(self.slices.len()), || {
-            self.work(domains.len())
-        }) {
-            let tally = tally?;
-            for (sum, inputs) in total.inputs.iter_mut().zip(tally.inputs) {
-                *sum = inputs.map(|inputs| inputs + sum.unwrap_or(0)).or(*sum);
-            }
-            total.mismatches += tally.mismatches;
-            total.ledger.absorb(tally.ledger);
-            total.breakdown = total.breakdown.or(tally.breakdown);
-            total.engine = total.engine.or(tally.engine);
-        }
-        let interrupted = interrupt::requested();
-        if total.inputs.iter().flatten().sum::<u64>() == 0
-            && total.breakdown.is_none()
-            && !interrupted
-        {
-            let mut ops: Vec<_> = domains.iter().map(|domain| domain.op).collect();
-            ops.dedup();
-            return Err(Error::new(match total.inputs.iter().any(Option::is_some) {
-                true => "nothing could be checked: this shard holds no input".to_owned(),
-                false => format!(
-                    "nothing could be checked: the engine offers none of {}",
-                    ops.join(", ")
-                ),
-            }));
-        }
-        let blamed = total.ledger.decisions().map(str::to_owned).collect();
-        let found = diagnose(self.harness, &self.plan.choice, self.table, total.ledger).into_iter();
-        let mut failures: Vec<_> = found
-            .map(|(case, finding)| Finding {
-                reproduce: self.reproduce(case),
-                ..finding
-            })
-            .collect();
-        failures.extend(total.breakdown.and_then(|breakdown| {
-            let reproduce = self.reproduce(breakdown.case.unwrap_or(0));
-            Some(Finding {
-                reproduce,
-                ..breakdown.finding()?
-            })
-        }));
-        let visited = domains
-            .iter()
-            .zip(&total.inputs)
-            .map(|(domain, inputs)| Visited {
-                op: domain.op.to_owned(),
-                summary: domain.summary.to_owned(),
-                inputs: inputs.unwrap_or(0),
-                skipped: inputs.is_none(),
-            });
-        let report = Prove {
-            game: self.plan.choice.label(),
-            quick: self.plan.quick,
-            shard: self.plan.shard,
-            engine: total.engine,
-            positions: total.inputs[0].unwrap_or(0),
-            mismatches: total.mismatches,
-            domains: visited.collect(),
-            failures,
-            code: None,
-            stale: Vec::new(),
-            stopped_early: self.queue.is_stopped() && !interrupted,
-            interrupted,
-        };
-        Ok((report, blamed))
+    fn shard(&self) -> Shard {
+        self.plan.shard.unwrap_or(Shard::WHOLE)
+    }
+}
+
+impl<'a> Inputs<'a> for Pass<'a> {
+    type Oracle = TableOracle<'a>;
+
+    fn harness(&self) -> &'a Harness<'a> {
+        self.harness
     }
 
-    /// The shard that holds one slice of each domain, this case's among them.
-    fn reproduce(&self, case: u64) -> String {
+    fn domains(&self) -> Vec<Domain> {
+        let domains = self.proof.domains().into_iter().map(|domain| Domain {
+            op: domain.op.to_owned(),
+            summary: domain.summary,
+            slices: self.shard().dealt(domain.slices).count() as u64,
+        });
+        domains.collect()
+    }
+
+    /// Enough that an engine is kept busy.
+    fn batch(&self) -> u64 {
+        if self.quick { 256 } else { 16 }
+    }
+
+    fn oracle(&self) -> Result<Self::Oracle, Stop> {
+        Ok(TableOracle::new(
+            self.harness,
+            &self.plan.choice,
+            self.table,
+        ))
+    }
+
+    fn visit(
+        &self,
+        _: &Self::Oracle,
+        domain: usize,
+        slice: u64,
+        each: Each<'_>,
+    ) -> Result<(), Stop> {
+        let probes = self
+            .proof
+            .probes(domain, self.shard().nth_dealt(slice), self.quick);
+        probes.into_iter().map(Input::from).try_for_each(each)
+    }
+
+    /// The game compares its own engine and reference, with no JSON unless they differ.
+    fn visit_alone(
+        &self,
+        oracle: &Self::Oracle,
+        domain: usize,
+        slice: u64,
+        case: u64,
+        tally: &mut Tally,
+    ) -> Result<(), Stop> {
+        let before = tally.mismatches;
+        let mut mismatch = |request: &dyn Fn() -> Value| {
+            tally.mismatches += 1;
+            if tally.mismatches - before <= TRACED_PER_SLICE {
+                let input = Input::of(request());
+                let actual = oracle.native_reply(&input.request);
+                tally
+                    .ledger
+                    .note(Mismatch::of_reply(oracle, case, input, actual));
+            }
+        };
+        tally.inputs += self.proof.compare(
+            domain,
+            self.shard().nth_dealt(slice),
+            self.quick,
+            &mut mismatch,
+        );
+        Ok(())
+    }
+
+    fn reply_alone(&self, oracle: &Self::Oracle, request: &Value) -> Option<Value> {
+        Some(oracle.native_reply(request))
+    }
+
+    fn stops_at(&self, decision: &str) -> bool {
+        let is_old =
+            self.tolerated.iter().any(|old| old == decision) || (self.plan.is_known)(decision);
+        self.harness.engine.is_some() && !self.quick && !is_old
+    }
+
+    /// The shard that holds one slice of each domain, this one among them.
+    fn locate(&self, slice: u64, finding: Finding) -> Finding {
         let count = self
             .proof
             .domains()
             .iter()
             .map(|domain| domain.slices)
-            .max()
-            .unwrap_or(1);
-        let index = self
-            .slices
-            .get(case as usize)
-            .map_or(1, |(_, slice)| slice + 1);
-        let words = [
-            "prove".to_owned(),
-            "--shard".to_owned(),
-            Shard { index, count }.to_string(),
-        ];
-        let quick = self.quick.then(|| "--quick".to_owned());
-        self.harness.command(
-            words
-                .into_iter()
-                .chain(quick)
-                .chain(self.plan.choice.flags(self.harness.spec)),
-        )
-    }
-
-    fn work(&self, domains: usize) -> Result<ProofCounts, Error> {
-        let mut tally = ProofCounts {
-            inputs: vec![Some(0); domains],
-            ..ProofCounts::default()
+            .max();
+        let shard = Shard {
+            index: self.shard().nth_dealt(slice) + 1,
+            count: count.unwrap_or(1),
         };
-        let outcome = match self.harness.engine.as_ref().map(|engine| engine.start()) {
-            None => {
-                self.compare_built_in(&mut tally);
-                Ok(())
-            }
-            Some(Ok(adapter)) => {
-                let mut examiner = Examiner::new(self.table, adapter);
-                let outcome = self.compare_outside(&mut examiner, &mut tally);
-                tally.engine = Some(examiner.adapter.name().to_owned());
-                tally.mismatches = examiner.ledger.count();
-                tally.ledger = examiner.ledger;
-                outcome.map_err(|stop| (stop, examiner.culprit))
-            }
-            Some(Err(error)) => Err((Stop::of_start(Party::Engine, error), None)),
-        };
-        if let Err((stop, case)) = outcome {
-            self.queue.stop();
-            tally.breakdown = Some(Breakdown::of(stop, case)?);
+        let mut words = vec!["prove".to_owned(), "--shard".to_owned(), shard.to_string()];
+        words.extend(self.quick.then(|| "--quick".to_owned()));
+        words.extend(self.plan.choice.flags(self.harness.project));
+        Finding {
+            reproduce: self.harness.command(words),
+            ..finding
         }
-        Ok(tally)
-    }
-
-    fn compare_built_in(&self, tally: &mut ProofCounts) {
-        while let Some(cases) = self.queue.take(1) {
-            let ((domain, slice), before) = (self.slices[cases.start as usize], tally.mismatches);
-            let visited = self.proof.compare(
-                domain,
-                slice,
-                self.quick,
-                &mut |request: &dyn Fn() -> Value| {
-                    tally.mismatches += 1;
-                    if tally.mismatches - before <= TRACED_PER_SLICE {
-                        let request = request();
-                        let actual = self
-                            .table
-                            .answer(&request)
-                            .unwrap_or_else(|reason| json!({ "error": reason }));
-                        tally.ledger.note(Mismatch::of_reply(
-                            self.table,
-                            cases.start,
-                            Party::Engine,
-                            request,
-                            actual,
-                        ));
-                    }
-                },
-            );
-            *tally.inputs[domain].get_or_insert(0) += visited;
-            (self.plan.progress)(1);
-        }
-    }
-
-    fn compare_outside(
-        &self,
-        examiner: &mut Examiner<'_>,
-        tally: &mut ProofCounts,
-    ) -> Result<(), Stop> {
-        let offered =
-            |domain: &crate::play::proof::Domain| examiner.adapter.offers(domain.op).then_some(0);
-        tally.inputs = self.proof.domains().iter().map(offered).collect();
-        while let Some(cases) = self.queue.take(1) {
-            let (domain, slice) = self.slices[cases.start as usize];
-            if let Some(inputs) = &mut tally.inputs[domain] {
-                for probe in self.proof.probes(domain, slice, self.quick) {
-                    examiner.submit(cases.start, [probe])?;
-                    *inputs += 1;
-                }
-            }
-            let is_new = |decision: &str| {
-                !self.tolerated.iter().any(|old| old == decision) && !(self.plan.is_known)(decision)
-            };
-            if !self.quick && examiner.ledger.decisions().any(is_new) {
-                self.queue.stop();
-            }
-            (self.plan.progress)(1);
-        }
-        examiner.finish()
     }
 }

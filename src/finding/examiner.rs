@@ -1,15 +1,15 @@
-//! Puts probes to an outside engine, many at a time, and notes the wrong replies.
+//! Puts requests to an outside engine, many at a time, and notes the wrong replies.
 
 use std::collections::VecDeque;
 
-use super::{Ledger, Mismatch, Party};
-use crate::adapter::compare::{agrees, same};
-use crate::adapter::{Adapter, Trouble, op_of};
+use super::replies::Blames;
+use super::{Input, Ledger, Mismatch, Party, TableOracle};
+use crate::adapter::compare::same;
+use crate::adapter::{Adapter, Trouble};
 use crate::base::error::Error;
 use crate::play::walk::offered_ops;
-use crate::play::{Probe, Stop, Table};
-use crate::project::choice::GameChoice;
-use crate::project::harness::Harness;
+use crate::play::{Stop, Table};
+use crate::project::{GameChoice, Harness};
 
 /// Requests sent ahead of their replies: enough that the engine never waits for us, and few enough
 /// to stay in the processor's cache.
@@ -18,13 +18,13 @@ const COLLECTED_AT_ONCE: usize = 16;
 
 struct Waiting {
     case: u64,
-    probe: Probe,
+    input: Input,
     opens_position: bool,
 }
 
-pub struct Examiner<'a> {
-    table: &'a dyn Table,
-    pub adapter: Box<dyn Adapter>,
+pub struct Examiner<'a, O = TableOracle<'a>> {
+    oracle: O,
+    pub adapter: Box<dyn Adapter + 'a>,
     waiting: VecDeque<Waiting>,
     position_failed: bool,
     pub answered: u64,
@@ -37,25 +37,11 @@ pub struct Examiner<'a> {
 }
 
 impl<'a> Examiner<'a> {
-    pub fn new(table: &'a dyn Table, adapter: Box<dyn Adapter>) -> Self {
-        Self {
-            table,
-            adapter,
-            waiting: VecDeque::new(),
-            position_failed: false,
-            answered: 0,
-            ledger: Ledger::default(),
-            culprit: None,
-            offered: Vec::new(),
-            lacking: Vec::new(),
-        }
-    }
-
     /// Starts the outside engine, if there is one and the game asks it single requests. One that
     /// offers none of them is an error.
     pub fn open(
-        harness: &Harness<'_>,
-        choice: &GameChoice,
+        harness: &'a Harness<'a>,
+        choice: &'a GameChoice,
         table: &'a dyn Table,
     ) -> Result<Option<Self>, Stop> {
         let engine = harness.engine.as_ref();
@@ -75,8 +61,24 @@ impl<'a> Examiner<'a> {
         Ok(Some(Self {
             offered,
             lacking,
-            ..Self::new(table, adapter)
+            ..Self::new(TableOracle::new(harness, choice, table), adapter)
         }))
+    }
+}
+
+impl<'a, O: Blames> Examiner<'a, O> {
+    pub fn new(oracle: O, adapter: Box<dyn Adapter + 'a>) -> Self {
+        Self {
+            oracle,
+            adapter,
+            waiting: VecDeque::new(),
+            position_failed: false,
+            answered: 0,
+            ledger: Ledger::default(),
+            culprit: None,
+            offered: Vec::new(),
+            lacking: Vec::new(),
+        }
     }
 
     pub fn name(&self) -> String {
@@ -87,13 +89,13 @@ impl<'a> Examiner<'a> {
     pub fn submit(
         &mut self,
         case: u64,
-        probes: impl IntoIterator<Item = Probe>,
+        inputs: impl IntoIterator<Item = impl Into<Input>>,
     ) -> Result<(), Stop> {
-        for (place, probe) in probes.into_iter().enumerate() {
-            self.adapter.submit(&probe.request);
+        for (place, input) in inputs.into_iter().map(Into::into).enumerate() {
+            self.adapter.submit(&input.request);
             self.waiting.push_back(Waiting {
                 case,
-                probe,
+                input,
                 opens_position: place == 0,
             });
         }
@@ -116,7 +118,7 @@ impl<'a> Examiner<'a> {
                 .map_err(|trouble| self.blame(trouble))?;
             let Some(Waiting {
                 case,
-                probe,
+                input,
                 opens_position,
             }) = self.waiting.pop_front()
             else {
@@ -124,15 +126,11 @@ impl<'a> Examiner<'a> {
             };
             self.answered += 1;
             self.position_failed &= !opens_position;
-            if !self.position_failed && !agrees(op_of(&probe.request), &probe.expected, &reply) {
+            let is_wrong = |expected| !self.oracle.agrees(&input.request, expected, &reply);
+            if !self.position_failed && input.expected.as_ref().is_some_and(is_wrong) {
                 self.position_failed = true;
-                self.ledger.note(Mismatch::of_reply(
-                    self.table,
-                    case,
-                    Party::Engine,
-                    probe.request,
-                    reply,
-                ));
+                self.ledger
+                    .note(Mismatch::of_reply(&self.oracle, case, input, reply));
             }
         }
         Ok(())
@@ -141,7 +139,7 @@ impl<'a> Examiner<'a> {
     /// The request to blame need not be the oldest, if the engine died with replies unwritten.
     fn blame(&mut self, trouble: Trouble) -> Stop {
         let is_culprit = |waiting: &&Waiting| {
-            let mut fields = waiting.probe.request.as_object().into_iter().flatten();
+            let mut fields = waiting.input.request.as_object().into_iter().flatten();
             fields.all(|(key, value)| key == "op" || same(value, &trouble.request[key]))
         };
         let culprit = self

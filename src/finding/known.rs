@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{Finding, REFUSAL};
 use crate::base::error::Error;
 use crate::base::text::{self, fold, suggestion};
-use crate::project::harness::Harness;
+use crate::project::Harness;
 use crate::spec::SpecError;
 
 pub const USUAL_FILE: &str = "renuncio-known.txt";

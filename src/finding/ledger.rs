@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{Party, REFUSAL};
+use super::replies::Blames;
+use super::{Input, Party, REFUSAL};
 use crate::adapter::refusal;
 use crate::play::walk::FailedGame;
 use crate::play::{Exchange, Table};
 
-/// Enough to tell a whole option from a slip, and to have a choice of positions to shrink.
-const KEPT: usize = 6;
+/// Enough to tell a whole option from a slip, and to meet a second fault behind a common one.
+const KEPT: usize = 24;
 /// Enough to see that the shortest game of a kind is not typical of it.
 const SAMPLED: usize = 7;
 
@@ -19,10 +20,11 @@ pub struct Mismatch {
     /// The fuzz case or the slice of a proof. The lowest are kept, whichever job met them first.
     pub case: u64,
     pub party: Party,
+    /// Empty if only a change to the rules can tell.
     pub decision: String,
     /// Empty if the request and the reply say it all.
     pub cause: String,
-    pub request: Option<Value>,
+    pub input: Option<Input>,
     /// Absent if the built-in engine or bot can be asked again.
     pub actual: Option<Value>,
     /// The game that shows it, if no one request does.
@@ -37,19 +39,14 @@ pub struct Line {
 }
 
 impl Mismatch {
-    pub fn of_reply(
-        table: &dyn Table,
-        case: u64,
-        party: Party,
-        request: Value,
-        actual: Value,
-    ) -> Self {
+    /// An engine's wrong reply.
+    pub fn of_reply(oracle: &impl Blames, case: u64, input: Input, actual: Value) -> Self {
         Self {
             case,
-            party,
-            decision: blame(table, &request, &actual),
+            party: Party::Engine,
+            decision: oracle.blame(&input.request, &actual).unwrap_or_default(),
             cause: String::new(),
-            request: Some(request),
+            input: Some(input),
             actual: Some(actual),
             line: None,
         }
@@ -72,11 +69,15 @@ impl Mismatch {
             party: breach.party,
             decision: breach.decision.clone(),
             cause: breach.cause.clone(),
-            request: request.as_ref().filter(stands_alone).cloned(),
+            input: request
+                .as_ref()
+                .filter(stands_alone)
+                .cloned()
+                .map(Input::of),
             actual: actual.clone(),
             line: None,
         };
-        match (&mismatch.request, actual.as_ref().and_then(refusal)) {
+        match (&mismatch.input, actual.as_ref().and_then(refusal)) {
             (Some(_), Some(_)) => Self {
                 decision: REFUSAL.to_owned(),
                 ..mismatch
@@ -118,13 +119,6 @@ impl Mismatch {
     }
 }
 
-pub(super) fn blame(table: &dyn Table, request: &Value, actual: &Value) -> String {
-    match refusal(actual) {
-        Some(_) => REFUSAL.to_owned(),
-        None => table.blame(request, actual),
-    }
-}
-
 #[derive(Default)]
 pub(super) struct Kind {
     pub count: u64,
@@ -137,7 +131,7 @@ pub(super) struct Kind {
 type Fault = (Option<String>, Option<u32>);
 
 #[derive(Default)]
-pub struct Ledger(pub(super) BTreeMap<(Party, String, Fault), Kind>);
+pub struct Ledger(BTreeMap<(Party, String, Fault), Kind>);
 
 impl Ledger {
     pub fn note(&mut self, mismatch: Mismatch) {
@@ -162,6 +156,13 @@ impl Ledger {
                 .for_each(|game| kind.add_to_sample(game));
             theirs.first.iter().for_each(|mismatch| kind.keep(mismatch));
         }
+    }
+
+    /// In the order of their first cases.
+    pub(super) fn into_kinds(self) -> Vec<Kind> {
+        let mut kinds: Vec<Kind> = self.0.into_values().collect();
+        kinds.sort_by_key(|kind| kind.first[0].case);
+        kinds
     }
 
     pub fn count(&self) -> u64 {

@@ -6,23 +6,31 @@
 pub mod contrast;
 mod diagnose;
 mod examiner;
+pub mod example;
+mod fit;
 pub mod known;
 mod ledger;
 mod line;
-mod options;
-mod positions;
+mod oracle;
+mod replies;
+mod save;
 mod status;
 mod suspect;
+mod table_oracle;
 pub mod verdict;
+mod version;
 
 pub use crate::play::Party;
-pub use diagnose::diagnose;
+pub use diagnose::{diagnose, diagnose_replies};
 pub use examiner::Examiner;
+pub use fit::Fit;
 pub use ledger::{Ledger, Mismatch};
-pub use options::follows;
-pub use positions::{probes_of, sample};
+pub use oracle::{Input, Oracle};
+pub use replies::Blames;
+pub use save::save;
 pub use status::{TestStatus, Visited};
-pub use suspect::shrink_request;
+pub use table_oracle::TableOracle;
+pub use version::Version;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -31,7 +39,7 @@ use crate::adapter::{Trouble, TroubleKind};
 use crate::base::Seed;
 use crate::base::error::Error;
 use crate::play::{Picture, Stop};
-use crate::project::harness::Harness;
+use crate::project::Harness;
 
 /// Stands in for a decision when a program crashes, hangs or talks nonsense.
 pub const PROTOCOL: &str = "adapter.protocol";

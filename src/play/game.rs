@@ -3,17 +3,22 @@
 use super::dealer::Sampling;
 use super::record::{Imports, Record};
 use super::table::Table;
-use crate::adapter::Operation;
+use crate::adapter::{Adapter, Operation};
 use crate::spec::{Fault, Spec, SpecError, Values};
 
 /// What holds for a game whatever its rules say. It needs a name, bots and a table.
-pub trait Game: Sync {
+pub trait Game: Send + Sync {
     /// The name after `--game`, and the prefix of every operation.
     fn name(&self) -> &str;
 
     /// The single requests that its table answers. By convention `NAME.legal` lists the moves.
     fn operations(&self) -> Vec<Operation> {
         Vec::new()
+    }
+
+    /// An outside program, with the operations that this game can derive from those that it offers.
+    fn complete(&self, adapter: Box<dyn Adapter>) -> Box<dyn Adapter> {
+        adapter
     }
 
     /// The operation that asks a bot for a move.
@@ -49,6 +54,11 @@ pub trait Game: Sync {
         true
     }
 
+    /// The keys of a record that give its first position.
+    fn setup_keys(&self) -> &'static [&'static str] {
+        &["state", "position", "attempts"]
+    }
+
     /// Reads the rules. A value that the game cannot play is an error at its line.
     fn table(&self, setting: &Setting<'_>) -> Result<Box<dyn Table>, SpecError>;
 
@@ -60,6 +70,11 @@ pub trait Game: Sync {
     /// How many hands `check` fuzzes at each table.
     fn check_hands(&self) -> u64 {
         10_000
+    }
+
+    /// Of the files that are in the game's own notation.
+    fn extension(&self) -> Option<&'static str> {
+        None
     }
 
     /// Reads a file in the game's own notation. `None` if the file is not of that kind.

@@ -1,66 +1,47 @@
 //! Which game is meant. It is decided here, from `--game`, the documents and the engine, and no
 //! command falls back on a built-in game that none of those asks for.
 
-use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::harness::Harness;
+use super::{Harness, Owner, Project, Role};
 use crate::base::error::Error;
 use crate::base::text::{self, suggestion};
 use crate::code::{RuleCode, RuleKind};
 use crate::play::own::{DocumentGame, OwnGame, UNNAMED};
-use crate::play::{self, Game, Setting, Table};
+use crate::play::{Game, Setting, Table};
 use crate::spec::{Spec, SpecError, Values};
-
-/// The game of most commands, where the documents are the built-in ones.
-pub const USUAL_GAME: &str = "cuatrola";
 
 /// A game, and which of its variants.
 #[derive(Clone)]
 pub struct GameChoice {
-    pub game: SharedGame,
+    pub game: Arc<dyn Game>,
+    pub owner: Owner,
     pub variant: Option<String>,
     variant_text: Option<String>,
 }
 
-#[derive(Clone)]
-pub enum SharedGame {
-    BuiltIn(&'static dyn Game),
-    Own(Arc<dyn Game + Send>),
-}
-
-impl Deref for SharedGame {
-    type Target = dyn Game;
-
-    fn deref(&self) -> &Self::Target {
-        match self {
-            Self::BuiltIn(game) => *game,
-            Self::Own(game) => game.as_ref(),
-        }
-    }
-}
-
 impl Harness<'_> {
-    /// The game that a command is to work on. `named` is what `--game` or a record says, and `usual`
-    /// is the built-in game that the command takes if the documents have several.
-    pub fn game(&self, named: Option<&str>, usual: &str) -> Result<GameChoice, Error> {
+    /// The game that a command is to work on. `named` is what `--game` or a record says.
+    pub fn game(&self, named: Option<&str>) -> Result<GameChoice, Error> {
+        self.game_or(named, self.project.built_ins.usual_game)
+    }
+
+    /// The same, with the built-in game that the command takes if the documents have several.
+    pub fn game_or(&self, named: Option<&str>, usual: &str) -> Result<GameChoice, Error> {
         let named = named.map(str::trim).filter(|name| !name.is_empty());
         let built_in = match named {
-            Some(name) => GameChoice::built_in(name, self.spec),
-            None => documented_game(self.spec, usual),
+            Some(name) => self.project.built_in_game(name),
+            None => self.project.documented_game(usual),
         };
         let choice = match self.own_game(named, built_in.as_ref().ok())? {
             Some(own) => own,
             None => built_in?,
         };
-        if self.reference.is_some()
-            && self.engine.is_none()
-            && matches!(choice.game, SharedGame::Own(_))
-        {
+        if self.reference.is_some() && self.engine.is_none() && choice.owner == Owner::Maker {
             return Err(Error::new("--reference needs an --engine to hold to it"));
         }
-        if self.reference.is_some() && matches!(choice.game, SharedGame::BuiltIn(_)) {
+        if self.reference.is_some() && choice.owner == Owner::Game {
             return Err(Error::new(format!(
                 "--reference needs an --engine that plays whole games, and `{}` has a reference built in",
                 choice.label()
@@ -103,7 +84,7 @@ impl Harness<'_> {
                     .operations()
                     .iter()
                     .any(|known| offers.has(known.name));
-                !is_played || !play::is_ours(self.spec, &*choice.game)
+                !is_played || self.project.role(choice.game.name()) == Role::Displaced
             }
         });
         if self.engine.is_none() && built_in.is_none() && self.has_whole_game()? {
@@ -149,78 +130,28 @@ impl Harness<'_> {
     }
 
     pub fn table(&self, choice: &GameChoice) -> Result<Box<dyn Table>, SpecError> {
-        choice.table(self.spec, self.values, &self.planted)
+        choice.table(self.project, self.values, &self.planted)
     }
 }
 
-/// The built-in game that the documents are about: `usual` if that is one, or else the only one.
-fn documented_game(spec: &Spec, usual: &str) -> Result<GameChoice, Error> {
-    let mut about: Vec<_> = play::all()
-        .filter(|&game| play::is_subject_of(spec, game))
-        .collect();
-    if let Some(&game) = about.iter().find(|game| game.name() == usual) {
-        about = vec![game];
-    }
-    match about.as_slice() {
-        [only] => Ok(GameChoice::new(*only, None)?),
-        _ => {
-            let names: Vec<_> = about.iter().map(|game| game.name()).collect();
-            Err(Error::new(format!(
-                "name a game with --game: the documents have {}",
-                names.join(" and ")
-            )))
-        }
-    }
-}
-
-impl GameChoice {
-    /// A variant that is the path of a file is read from it.
-    pub fn new(game: &'static dyn Game, variant: Option<&str>) -> Result<Self, SpecError> {
-        let file = variant
-            .map(Path::new)
-            .filter(|path| path.extension().is_some() || path.is_file());
-        Ok(Self {
-            game: SharedGame::BuiltIn(game),
-            variant: variant.map(str::to_owned),
-            variant_text: file.map(text::read).transpose()?,
-        })
-    }
-
-    pub fn own(game: impl Game + Send + 'static) -> Self {
-        Self {
-            game: SharedGame::Own(Arc::new(game)),
-            variant: None,
-            variant_text: None,
-        }
-    }
-
-    /// Each variant of a game, or the game itself if it has none.
-    pub fn all_of(game: &'static dyn Game, spec: &Spec) -> Result<Vec<Self>, SpecError> {
-        match game.variants(spec).as_slice() {
-            [] => Ok(vec![Self::new(game, None)?]),
-            names => names
-                .iter()
-                .map(|name| Self::new(game, Some(name)))
-                .collect(),
-        }
-    }
-
+impl Project {
     /// A built-in game as `--game` names it: `NAME`, `NAME:VARIANT` or `VARIANT`.
-    pub fn built_in(written: &str, spec: &Spec) -> Result<Self, Error> {
+    pub fn built_in_game(&self, written: &str) -> Result<GameChoice, Error> {
+        let (spec, games) = (&self.spec, &self.built_ins.games);
         let (name, variant) = match written.trim().split_once(':') {
             Some((name, variant)) => (name, Some(variant)),
             None => (written.trim(), None),
         };
-        if let Some(game) = play::named(name) {
+        if let Some(game) = self.built_ins.game(name) {
             if variant.is_some() && game.variants(spec).is_empty() {
                 let name = game.name();
                 return Err(Error::new(format!(
                     "`{name}` has no variants: change its rules with --profile or --set"
                 )));
             }
-            return Ok(Self::new(game, variant)?);
+            return Ok(GameChoice::new(game, variant)?);
         }
-        let variants = play::all().flat_map(|game| {
+        let variants = games.iter().flat_map(|game| {
             game.variants(spec)
                 .into_iter()
                 .map(move |variant| (game, variant))
@@ -230,9 +161,9 @@ impl GameChoice {
             .iter()
             .find(|(_, known)| text::fold(written.trim()) == **known)
         {
-            return Ok(Self::new(*game, Some(variant))?);
+            return Ok(GameChoice::new(game, Some(variant))?);
         }
-        let names = play::all().map(|game| game.name());
+        let names = games.iter().map(|game| game.name());
         let names: Vec<&str> = names
             .chain(variants.iter().map(|(_, name)| name.as_str()))
             .collect();
@@ -240,6 +171,59 @@ impl GameChoice {
         Err(Error::new(format!(
             "unknown game `{name}` (known: {names}){hint}"
         )))
+    }
+
+    /// The built-in game that the documents are about: `usual` if that is one, or else the only one.
+    fn documented_game(&self, usual: &str) -> Result<GameChoice, Error> {
+        let mut about: Vec<_> = self.games(Role::Tuned).collect();
+        if let Some(&game) = about.iter().find(|game| game.name() == usual) {
+            about = vec![game];
+        }
+        match about.as_slice() {
+            [only] => Ok(GameChoice::new(only, None)?),
+            _ => {
+                let names: Vec<_> = about.iter().map(|game| game.name()).collect();
+                Err(Error::new(format!(
+                    "name a game with --game: the documents have {}",
+                    names.join(" and ")
+                )))
+            }
+        }
+    }
+}
+
+impl GameChoice {
+    /// A variant that is the path of a file is read from it.
+    pub fn new(game: &Arc<dyn Game>, variant: Option<&str>) -> Result<Self, SpecError> {
+        let file = variant
+            .map(Path::new)
+            .filter(|path| path.extension().is_some() || path.is_file());
+        Ok(Self {
+            game: Arc::clone(game),
+            owner: Owner::Game,
+            variant: variant.map(str::to_owned),
+            variant_text: file.map(text::read).transpose()?,
+        })
+    }
+
+    pub fn own(game: impl Game + 'static) -> Self {
+        Self {
+            game: Arc::new(game),
+            owner: Owner::Maker,
+            variant: None,
+            variant_text: None,
+        }
+    }
+
+    /// Each variant of a game, or the game itself if it has none.
+    pub fn all_of(game: &Arc<dyn Game>, spec: &Spec) -> Result<Vec<Self>, SpecError> {
+        match game.variants(spec).as_slice() {
+            [] => Ok(vec![Self::new(game, None)?]),
+            names => names
+                .iter()
+                .map(|name| Self::new(game, Some(name)))
+                .collect(),
+        }
     }
 
     /// As `--game` takes it.
@@ -251,15 +235,12 @@ impl GameChoice {
     }
 
     /// The words that choose this game under these documents, unless it is the one meant anyway.
-    pub fn flags(&self, spec: &Spec) -> Vec<String> {
-        let is_meant = match (&self.game, &spec.game) {
-            (SharedGame::Own(_), Some(_)) => true,
-            (SharedGame::Own(game), None) => {
-                game.name() == UNNAMED && !play::all().any(|ours| play::is_subject_of(spec, ours))
-            }
-            (SharedGame::BuiltIn(game), _) => {
-                self.label() == USUAL_GAME && play::is_subject_of(spec, *game)
-            }
+    pub fn flags(&self, project: &Project) -> Vec<String> {
+        let name = self.game.name();
+        let is_meant = match self.owner {
+            Owner::Maker if project.spec.game.is_some() => true,
+            Owner::Maker => name == UNNAMED && project.game_owner() == Owner::Maker,
+            _ => self.label() == project.built_ins.usual_game && project.role(name) >= Role::Tuned,
         };
         match is_meant {
             true => Vec::new(),
@@ -267,26 +248,35 @@ impl GameChoice {
         }
     }
 
+    /// The values as this game reads them. In a maker's documents, a decision that has the id of
+    /// one of a built-in game's is not that game's.
+    pub fn values(&self, project: &Project, values: &Values) -> Values {
+        match self.owner == Owner::Game && project.role(self.game.name()) < Role::Tuned {
+            true => values.without_documents(&project.spec),
+            false => values.clone(),
+        }
+    }
+
     pub fn table(
         &self,
-        spec: &Spec,
+        project: &Project,
         values: &Values,
         planted: &Values,
     ) -> Result<Box<dyn Table>, SpecError> {
-        // In a maker's documents, a decision that has the id of one of ours is not ours.
-        let is_foreign =
-            matches!(self.game, SharedGame::BuiltIn(game) if !play::is_subject_of(spec, game));
-        let [values, planted] = [values, planted].map(|values| match is_foreign {
-            true => values.without_documents(spec),
-            false => values.clone(),
-        });
-        self.game.table(&Setting {
-            spec,
-            values: &values,
-            planted: &planted,
+        let table = self.game.table(&Setting {
+            spec: &project.spec,
+            values: &self.values(project, values),
+            planted: &self.values(project, planted),
             variant: self.variant.as_deref(),
             variant_text: self.variant_text.as_deref(),
-        })
+        });
+        let is_document = |file: &str| project.spec.documents.iter().any(|one| one.file == file);
+        table.map_err(
+            |error| match self.owner == Owner::Game && is_document(&error.file) {
+                true => project.blame_guess(self.game.name(), error),
+                false => error,
+            },
+        )
     }
 
     /// The places of these bots in the game's list.

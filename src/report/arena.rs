@@ -8,7 +8,7 @@ use crate::base::Seed;
 use crate::base::statistics::{Outcome, Sprt};
 use crate::commands::arena::{FailedPairing, Pairing};
 use crate::finding::Finding;
-use crate::report::language::Language;
+use crate::play::language::Language;
 
 #[derive(Serialize)]
 pub struct ArenaReport {

@@ -8,7 +8,7 @@ use crate::drive::Status as Played;
 use crate::finding::known::Stale;
 use crate::finding::{Finding, TestStatus};
 use crate::play::GeneralCheck;
-use crate::report::language::Language;
+use crate::play::language::Language;
 
 const ALONE: &str = "No engine or server is under test, so the documents are checked alone.";
 
@@ -129,7 +129,7 @@ impl Report for Check {
 /// Nothing under test has a part in this document, and the maker wrote none of its tests.
 fn is_untouched(document: &[Tested]) -> bool {
     document.iter().all(|tested| {
-        tested.status == TestStatus::Skip && tested.skipped.iter().all(|skip| !skip.is_makers)
+        tested.status == TestStatus::Skip && tested.skipped.iter().all(|skip| !skip.must_run)
     })
 }
 

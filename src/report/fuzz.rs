@@ -4,8 +4,8 @@ use super::{Case, Outline, Report, Status, Table, code, count, finding, plural};
 use crate::base::text::excerpt;
 use crate::commands::fuzz::Fuzz;
 use crate::finding::TestStatus;
+use crate::play::language::Language;
 use crate::play::own::UNNAMED;
-use crate::report::language::Language;
 
 impl Report for Fuzz {
     fn outline(&self, _: Language) -> Outline {

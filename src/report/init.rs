@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Outline, Report, Table, plural};
 use crate::commands::init::server::Rulebook;
 use crate::commands::init::{Starter, StarterFile};
-use crate::report::language::Language;
+use crate::play::language::Language;
 
 impl Report for Starter {
     fn outline(&self, _: Language) -> Outline {

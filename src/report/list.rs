@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Outline, Report, Table, plural};
-use crate::report::language::Language;
+use crate::play::language::Language;
 use crate::spec::{Spec, Values, show};
 
 #[derive(Serialize)]

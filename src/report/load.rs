@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Case, Outline, Report, Status, Table, count, plural, scenario};
 use crate::drive::load::{Measurement, Spread};
-use crate::report::language::Language;
+use crate::play::language::Language;
 
 const PROBLEMS_SHOWN: usize = 10;
 

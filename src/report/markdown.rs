@@ -4,7 +4,7 @@ mod cut;
 
 use super::{Block, Case, Outline, Sheet, Status, Table, clean_lines, one_line, text};
 use crate::base::text::abridged;
-use crate::report::language::Language;
+use crate::play::language::Language;
 
 /// GitHub refuses a comment of more than 65,536 characters. Whoever posts ours may add a few lines.
 pub const MAX_COMMENT_BYTES: usize = 64_000;

@@ -2,7 +2,7 @@
 
 use super::{Outline, Report};
 use crate::commands::merge::{Merged, ShardReport};
-use crate::report::language::Language;
+use crate::play::language::Language;
 
 impl Report for Merged {
     fn outline(&self, language: Language) -> Outline {

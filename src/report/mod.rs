@@ -7,7 +7,6 @@ mod code;
 mod figures;
 mod html;
 mod junit;
-pub mod language;
 mod markdown;
 mod outline;
 mod picture;
@@ -31,15 +30,14 @@ pub mod perft;
 pub mod prove;
 pub mod replay;
 pub mod scenario;
-#[cfg(feature = "server")]
 pub mod simulate;
 pub mod stats;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use self::language::Language;
 use crate::base::error::Error;
+use crate::play::language::Language;
 use crate::spec::{Spec, Values};
 pub use figures::{Chart, Interval, Table, count, duration, percent, plural};
 use outline::Block;

@@ -4,7 +4,7 @@ use super::finding::json;
 use super::{Case, Outline, Report, Status, Table, count, plural};
 use crate::base::text::abridged;
 use crate::commands::mutants::{Mutant, Mutants, Survival};
-use crate::report::language::Language;
+use crate::play::language::Language;
 
 /// The longest plant that the table shows whole.
 const PLANT_WIDTH: usize = 28;

@@ -1,7 +1,7 @@
 //! Cards and boards drawn with plain characters.
 
+use crate::play::language::{Language, say};
 use crate::play::{Board, Face, Picture, Square};
-use crate::report::language::{Language, say};
 
 /// Each row of cards as a label and its text. `(1o)` may not be played, and `3c*` stands out.
 pub fn rows(picture: &Picture, language: Language) -> Vec<(String, String)> {

@@ -2,7 +2,7 @@
 
 use super::{Case, Outline, Report, Status, code, count, finding};
 use crate::commands::prove::Prove;
-use crate::report::language::Language;
+use crate::play::language::Language;
 
 impl Report for Prove {
     fn outline(&self, _: Language) -> Outline {

@@ -8,11 +8,11 @@ use crate::adapter::to_reply;
 use crate::base::text::brief;
 use crate::commands::replay::{Replay, Replays};
 use crate::play::drawing::Drawing;
+use crate::play::language::{Language, say};
 use crate::play::own::UNNAMED;
 use crate::play::records::UNREADABLE;
 use crate::play::walk::Frame;
 use crate::play::{Phrase, Record};
-use crate::report::language::{Language, say};
 use crate::spec::SpecError;
 
 /// Of the moves that one decision rules out, so many are named. The JSON has them all.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::*;
-use crate::builtin::spanish::{Suit, face};
+use crate::play::language::{Locale, Messages};
 use crate::play::{Board, Face, Phrase, Picture, Row, Square};
 
 #[derive(Serialize)]
@@ -33,7 +33,7 @@ fn sheet(passed: bool, draw: impl FnOnce(&mut Outline) -> &mut Outline) -> Sheet
         outline,
         passed,
     };
-    Sheet::new(&sample, "check", "abc", Language::En).unwrap()
+    Sheet::new(&sample, "check", "abc", english()).unwrap()
 }
 
 /// Every field of every block holds `text`.
@@ -144,10 +144,10 @@ fn markup_stays_text() {
 #[test]
 fn a_failure_reads_as_one_block() {
     let hand = vec![
-        face(1, Suit::Copas),
+        copa(1),
         Face {
             dimmed: true,
-            ..face(10, Suit::Copas)
+            ..copa(10)
         },
     ];
     let row = Row {
@@ -322,4 +322,18 @@ fn csv_prefers_the_data_to_the_first_table() {
         "shown\n1\n"
     );
     assert!(sheet(true, |outline| outline).csv().is_err());
+}
+
+fn copa(rank: u8) -> crate::play::Face {
+    crate::play::Face {
+        notation: format!("{rank}c"),
+        rank: rank.to_string(),
+        suit: "copas",
+        dimmed: false,
+        marked: false,
+    }
+}
+
+fn english() -> Language {
+    Box::leak(Box::<Messages>::default()).language(Locale::En)
 }

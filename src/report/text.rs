@@ -8,7 +8,7 @@ use super::{
     clean_lines, one_line, picture,
 };
 use crate::play::Picture;
-use crate::report::language::Language;
+use crate::play::language::Language;
 
 const PLAIN: Style = Style::new();
 const BOLD: Style = Style::new().bold();

@@ -1,17 +1,13 @@
-//! Finds the files of a spec: on disk, or in the copy embedded in the binary.
+//! Finds the files of a spec on disk.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-
-use include_dir::{Dir, include_dir};
 
 use super::limits::MAX_SPEC_BYTES;
 use crate::base::text::{self, MIB, SpecError};
 
 /// Where a project keeps its documents, unless it says otherwise.
 pub const FOLDER: &str = "spec";
-
-static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/spec");
 
 /// What is read beside a single document. The rest of its folder may be anything.
 const COMPANIONS: [&str; 5] = [
@@ -74,25 +70,6 @@ pub fn belongs_in_folder(path: &str) -> bool {
 pub fn belongs_beside_document(path: &str) -> bool {
     let top = path.split('/').next().unwrap_or(path);
     COMPANIONS.contains(&top) && is_yaml(path) && belongs_in_folder(path)
-}
-
-pub fn embedded() -> Vec<DataFile> {
-    let mut found = Vec::new();
-    let mut folders = vec![&EMBEDDED];
-    while let Some(folder) = folders.pop() {
-        folders.extend(folder.dirs());
-        for entry in folder.files() {
-            let path = entry.path().to_string_lossy().replace('\\', "/");
-            if belongs_in_folder(&path) {
-                found.push(DataFile {
-                    file: format!("spec/{path}"),
-                    text: text::decode(entry.contents()),
-                    path,
-                });
-            }
-        }
-    }
-    found
 }
 
 pub fn in_folder(root: &Path) -> Result<Vec<DataFile>, SpecError> {

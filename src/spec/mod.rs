@@ -7,6 +7,7 @@ mod brackets;
 mod conditions;
 mod cross_check;
 mod decision;
+mod defaults;
 mod document;
 mod fence;
 mod files;
@@ -30,7 +31,6 @@ mod yaml;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use crate::base::text::{self, fold};
 use document::Contents;
@@ -38,7 +38,8 @@ use document::Contents;
 pub use crate::base::text::SpecError;
 pub use {
     decision::{ANY_NUMBER, Decision, Example, Scenario, show},
-    files::{DataFile, FOLDER, belongs_beside_document, belongs_in_folder},
+    defaults::Defaults,
+    files::{DataFile, FOLDER, belongs_beside_document, belongs_in_folder, in_folder},
     game::GameBlock,
     limits::MAX_SPEC_BYTES,
     markdown::Document,
@@ -85,28 +86,29 @@ pub struct Spec {
     pub warnings: Vec<SpecError>,
     /// The YAML files: sources, profiles, variants.
     pub files: Vec<DataFile>,
-    /// The folder that the files were read from. The embedded copy has none.
+    /// The folder that the files were read from. The defaults have none.
     pub root: Option<PathBuf>,
     /// The document or folder that was asked for.
     pub path: Option<PathBuf>,
     index: HashMap<String, usize>,
-    /// Every built-in file is here unchanged, so the embedded copy need not be parsed as well.
-    holds_defaults: bool,
+    pub fallback: &'static Defaults,
+    /// Every file of the defaults is here unchanged, so they need not be parsed as well.
+    pub holds_defaults: bool,
 }
 
 impl Spec {
-    /// The document or folder at `path`; with none, `./spec`, or else the embedded copy.
-    pub fn load(path: Option<&Path>) -> Result<Self, SpecError> {
+    /// The document or folder at `path`; with none, `./spec`, or else the defaults.
+    pub fn load(path: Option<&Path>, fallback: &'static Defaults) -> Result<Self, SpecError> {
         let local = Path::new(FOLDER);
         let Some(path) = path.or(local.is_dir().then_some(local)) else {
-            return Self::from_files(files::embedded());
+            return Self::from_files(fallback.files.clone(), fallback);
         };
         let (found, root) = if path.is_dir() {
             (files::in_folder(path)?, Some(path))
         } else {
             (files::around_document(path)?, path.parent())
         };
-        let mut spec = Self::from_files(found)?;
+        let mut spec = Self::from_files(found, fallback)?;
         if path.is_dir() {
             spec.unrun.extend(strays(&files::unread_in_folder(path)));
         }
@@ -129,33 +131,26 @@ impl Spec {
         folder.is_dir() && files::in_folder(folder).is_ok_and(|found| found.iter().any(is_tagged))
     }
 
-    /// The documents that were built into the binary.
-    pub fn embedded() -> &'static Self {
-        static EMBEDDED: LazyLock<Spec> = LazyLock::new(|| {
-            Spec::from_files(files::embedded())
-                .unwrap_or_else(|error| panic!("the binary was built from a bad document: {error}"))
-        });
-        &EMBEDDED
-    }
-
     /// One document held in memory.
-    #[cfg(any(test, fuzzing))]
+    #[cfg(test)]
     pub fn parse(file: &str, text: &str) -> Result<Self, SpecError> {
-        Self::from_files(vec![DataFile {
-            path: file.into(),
-            file: file.into(),
-            text: text.into(),
-        }])
+        Self::from_files(
+            vec![DataFile {
+                path: file.into(),
+                file: file.into(),
+                text: text.into(),
+            }],
+            Defaults::none(),
+        )
     }
 
     /// Files from anywhere, such as a git revision. Those that are not YAML are documents.
-    pub fn from_files(mut found: Vec<DataFile>) -> Result<Self, SpecError> {
+    pub fn from_files(
+        mut found: Vec<DataFile>,
+        fallback: &'static Defaults,
+    ) -> Result<Self, SpecError> {
         found.sort_by(|left, right| left.stem().cmp(right.stem()));
-        let holds_defaults = files::embedded().iter().all(|built_in| {
-            found
-                .iter()
-                .any(|data| data.path == built_in.path && data.text == built_in.text)
-        });
+        let holds_defaults = fallback.are_among(&found);
         let (files, documents): (Vec<_>, Vec<_>) = found.into_iter().partition(DataFile::is_yaml);
         let documents: Vec<_> = documents
             .into_iter()
@@ -166,7 +161,7 @@ impl Spec {
         let sources = if files.iter().any(DataFile::lists_sources) {
             Sources::read(&files)?
         } else {
-            Sources::read(&files::embedded())?
+            Sources::read(&fallback.files)?
         };
         for decision in &mut contents.decisions {
             for citation in &mut decision.sources {
@@ -190,6 +185,7 @@ impl Spec {
             root: None,
             path: None,
             index: contents.index,
+            fallback,
             holds_defaults,
         };
         spec.settle_conditions()?;
@@ -213,7 +209,7 @@ impl Spec {
         if self.holds_defaults {
             self
         } else {
-            Self::embedded()
+            self.fallback.spec()
         }
     }
 

@@ -31,7 +31,7 @@ impl Profile {
         } else if path.is_file() {
             Self::read(wanted, wanted, &text::read(path)?, spec)
         } else {
-            named(Spec::embedded()).unwrap_or_else(|| Err(unknown(spec, wanted)))
+            named(spec.fallback.spec()).unwrap_or_else(|| Err(unknown(spec, wanted)))
         }
     }
 

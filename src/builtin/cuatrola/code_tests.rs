@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::base::Dice;
 use crate::code::{Choices, Machine, Script};
-use crate::play::{self, Setting};
+use crate::play::Setting;
 use crate::spec::pattern::difference;
 use crate::spec::{Spec, Values};
 
@@ -29,7 +29,7 @@ fn disagreement(op: &str, of_code: &Values, of_reference: &Values) -> Option<Val
     let spec = Spec::embedded();
     let machine = Machine::new(&Script::compile(spec).unwrap().unwrap(), of_code).unwrap();
     machine.set_strict(false);
-    let game = play::named("cuatrola").unwrap();
+    let game = crate::builtin::of_library().game("cuatrola").unwrap();
     let table = game.table(&Setting::plain(spec, of_reference)).unwrap();
     let draw = |seed| {
         machine

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::base::Seed;
-use crate::report::language::Language;
+use crate::play::language::Language;
 use crate::report::{Outline, Report, Table, count, plural};
 
 #[derive(Serialize)]

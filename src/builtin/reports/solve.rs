@@ -7,7 +7,7 @@ use crate::base::Seed;
 use crate::builtin::cuatrola::instruments::solve::Solution;
 use crate::builtin::cuatrola::solver::{Grade, Mistake, OpenSolution, Solver, Worth};
 use crate::builtin::cuatrola::{Card, Hand, Move, Seat, Suit, instruments};
-use crate::report::language::Language;
+use crate::play::language::Language;
 use crate::report::{Outline, Report, Table, count, plural};
 
 const LINES_SHOWN: usize = 5;

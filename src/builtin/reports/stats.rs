@@ -6,7 +6,7 @@ use crate::base::Seed;
 use crate::base::statistics::Estimate;
 use crate::builtin::cuatrola::instruments::stats::{DailyYear, Matches, Shuffle, WeakHands};
 use crate::builtin::cuatrola::{PUBLISHED_WEAK_HAND_WINS, WEAK_HAND_POINTS};
-use crate::report::language::Language;
+use crate::play::language::Language;
 use crate::report::stats::{binned, data_cells, data_number};
 use crate::report::{Case, Outline, Report, Status, Table, count, percent, plural};
 

@@ -21,11 +21,14 @@ pub fn document(rules: &Rules) -> Result<Spec, SpecError> {
         "{}\n# In force\n\n```yaml\nserver: {{values: {{target: {target}}}}}\n```\n\n```js rule\nconst RULES = {limits};\n```\n",
         include_str!("load.md")
     );
-    Spec::from_files(vec![DataFile {
-        path: FILE.into(),
-        file: FILE.into(),
-        text,
-    }])
+    Spec::from_files(
+        vec![DataFile {
+            path: FILE.into(),
+            file: FILE.into(),
+            text,
+        }],
+        crate::spec::Defaults::none(),
+    )
 }
 
 /// This very program, under these rules, with a new database on disk.

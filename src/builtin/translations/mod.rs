@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use self::catalogue::Catalogue;
 use crate::adapter::{parse_request, to_reply};
-use crate::report::language::Language;
+use crate::play::language::{Locale, Messages};
 
 const MESSAGES: &str = "language.messages";
 const PLACEHOLDERS: &str = "language.placeholders";
@@ -19,7 +19,7 @@ const MAX_SOURCE_BYTES: usize = 2_000;
 
 #[derive(Deserialize)]
 struct TranslationRequest {
-    lang: Language,
+    lang: Locale,
     /// Fluent messages to check in place of the built-in ones.
     translation: Option<String>,
     /// Fluent messages to compare them with, in place of the built-in English.
@@ -60,14 +60,13 @@ struct WordsReply {
 }
 
 /// These are about Renuncio's own messages, so they are no part of the adapter protocol.
-pub fn offers(op: &str) -> bool {
-    [MESSAGES, PLACEHOLDERS, PUNCTUATION, WORDS].contains(&op)
-}
+pub const OPERATIONS: [&str; 4] = [MESSAGES, PLACEHOLDERS, PUNCTUATION, WORDS];
 
 /// The reply to an operation. An error refuses the request.
-pub fn answer(op: &str, request: &Value) -> Result<Value, String> {
+pub fn answer(request: &Value) -> Result<Value, String> {
+    let op = crate::adapter::op_of(request);
     let request: TranslationRequest = parse_request(request)?;
-    let english = || catalogue(Language::En, request.english.as_deref());
+    let english = || catalogue(Locale::En, request.english.as_deref());
     let translation = catalogue(request.lang, request.translation.as_deref())?;
     match op {
         MESSAGES => Ok(to_reply(&compare_messages(&english()?, translation))),
@@ -78,9 +77,11 @@ pub fn answer(op: &str, request: &Value) -> Result<Value, String> {
     }
 }
 
-fn catalogue(language: Language, own: Option<&str>) -> Result<Catalogue, String> {
+fn catalogue(language: Locale, own: Option<&str>) -> Result<Catalogue, String> {
     match own {
-        None => Ok(Catalogue::read(language.sources())),
+        None => Ok(Catalogue::read(
+            Messages::of(&super::games()).sources(language),
+        )),
         Some(source) if source.len() <= MAX_SOURCE_BYTES => Ok(Catalogue::read([source])),
         Some(_) => Err(format!(
             "a request may hold {MAX_SOURCE_BYTES} bytes of messages"
@@ -124,7 +125,7 @@ fn compare_placeholders(english: &Catalogue, translation: &Catalogue) -> Placeho
     reply
 }
 
-fn check_punctuation(language: Language, catalogue: &Catalogue) -> PunctuationReply {
+fn check_punctuation(language: Locale, catalogue: &Catalogue) -> PunctuationReply {
     let wrong = (catalogue.messages.iter()).filter(|(_, message)| {
         !message
             .wordings
@@ -136,7 +137,7 @@ fn check_punctuation(language: Language, catalogue: &Catalogue) -> PunctuationRe
     }
 }
 
-fn is_well_dashed(language: Language, text: &str) -> bool {
+fn is_well_dashed(language: Locale, text: &str) -> bool {
     let letters: Vec<char> = std::iter::once(' ')
         .chain(text.chars())
         .chain([' '])
@@ -149,9 +150,9 @@ fn is_well_dashed(language: Language, text: &str) -> bool {
             .iter()
             .all(|c| c.is_ascii_digit() || *c == 'X');
         let allowed = match (language, dash) {
-            (Language::En, _) => true,
+            (Locale::En, _) => true,
             (_, '-') => spaced != (true, true),
-            (Language::Es, '—') => {
+            (Locale::Es, '—') => {
                 in_aside = !in_aside;
                 if in_aside {
                     spaced == (true, false)
@@ -159,7 +160,7 @@ fn is_well_dashed(language: Language, text: &str) -> bool {
                     !spaced.0
                 }
             }
-            (Language::Es, '–') => in_range,
+            (Locale::Es, '–') => in_range,
             (_, '—') => false,
             (_, '–') => in_range || spaced == (true, true),
             _ => true,

@@ -5,13 +5,13 @@ use std::time::Instant;
 
 use serde_json::json;
 
+use super::cuatrola::CuatrolaArgs;
 use crate::base::Dice;
 use crate::base::error::Error;
 use crate::builtin::cuatrola::instruments::solve::Instruments;
 use crate::builtin::cuatrola::instruments::stats::DailyYear;
 use crate::builtin::cuatrola::solver::opening_hand;
 use crate::builtin::cuatrola::{Bot, instruments};
-use crate::cli::game::CuatrolaArgs;
 use crate::cli::{Context, Verdict};
 
 const PLAYOUTS: u64 = 2_000_000;

@@ -3,13 +3,13 @@
 use clap::value_parser;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
+use super::cuatrola::CuatrolaArgs;
 use crate::base::Seed;
 use crate::base::error::Error;
 use crate::builtin::cuatrola::instruments::find_seed::{Conditions, Search, Sung};
 use crate::builtin::cuatrola::solver::Moment;
 use crate::builtin::cuatrola::{Bid, Bot, Card, Cards, CuatrolaTable, Reason, Seat, instruments};
 use crate::builtin::reports::find_seed::{Hit, SeedsReport};
-use crate::cli::game::CuatrolaArgs;
 use crate::cli::{Context, Verdict};
 use crate::play::{Seating, Setting};
 use crate::report::plural;
@@ -115,7 +115,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
     }
     let bots: Vec<usize> = args.bots.iter().map(|&bot| bot as usize).collect();
     let search = Search {
-        table: &CuatrolaTable::read(&Setting::plain(&context.spec, &values))?,
+        table: &CuatrolaTable::read(&Setting::plain(&context.project.spec, &values))?,
         seating: if bots.is_empty() {
             Seating::Usual
         } else {

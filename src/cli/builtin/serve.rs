@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tracing::Level;
 
 use crate::base::error::Error;
-use crate::builtin::online::{self, Rules, TestControl};
+use crate::builtin::online::{Rules, TestControl};
 use crate::builtin::server::{self, Settings};
 use crate::cli::{Context, Verdict};
 use crate::drive::TOKEN_VARIABLE;
@@ -52,8 +52,7 @@ fn address(text: &str) -> Result<SocketAddr, String> {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
-    let values =
-        crate::builtin::plant(&context.spec, &context.values, &args.plant, online::FAULTS)?;
+    let values = context.project.plant(&context.values, &args.plant)?;
     let settings = Settings {
         rules: Arc::new(Rules::read(&values)?),
         control: args.test_control.then(|| test_control(&args)).transpose()?,

@@ -2,12 +2,12 @@
 
 use chrono::NaiveDate;
 
+use super::cuatrola::CuatrolaArgs;
 use crate::base::Seed;
 use crate::base::error::Error;
 use crate::builtin::cuatrola::instruments::solve::Instruments;
 use crate::builtin::cuatrola::{Move, Seat};
 use crate::builtin::reports::solve::{OpenReport, Puzzle, SolveReport};
-use crate::cli::game::CuatrolaArgs;
 use crate::cli::{Context, Verdict};
 
 /// Rank every line that one seat can take in a Cuatrola hand, and grade the one it took

@@ -15,8 +15,7 @@ use crate::base::{Seed, interrupt, text};
 use crate::commands::perft::deal::Perft;
 use crate::play::tree::MAX_DEPTH;
 use crate::play::{Record, Table};
-use crate::project::choice::GameChoice;
-use crate::project::harness::Harness;
+use crate::project::{GameChoice, Harness};
 use crate::report::perft::DealReport;
 
 const USUAL_GAME: &str = "checkers";
@@ -74,7 +73,7 @@ pub fn run(mut args: Args, context: &Context) -> Result<Verdict, Error> {
     let is_usual = timeout.get_or_insert(USUAL_TIMEOUT) == &USUAL_TIMEOUT;
     let (mut harness, choice) = args.game.choose(context, USUAL_GAME, None, &args.jobs)?;
     if is_usual {
-        super::game::remove_flag(&mut harness.flags, "--timeout");
+        harness.rerun.timeout = None;
     }
     let (table, game) = (harness.table(&choice)?, choice.label());
     let command = args.game.programs.engine.as_deref();

@@ -8,7 +8,7 @@ use crate::commands::perft::tree::{Comparison, Difference, Level, Stop, divide};
 use crate::finding::Finding;
 use crate::play::tree::Tree;
 use crate::play::{Party, Table};
-use crate::project::harness::Harness;
+use crate::project::Harness;
 use crate::report::perft::tree::{Compared, Counted, Divergence, Root, WRONG_COUNT};
 
 pub struct Request<'a> {

@@ -106,7 +106,7 @@ fn each_document_has_its_own_names() {
             "```js rule\nconst name = '{name}';\nrule.answer(name, () => ({{name}}));\n```\n"
         ),
     };
-    let spec = Spec::from_files(vec![file("a"), file("b")]).unwrap();
+    let spec = Spec::from_files(vec![file("a"), file("b")], crate::spec::Defaults::none()).unwrap();
     let script = Script::compile(&spec).unwrap().unwrap();
     let machine = Machine::new(&script, &Values::default()).unwrap();
     assert_eq!(machine.operations(RuleKind::Answer), ["a", "b"]);

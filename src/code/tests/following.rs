@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::*;
 use crate::base::Dice;
+use crate::spec::Defaults;
 
 /// Twin cards, a reshuffle, and play that depends on the card drawn.
 const SHEDDING: &str = r#"
@@ -75,7 +76,15 @@ fn verdict(
 ) -> Result<Option<(String, String)>, CodeError> {
     let ((reference, values), engine) = (load(document)?, machine(engine));
     reference.set_strict(false);
-    let suspects = Suspects::new(reference.script(), &values, |_| vec![json!(10)])?;
+    let suspects = Suspects::new(
+        reference.script(),
+        &values,
+        Change::of_script(
+            &Spec::parse("rules.md", document).unwrap(),
+            &values,
+            reference.script(),
+        ),
+    )?;
     let sample = (0..8).flat_map(|seed| play(&engine, seed));
     let witness = Witness::new(suspects, sample.collect());
     for seed in 0..games {
@@ -363,7 +372,8 @@ fn a_missing_move_that_no_mutant_explains_goes_to_the_nearest_forbid() {
         played: None,
     }];
     let (_, found) = reference.follow(&steps).unwrap().unwrap();
-    let suspects = Suspects::new(reference.script(), &values, |_| Vec::new()).unwrap();
+    let mutants = Change::of_script(Defaults::none().spec(), &values, reference.script());
+    let suspects = Suspects::new(reference.script(), &values, mutants).unwrap();
     let witness = Witness::new(suspects, Vec::new());
     assert!(witness.explain(&steps, 0, &found).is_none());
     assert_eq!(

@@ -6,17 +6,15 @@ use super::Rules;
 use crate::adapter::{Adapter, Program, StartError};
 use crate::base::error::Error;
 use crate::base::{Seed, interrupt};
-use crate::builtin::BuiltIn;
 use crate::code::{RuleCode, RuleKind};
-use crate::commands::check::{Reply, run_example};
+use crate::commands::decision_tests::{FailedTest, Kind, Results};
 use crate::commands::replay::{choice_of, divergence};
 use crate::drive::{Server, Suite};
-use crate::finding::contrast::Version;
+use crate::finding::Version;
+use crate::finding::example::{Reply, run_example};
 use crate::play::records::Entry;
-use crate::project::choice::GameChoice;
 use crate::project::fixtures::{Fixtures, Pinned};
-use crate::project::harness::Harness;
-use crate::project::own_tests::{FailedTest, Kind, Results, is_makers, is_makers_project};
+use crate::project::{GameChoice, NativeAdapter, Owner};
 use crate::spec::{Decision, Example};
 
 /// What answers the tests. Whatever it is, it is taken to play the new rules.
@@ -65,15 +63,13 @@ pub fn find(
     own: Option<&GameChoice>,
 ) -> Result<Breakage, Error> {
     let code = RuleCode::of(new.spec, &new.values)?;
-    let machine = code.as_ref().map(RuleCode::machine).transpose()?;
-    let version = machine
-        .as_ref()
-        .map(|machine| Version::load(machine, &new.values, None));
-    let version = version.transpose()?;
-    let has_adapter = programs.engine.is_some() || !is_makers_project(new.spec);
+    let version = code.map(|code| Version::new(new.spec, &code)).transpose()?;
+    let has_adapter = programs.engine.is_some() || new.project.game_owner() != Owner::Maker;
     let mut adapter = None;
     let mut reply = |decision: &Decision, example: &Example| {
-        let code = version.as_ref().filter(|_| is_makers(new.spec, decision));
+        let code = version
+            .as_ref()
+            .filter(|_| new.project.owner(&decision.id) == Owner::Maker);
         let place = (decision.file.as_str(), example.line);
         match code.map(|code| code.passes(&example.ask, &example.expect, place)) {
             Some(Ok(Some(true))) => return Ok(Reply::Agrees),
@@ -85,7 +81,9 @@ pub fn find(
             Some(adapter) => adapter,
             none => none.insert(start(new, programs)?),
         };
-        run_example(adapter.as_mut(), example).map_err(|trouble| broke_down(&trouble.cause))
+        run_example(new.project, adapter.as_mut(), example)
+            .map(Reply::from)
+            .map_err(|trouble| broke_down(&trouble.cause))
     };
     let mut run = |rules: &Rules, decisions: &[&Decision]| {
         let mut results = Results::default();
@@ -126,12 +124,12 @@ pub fn find(
             "the run was interrupted before every test had run",
         ));
     }
-    let fixtures = Fixtures::of_games_in(new.spec, &[])?;
+    let fixtures = Fixtures::of(new.project, &[])?;
     let (mut failing_records, mut records_replayed) = (Vec::new(), 0);
     for pinned in &fixtures.pinned {
         for entry in pinned
             .entries()
-            .filter(|entry| entry.built_in(&pinned.file).is_ok())
+            .filter(|entry| entry.tidied(&pinned.file).is_ok())
         {
             records_replayed += 1;
             if let Some(broken) = replay(new, pinned, &entry, None)?
@@ -141,9 +139,7 @@ pub fn find(
             }
         }
     }
-    let plays_alone = machine
-        .as_ref()
-        .is_some_and(|machine| machine.has(RuleKind::Start));
+    let plays_alone = version.is_some_and(|code| code.machine.has(RuleKind::Start));
     let (own, mut records_skipped) = (own.filter(|_| plays_alone), 0);
     for pinned in &fixtures.own {
         for entry in pinned.entries() {
@@ -168,8 +164,8 @@ pub fn find(
 
 fn start<'a>(rules: &'a Rules, programs: &Programs) -> Result<Box<dyn Adapter + 'a>, Error> {
     match programs.engine.as_ref().map(Program::start) {
-        None => Ok(Box::new(BuiltIn::new(
-            rules.spec,
+        None => Ok(Box::new(NativeAdapter::new(
+            rules.project,
             &rules.values,
             &rules.values,
         ))),
@@ -218,7 +214,7 @@ fn replay(
     own: Option<&GameChoice>,
 ) -> Result<Option<BrokenRecord>, Error> {
     let Pinned { id, file, .. } = pinned;
-    let choice = choice_of(&Harness::plain(rules.spec, &rules.values), entry, file, own)?;
+    let choice = choice_of(&rules.harness(), entry, file, own)?;
     let (table, record) = (rules.table(&choice)?, entry.record(file, &*choice.game)?);
     let (number, cause) = match divergence(&*choice.game, table.as_ref(), &record, file) {
         Ok(None) => return Ok(None),

@@ -10,12 +10,11 @@ use super::trials::Trials;
 use super::{Rules, Sample, tokens};
 use crate::base::error::Error;
 use crate::code::{RuleCode, RuleKind};
-use crate::finding::contrast::{GAMES, Pair, Positions, Questions, Search, Version};
-use crate::play;
+use crate::finding::contrast::{GAMES, Pair, Positions, Questions, Search};
+use crate::finding::{TableOracle, Version};
 use crate::play::own::UNNAMED;
 use crate::play::study::Census;
-use crate::project::choice::GameChoice;
-use crate::project::own_tests::is_makers_project;
+use crate::project::{GameChoice, Owner};
 
 #[derive(Serialize)]
 pub struct Impact {
@@ -46,12 +45,16 @@ pub fn touched(old: &Rules, new: &Rules, changes: &[Change]) -> Result<Vec<GameC
             || old.values.get(&change.id) != new.values.get(&change.id)
     });
     let names: Vec<_> = moved
-        .flat_map(|change| play::ruled_by(new.spec, &change.id))
-        .filter(|_| !is_makers_project(old.spec) || !is_makers_project(new.spec))
+        .flat_map(|change| new.project.games_ruled_by(&change.id))
+        .filter(|_| {
+            [old, new]
+                .iter()
+                .any(|rules| rules.project.game_owner() != Owner::Maker)
+        })
         .map(|game| game.name())
         .collect();
     let mut tables = Vec::new();
-    for game in play::all() {
+    for game in &new.project.built_ins.games {
         let earlier = game.variants(old.spec);
         for choice in GameChoice::all_of(game, new.spec)? {
             let variant = choice.variant.as_ref();
@@ -92,9 +95,17 @@ pub fn measure(
         };
         change.reproduce = refuting.replay(choice, change.seed);
     }
+    let harnesses = [old.harness(), new.harness()];
+    let oracles = [(0, before), (1, after)]
+        .map(|(side, table)| TableOracle::new(&harnesses[side], choice, table));
     Ok(Impact {
         game: choice.label(),
-        position: position::smallest(before, after, counted, seeds.chain(trials.seeds())),
+        position: position::smallest(
+            &oracles[0],
+            &oracles[1],
+            counted,
+            seeds.chain(trials.seeds()),
+        ),
         searched: None,
         differs_by_chance: false,
         legal_inputs: census,
@@ -121,15 +132,17 @@ pub fn measure_own(old: &Rules, new: &Rules, plan: &Sample) -> Result<Option<Imp
     if all_code(old) == all_code(new) && valued.all(|id| old.values.get(id) == new.values.get(id)) {
         return Ok(None);
     }
-    let machines = [old_code.machine()?, new_code.machine()?];
-    let deals = machines
-        .each_ref()
-        .map(|machine| machine.has(RuleKind::Start));
+    let pair = Pair {
+        first: Version::new(old.spec, &old_code)?,
+        second: Version::new(new.spec, &new_code)?,
+    };
+    let machines = [&pair.first.machine, &pair.second.machine];
+    let deals = machines.map(|machine| machine.has(RuleKind::Start));
     let (mut positions, mut play) = (Positions::default(), None);
     if deals != [true; 2] {
         positions = Positions::of_examples(new.spec);
     }
-    let choice = plan.meant.own.as_ref();
+    let choice = plan.focus.own.as_ref();
     if let Some(choice) = choice {
         let (trials, mut tables) = (plan.trials(choice), vec![new.table(choice)?]);
         if deals == [true; 2] {
@@ -143,16 +156,12 @@ pub fn measure_own(old: &Rules, new: &Rules, plan: &Sample) -> Result<Option<Imp
             positions.add_games(&**table, trials.seeds(), trials.count.min(GAMES / 2))?;
         }
     }
-    let pair = Pair {
-        first: Version::load(&machines[0], &old.values, None)?,
-        second: Version::load(&machines[1], &new.values, None)?,
-    };
     let questions = Questions::new(&pair.first, new.spec, &positions, GAMES)?;
     let found = pair.search(&questions);
     let changed = choice.zip(play.as_ref().and_then(|play| play.first_changed_seed));
     let replay = |rules: &Rules| changed.and_then(|(choice, seed)| rules.replay(choice, seed));
     Ok(Some(Impact {
-        game: plan.meant.name.as_deref().unwrap_or(UNNAMED).to_owned(),
+        game: plan.focus.name.as_deref().unwrap_or(UNNAMED).to_owned(),
         differs_by_chance: matches!(found, Search::OnlyByChance),
         position: match found {
             Search::Found(contrast) => Some(Difference {

@@ -33,13 +33,14 @@ use self::trials::Trials;
 use self::witness::Hearing;
 use crate::base::error::Error;
 use crate::base::{Seed, interrupt};
-use crate::play::{self, Table};
-use crate::project::choice::GameChoice;
-use crate::project::own_tests::{Meant, value_of};
+use crate::play::Table;
+use crate::project::{Focus, GameChoice, Harness, Project};
 use crate::spec::{Decision, Profile, Spec, SpecError, Values};
 
 /// One version of the rules.
 pub struct Rules<'a> {
+    pub project: &'a Project,
+    /// The project's documents.
     pub spec: &'a Spec,
     pub values: Values,
     pub profile: Option<Profile>,
@@ -49,7 +50,7 @@ pub struct Rules<'a> {
 
 impl Rules<'_> {
     fn value(&self, id: &str) -> Option<&Value> {
-        value_of(self.spec, &self.values, id)
+        self.project.value(&self.values, id)
     }
 
     fn hearing<'h>(&'h self, decision: &'h Decision) -> Hearing<'h> {
@@ -61,15 +62,19 @@ impl Rules<'_> {
         }
     }
 
+    fn harness(&self) -> Harness<'_> {
+        Harness::plain(self.project, &self.values)
+    }
+
     fn table(&self, choice: &GameChoice) -> Result<Box<dyn Table>, SpecError> {
-        choice.table(self.spec, &self.values, &self.values)
+        choice.table(self.project, &self.values, &self.values)
     }
 
     /// The command that shows a seed's hand under these rules.
     fn replay(&self, choice: &GameChoice, seed: Seed) -> Option<String> {
         let words = ["replay".to_owned(), seed.to_string()].into_iter();
         let flags = choice
-            .flags(self.spec)
+            .flags(self.project)
             .into_iter()
             .chain(self.flags.clone()?);
         Some(crate::base::command_line::command(words.chain(flags)))
@@ -79,7 +84,7 @@ impl Rules<'_> {
 /// What is played to measure a game.
 pub struct Sample {
     /// Unless it names a built-in game, each game that a change touches is measured.
-    pub meant: Meant,
+    pub focus: Focus,
     pub seed: Seed,
     /// With none, as many as `check` plays.
     pub hands: Option<u64>,
@@ -147,7 +152,7 @@ impl Audit {
         let mut sources = copies::check_copies(rules.spec);
         sources.extend(copies::uncited(rules.spec, &Profile::own(rules.spec)?));
         Ok(Self {
-            game: plan.meant.name.clone(),
+            game: plan.focus.name.clone(),
             seed: plan.seed,
             decisions: rules.spec.decisions.iter().map(ruling).collect(),
             sources,
@@ -160,9 +165,10 @@ impl Audit {
 
     /// If `plan` names a built-in game, keeps to its decisions and adds its figures.
     pub fn measure(&mut self, rules: &Rules<'_>, plan: &Sample) -> Result<(), Error> {
-        if let Some(choice) = &plan.meant.built_in {
+        if let Some(choice) = &plan.focus.built_in {
+            let ruled = rules.project.decisions_of(&*choice.game);
             self.decisions
-                .retain(|ruling| play::plays_by(&*choice.game, rules.spec, &ruling.id));
+                .retain(|ruling| ruled.iter().any(|one| one.id == ruling.id));
             self.figures = paired::measure(rules.table(choice)?.as_ref(), &plan.trials(choice));
         }
         self.interrupted = interrupt::requested();
@@ -176,17 +182,17 @@ impl Audit {
         plan: &Sample,
     ) -> Result<(), Error> {
         let changes = change::between(old, new);
-        let tables = match &plan.meant.built_in {
+        let tables = match &plan.focus.built_in {
             Some(choice) => vec![choice.clone()],
             None => impact::touched(old, new, &changes)?,
         };
-        let is_own = plan.meant.built_in.is_none()
-            && (plan.meant.name.is_some() || plan.meant.own.is_some());
+        let is_own = plan.focus.built_in.is_none()
+            && (plan.focus.name.is_some() || plan.focus.own.is_some());
         let own = is_own.then(|| impact::measure_own(old, new, plan));
         let own = own.transpose()?.flatten();
         let breakage = match changes.is_empty() && tables.is_empty() && own.is_none() {
             true => Breakage::default(),
-            false => breakage::find([old, new], programs, plan.meant.own.as_ref())?,
+            false => breakage::find([old, new], programs, plan.focus.own.as_ref())?,
         };
         let measure = |choice| impact::measure(old, new, choice, &plan.trials(choice));
         let mut games: Vec<_> = tables.iter().map(measure).collect::<Result<_, _>>()?;

@@ -4,28 +4,24 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::built_ins::BuiltIns;
-use super::example::{self, Answer, Reply, request, run_example};
 use super::result::{Failure, Skipped, Tested, WrongReply};
 use crate::adapter::compare::{Match, judge};
 use crate::adapter::{Adapter, Program, StartError, Trouble, op_of, refusal};
 use crate::base::error::Error;
-use crate::builtin::BuiltIn;
 use crate::code::{CodeCoverage, Machine, RuleCode, TRY};
 use crate::finding::Party;
+use crate::finding::example::{Answer, Reply, request_of, run_example};
 use crate::play::Stop;
 use crate::play::own::{OwnGame, Trier};
-use crate::project::choice::GameChoice;
-use crate::project::harness::Harness;
+use crate::project::{GameChoice, Harness, NativeAdapter, Owner};
 use crate::spec::{ANY_NUMBER, Decision, Example, SpecError};
 
 pub struct Programs<'a> {
     harness: &'a Harness<'a>,
-    built_ins: BuiltIns,
     /// With nothing planted: it tells a bad example from a wrong reply.
-    sound: BuiltIn<'a>,
+    sound: NativeAdapter<'a>,
     /// Absent when an outside engine, bot or server is what is tested.
-    built_in: Option<BuiltIn<'a>>,
+    built_in: Option<NativeAdapter<'a>>,
     /// The documents' own code, which must give each example's reply too.
     code: Option<Machine>,
     /// Puts `game.try` to an engine that plays whole games.
@@ -55,12 +51,11 @@ impl<'a> Programs<'a> {
         };
         Ok(Self {
             harness,
-            built_ins: BuiltIns::meant_by(harness.spec),
             code,
             trier: None,
-            sound: BuiltIn::new(harness.spec, harness.values, harness.values),
+            sound: NativeAdapter::new(harness.project, harness.values, harness.values),
             built_in: tests_built_in
-                .then(|| BuiltIn::new(harness.spec, harness.values, &harness.planted)),
+                .then(|| NativeAdapter::new(harness.project, harness.values, &harness.planted)),
             engine: start(&harness.engine, Party::Engine)?,
             bot: start(&harness.bot, Party::Bot)?,
             trouble,
@@ -128,19 +123,12 @@ impl<'a> Programs<'a> {
         }
     }
 
-    /// Whether an operation that no built-in game has is no mistake. One that an outside engine
-    /// does not offer yet is skipped, unless it looks like a slip for a built-in one.
-    pub fn may_know(&self, op: &str) -> bool {
+    /// Whether the rule code or an outside program answers an operation, or might have.
+    pub fn may_answer(&self, op: &str) -> bool {
         let mut outside = self.engine.iter().chain(&self.bot);
-        self.is_built_in(op)
-            || self.code.as_ref().is_some_and(|code| code.answers(op))
+        self.code.as_ref().is_some_and(|code| code.answers(op))
             || self.trouble.is_some()
             || outside.any(|adapter| adapter.offers(op))
-            || (self.built_in.is_none() && !self.built_ins.owns(op))
-    }
-
-    pub fn is_built_in(&self, op: &str) -> bool {
-        self.sound.offers(op) && !self.built_ins.is_namesake(op)
     }
 
     fn adapter_for(&mut self, op: &str) -> Option<(Party, &mut (dyn Adapter + 'a))> {
@@ -157,26 +145,14 @@ impl<'a> Programs<'a> {
         if let Some((party, ..)) = &self.trouble {
             return Answer::Skipped(format!("the {} had broken down", party.name()));
         }
-        let op = op_of(&example.ask);
-        let built_in = self.built_ins.operation(op);
-        let Some((party, adapter)) = self.adapter_for(op) else {
+        let project = self.harness.project;
+        let Some((party, adapter)) = self.adapter_for(op_of(&example.ask)) else {
             return Answer::Skipped("no engine is under test".to_owned());
         };
-        example::ask(adapter, example, built_in).unwrap_or_else(|trouble| {
+        run_example(project, adapter, example).unwrap_or_else(|trouble| {
             self.trouble = Some((party, trouble, Some(id.to_owned())));
             Answer::Skipped(format!("the {} broke down", party.name()))
         })
-    }
-
-    /// Whether the maker wrote this example. The others came with a built-in game, of which an
-    /// engine may play only a part.
-    fn is_makers(&self, id: &str, example: &Example) -> bool {
-        let built_in = self.harness.spec.defaults().decision(id);
-        let mut ours = built_in.into_iter().flat_map(|decision| &decision.examples);
-        match example.node {
-            Some(_) => !ours.any(|ours| ours.ask == example.ask),
-            None => !self.is_built_in(op_of(&example.ask)),
-        }
     }
 
     /// Runs one example, which stands in `file`, and adds its outcome to `tested`.
@@ -187,8 +163,8 @@ impl<'a> Programs<'a> {
         example: &Example,
     ) -> Result<(), Error> {
         let op = op_of(&example.ask);
-        let built_in = self.built_ins.operation(op);
-        let request = request(example, built_in);
+        let built_in = self.harness.project.operation(op);
+        let request = request_of(self.harness.project, example);
         let reply = (self.code.as_ref())
             .map(|code| code.reply(&request, &example.expect, (file, example.line)));
         let Some(ours) = reply.transpose()?.flatten() else {
@@ -255,8 +231,15 @@ impl<'a> Programs<'a> {
 
     /// A bot is asked only for moves.
     fn is_for_program(&self, op: &str) -> bool {
-        let Harness { engine, bot, .. } = self.harness;
-        self.is_built_in(op) || engine.is_some() || (bot.is_some() && op.ends_with(".move"))
+        let Harness {
+            project,
+            engine,
+            bot,
+            ..
+        } = self.harness;
+        project.operation_owner(op) != Owner::Maker
+            || engine.is_some()
+            || (bot.is_some() && op.ends_with(".move"))
     }
 
     fn test_program(
@@ -265,6 +248,7 @@ impl<'a> Programs<'a> {
         file: &str,
         example: &Example,
     ) -> Result<(), SpecError> {
+        let project = self.harness.project;
         let (actual, cause) = match self.ask(&tested.id, example) {
             Answer::Given(actual, Match::Differs(cause)) => (actual, cause),
             Answer::Given(_, Match::Exact) => {
@@ -272,29 +256,24 @@ impl<'a> Programs<'a> {
                 return Ok(());
             }
             Answer::Skipped(reason) => {
-                let is_makers = self.trouble.is_none() && self.is_makers(&tested.id, example);
-                let skipped =
-                    Skipped::new(example.name.as_deref(), example.line, reason, is_makers);
+                // An engine may play only a part of a built-in game.
+                let must_run = self.trouble.is_none()
+                    && project.example_owner(&tested.id, example) == Owner::Maker;
+                let skipped = Skipped::new(example.name.as_deref(), example.line, reason, must_run);
                 tested.skipped.push(skipped);
                 return Ok(());
             }
         };
         let op = op_of(&example.ask);
-        let request = request(example, self.built_ins.operation(op));
-        let table = self
-            .is_built_in(op)
-            .then(|| self.sound.table_for(op))
-            .flatten();
+        let request = request_of(project, example);
+        let is_native = project.operation_owner(op) != Owner::Maker;
+        let table = is_native.then(|| self.sound.table_for(op)).flatten();
         let table = table.transpose().map_err(SpecError::clone)?;
-        if self.is_built_in(op)
+        if is_native
             && example.expect.get("error").is_none()
             && let Some(cause) = refusal(&self.sound.answer(&request))
         {
-            return Err(SpecError::new(
-                file,
-                example.line,
-                format!("`ask`: {cause}"),
-            ));
+            return Err(project.example_error(file, example, format!("`ask`: {cause}")));
         }
         tested.failures.push(Failure::Example(Box::new(WrongReply {
             name: example.name.clone(),
@@ -314,8 +293,12 @@ impl<'a> Programs<'a> {
 
     /// Whether the rules in force, with nothing planted, give another reply than this example.
     pub fn contradicts(&mut self, example: &Example) -> bool {
-        self.is_built_in(op_of(&example.ask))
-            && matches!(run_example(&mut self.sound, example), Ok(Reply::Differs(_)))
+        let project = self.harness.project;
+        project.operation_owner(op_of(&example.ask)) != Owner::Maker
+            && matches!(
+                run_example(project, &mut self.sound, example),
+                Ok(Answer::Given(_, Match::Differs(_)))
+            )
     }
 
     /// The other option of a failing decision whose own examples all hold, if there is one.

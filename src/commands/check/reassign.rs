@@ -7,8 +7,7 @@ use crate::base::Seed;
 use crate::finding::Finding;
 use crate::play::walk::{Case, GameRunner};
 use crate::play::{Origin, Party, Purpose, Record, RecordedMove};
-use crate::project::choice::GameChoice;
-use crate::project::harness::Harness;
+use crate::project::{GameChoice, Harness};
 
 /// Plays each `game.try` that the engine failed under the referee. If that blames only other
 /// decisions, the failure becomes theirs, and the example tells nothing of its own.

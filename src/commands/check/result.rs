@@ -10,6 +10,7 @@ use crate::drive;
 use crate::finding::known::{CHECK, Known, Stale};
 use crate::finding::{Finding, TestStatus};
 use crate::play::Picture;
+use crate::project::Owner;
 
 #[derive(Default, Serialize)]
 pub struct Check {
@@ -71,9 +72,8 @@ pub struct Tested {
     pub rerun: String,
     #[serde(skip)]
     pub rule: String,
-    /// It did not come with a built-in game.
     #[serde(skip)]
-    pub is_makers: bool,
+    pub owner: Owner,
     /// What to say if it turns out to have neither a test nor code.
     #[serde(skip)]
     pub lacks: String,
@@ -92,7 +92,7 @@ pub struct Skipped {
     pub reason: String,
     /// The maker wrote the test, and so meant it to run.
     #[serde(skip)]
-    pub is_makers: bool,
+    pub must_run: bool,
 }
 
 const UNTESTED: &str = "untested: ";
@@ -111,12 +111,12 @@ impl Skipped {
         name: Option<&str>,
         line: usize,
         reason: impl Into<String>,
-        is_makers: bool,
+        must_run: bool,
     ) -> Self {
         Self {
             test: name.map_or_else(|| format!("line {line}"), str::to_owned),
             reason: reason.into(),
-            is_makers,
+            must_run,
         }
     }
 }

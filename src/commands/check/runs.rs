@@ -1,6 +1,7 @@
 //! The tests of `check` that belong to no one decision: the fuzz, and the pinned records.
 
-use super::CheckPlan;
+use super::CheckOptions;
+use super::plan::operation_id;
 use super::programs::Programs;
 use super::result::{Check, Run, Unrun};
 use crate::base::error::Error;
@@ -14,11 +15,10 @@ use crate::commands::replay::{
 use crate::finding::{Finding, Party, TestStatus};
 use crate::play::records::{Entry, UNREADABLE, Warnings};
 use crate::play::walk::offered_ops;
-use crate::play::{self, Game, GeneralCheck, Record, Table, is_mentioned};
-use crate::project::choice::GameChoice;
+use crate::play::{GeneralCheck, Record, Table};
 use crate::project::fixtures::{Fixtures, Pinned};
-use crate::project::harness::Harness;
-use crate::spec::{Spec, Values};
+use crate::project::{GameChoice, Harness, Role};
+use crate::spec::Values;
 
 /// How many requests are drawn for each operation.
 const USUAL_REQUESTS: u64 = 1000;
@@ -45,48 +45,9 @@ fn join_last_run(runs: &mut Vec<Run>, first: usize) {
     runs.pop();
 }
 
-/// The fuzz holds a game to its whole rulebook, so the documents must have most of that in them.
-fn is_ruled(spec: &Spec, game: &dyn Game) -> bool {
-    if !is_mentioned(spec, game.name()) {
-        return false;
-    }
-    let document = format!("{}.md", game.name());
-    let rulebook = spec
-        .defaults()
-        .decisions
-        .iter()
-        .filter(|decision| decision.file.ends_with(&document));
-    let (present, absent): (Vec<_>, Vec<_>) =
-        rulebook.partition(|decision| spec.decision(&decision.id).is_some());
-    present.len() > absent.len()
-}
-
-/// Each table to fuzz, with its id for `--only`.
-pub fn fuzzed_games(
-    spec: &Spec,
-    own: Option<&GameChoice>,
-) -> Result<Vec<(String, GameChoice)>, Error> {
-    let mut choices = Vec::new();
-    for game in play::all().filter(|&game| is_ruled(spec, game)) {
-        choices.extend(GameChoice::all_of(game, spec)?);
-    }
-    let with_id =
-        |choice: GameChoice| (format!("fuzz.{}", choice.label().replace(':', ".")), choice);
-    Ok(choices
-        .into_iter()
-        .chain(own.cloned())
-        .map(with_id)
-        .collect())
-}
-
-/// The id, for `--only`, of the fuzz of an operation's `rule.inputs`.
-pub fn operation_id(op: &str) -> String {
-    format!("fuzz.op.{op}")
-}
-
 pub struct Runner<'a> {
     pub harness: &'a Harness<'a>,
-    pub plan: &'a CheckPlan<'a>,
+    pub options: &'a CheckOptions<'a>,
     pub programs: &'a Programs<'a>,
 }
 
@@ -94,13 +55,11 @@ impl<'a> Runner<'a> {
     /// The harness with only these of its programs.
     fn harness_with(&self, engine: bool, bot: bool) -> Harness<'a> {
         let mut harness = self.harness.clone();
-        harness.engine = harness.engine.filter(|_| engine);
-        harness.bot = harness.bot.filter(|_| bot);
-        for (flag, is_used) in [("--engine", engine), ("--bot", bot)] {
-            let place = harness.flags.iter().position(|word| word == flag);
-            if let Some(place) = place.filter(|_| !is_used) {
-                harness.flags.drain(place..place + 2);
-            }
+        if !engine {
+            (harness.engine, harness.rerun.engine) = (None, None);
+        }
+        if !bot {
+            (harness.bot, harness.rerun.bot) = (None, None);
         }
         harness
     }
@@ -132,7 +91,7 @@ impl<'a> Runner<'a> {
         );
         if let Some(reason) = self.hindrance(report) {
             Err(reason.to_owned())
-        } else if self.plan.tests_built_in(self.harness) || harness.tests_outsiders() {
+        } else if self.options.tests_built_in(self.harness) || harness.tests_outsiders() {
             Ok(harness)
         } else {
             Err(format!("{}{}", Run::UNPLAYED, choice.game.name()))
@@ -140,7 +99,7 @@ impl<'a> Runner<'a> {
     }
 
     pub fn fuzz(&self, id: String, choice: GameChoice, report: &mut Check) -> Result<(), Error> {
-        let hands = self.plan.hands.unwrap_or(choice.game.check_hands());
+        let hands = self.options.hands.unwrap_or(choice.game.check_hands());
         let harness = self.harness_for(&choice, self.harness.table(&choice)?.as_ref(), report);
         match harness.and_then(|harness| {
             if hands == 0 {
@@ -150,7 +109,7 @@ impl<'a> Runner<'a> {
             }
         }) {
             Ok(harness) => {
-                let plan = FuzzPlan::new(choice, self.plan.seed, hands);
+                let plan = FuzzPlan::new(choice, self.options.seed, hands);
                 let mut fuzz = fuzz::fuzz(&harness, &plan, &|_| ())?;
                 CodeCoverage::join(&mut report.code, fuzz.code.take());
                 report
@@ -169,7 +128,7 @@ impl<'a> Runner<'a> {
     }
 
     pub fn operations(&self, all: &Operations<'_>, report: &mut Check) -> Result<(), Error> {
-        let requests = self.plan.hands.unwrap_or(USUAL_REQUESTS);
+        let requests = self.options.hands.unwrap_or(USUAL_REQUESTS);
         for op in &all.names {
             let id = operation_id(op);
             let hindrance = self
@@ -185,19 +144,15 @@ impl<'a> Runner<'a> {
                     .push(Run::skipped(id, hindrance.unwrap_or_default()));
                 continue;
             };
-            let compared = one.fuzz(self.plan.seed, 0..requests, &|_| ())?;
-            if compared.operations.iter().all(|visited| visited.skipped) {
+            let compared = one.fuzz(self.options.seed, 0..requests, &|_| ())?;
+            if compared.domains.iter().all(|visited| visited.skipped) {
                 report
                     .runs
                     .push(Run::skipped(id, format!("`{op}` is not offered")));
                 continue;
             }
-            CodeCoverage::join(&mut report.code, compared.code);
-            let asked: u64 = compared
-                .operations
-                .iter()
-                .map(|visited| visited.inputs)
-                .sum();
+            CodeCoverage::join(&mut report.code, Some(all.coverage(&compared)));
+            let asked: u64 = compared.domains.iter().map(|visited| visited.inputs).sum();
             report.add_run(
                 id,
                 format!("{asked} drawn requests"),
@@ -234,7 +189,7 @@ impl<'a> Runner<'a> {
                 Err(ReplayError::Unreadable(error)) if pinned.is_collection => {
                     let cause = error.to_string();
                     let mut finding = Finding::new(self.harness, UNREADABLE, Party::Record, &cause);
-                    finding.reproduce = self.plan.rerun(self.harness, &pinned.id);
+                    finding.reproduce = self.options.rerun(self.harness, &pinned.id);
                     report.add_run(pinned.id.clone(), cause, (0, 0), vec![finding]);
                 }
                 Err(error) => return Err(Error::new(error.to_string())),
@@ -256,25 +211,20 @@ impl<'a> Runner<'a> {
     ) -> Result<(), ReplayError> {
         let Pinned { id, file, .. } = pinned;
         // An engine of another game is not asked to play a record of one that the documents rule.
-        let spec = self.harness.spec;
-        let named = entry
+        let project = self.harness.project;
+        let choice = match entry
             .game()
-            .and_then(play::named)
-            .filter(|_| spec.game.is_none());
-        let is_built_in = named.is_some_and(|game| play::is_subject_of(spec, game));
-        let choice = match is_built_in {
-            true => {
-                let alone = Harness {
-                    engine: None,
-                    reference: None,
-                    ..self.harness.clone()
-                };
-                choice_of(&alone, entry, file, None)?
-            }
+            .is_some_and(|game| project.role(game) >= Role::Tuned)
+        {
+            true => choice_of(&self.harness.without_engine(), entry, file, None)?,
             false => choice_of(self.harness, entry, file, own)?,
         };
         let record = entry.record(file, &*choice.game)?;
-        let table = choice.table(self.harness.spec, self.harness.values, self.harness.values)?;
+        let table = choice.table(
+            self.harness.project,
+            self.harness.values,
+            self.harness.values,
+        )?;
         let harness = self
             .harness_for(&choice, table.as_ref(), report)
             .and_then(|harness| match harness.engine {
@@ -293,12 +243,12 @@ impl<'a> Runner<'a> {
                 return Ok(());
             }
         };
-        let options = ReplayOptions {
+        let reading = ReplayOptions {
             file,
             viewer: None,
             strict: true,
         };
-        let mut replay = replay_entry(&harness, entry, Some(&choice), options)?;
+        let mut replay = replay_entry(&harness, entry, Some(&choice), reading)?;
         entry.warnings = replay.warnings;
         // A pinned record must hold under any rules.
         entry
@@ -312,7 +262,7 @@ impl<'a> Runner<'a> {
                 finding.cause = format!("{file}: {}", finding.cause);
             }
             if !std::path::Path::new(file).exists() {
-                finding.reproduce = self.plan.rerun(&harness, id);
+                finding.reproduce = self.options.rerun(&harness, id);
             }
         }
         let played = (1, replay.frames.len() as u64);
@@ -327,7 +277,7 @@ impl<'a> Runner<'a> {
 
     /// Names the tests and fixtures that nothing runs, unless `--only` asks for something else.
     pub fn name_unrun(&self, fixtures: &Fixtures, runs_own: bool, report: &mut Check) {
-        let only = self.plan.only;
+        let only = self.options.only;
         let mut unrun = Vec::new();
         if only.is_empty() {
             unrun.clone_from(&self.harness.spec.unrun);
@@ -351,7 +301,7 @@ impl<'a> Runner<'a> {
         own.fingerprint() != self.harness.values.fingerprint()
             && !holds(table)
             && choice
-                .table(self.harness.spec, &own, &own)
+                .table(self.harness.project, &own, &own)
                 .is_ok_and(|table| holds(table.as_ref()))
     }
 }

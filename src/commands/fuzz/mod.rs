@@ -20,7 +20,7 @@ use crate::finding::verdict::look_again;
 use crate::finding::{Breakdown, Examiner, Finding, diagnose};
 use crate::play::walk::{Case, GameRunner};
 use crate::play::{Breach, Counts, GeneralCheck, Party, Purpose, Sampling, Stop, Table};
-use crate::project::harness::Harness;
+use crate::project::Harness;
 
 pub fn fuzz(harness: &Harness<'_>, plan: &FuzzPlan, progress: Progress<'_>) -> Result<Fuzz, Error> {
     let table = harness.table(&plan.choice)?;

@@ -6,8 +6,7 @@ use crate::base::Seed;
 use crate::base::jobs::Shard;
 use crate::finding::Finding;
 use crate::play::{Origin, Purpose, Seating};
-use crate::project::choice::GameChoice;
-use crate::project::harness::Harness;
+use crate::project::{GameChoice, Harness};
 
 /// The most games that a job takes at once.
 const LARGEST_BATCH: u64 = 256;
@@ -71,7 +70,7 @@ impl FuzzPlan {
         let bots =
             (!self.bots.is_empty()).then(|| ["--bots".to_owned(), self.bot_names().join(",")]);
         let words = words.iter().map(|&word| word.to_owned());
-        let words = words.chain(self.choice.flags(harness.spec));
+        let words = words.chain(self.choice.flags(harness.project));
         harness.command(words.chain(bots.into_iter().flatten()))
     }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::jobs::Shard;
 use crate::base::{Seed, interrupt};
 use crate::code::CodeCoverage;
-use crate::commands::inputs::Compared;
+use crate::commands::comparison::Compared;
 use crate::finding::known::Known;
 use crate::finding::{Finding, TestStatus, Visited};
 use crate::play::GeneralCheck;
@@ -88,12 +88,12 @@ impl Fuzz {
     }
 
     /// Adds what the drawn requests of the documents' operations showed.
-    pub fn add_operations(&mut self, compared: Compared) {
+    pub fn add_operations(&mut self, compared: Compared, code: CodeCoverage) {
         self.engine = self.engine.take().or(compared.engine);
-        self.operations = compared.operations;
+        self.operations = compared.domains;
         self.complete &= !compared.is_cut_short;
         self.interrupted |= compared.is_cut_short && interrupt::requested();
-        CodeCoverage::join(&mut self.code, compared.code);
+        CodeCoverage::join(&mut self.code, Some(code));
         for found in compared.failures {
             match self
                 .failures

@@ -12,6 +12,7 @@ use serde_json::json;
 
 use crate::base::error::Error;
 use crate::base::text;
+use crate::spec::Defaults;
 pub use rules::is_document;
 use rules::{Rules, STARTER};
 
@@ -88,9 +89,14 @@ impl StarterFile {
 }
 
 /// Writes each file that `folder` lacks. `from` is an example's name, or the maker's rulebook.
-pub fn write(folder: &Path, runtime: &Runtime, from: Option<&Path>) -> Result<Starter, Error> {
+pub fn write(
+    folder: &Path,
+    runtime: &Runtime,
+    from: Option<&Path>,
+    defaults: &'static Defaults,
+) -> Result<Starter, Error> {
     const RULES: &str = "the rules, with their code and examples";
-    let rules = Rules::choose(folder, from)?;
+    let rules = Rules::choose(folder, from, defaults)?;
     let has_adapter = folder.join(runtime.adapter).symlink_metadata().is_ok();
     let mut project = Project {
         folder,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::error::Error;
 use crate::base::text::{self, fold};
-use crate::spec::{DataFile, Spec};
+use crate::spec::{DataFile, Defaults, Spec};
 
 pub const STARTER: &str = include_str!("templates/rules.md");
 
@@ -60,15 +60,21 @@ pub struct OwnRules {
 
 impl Rules {
     /// `from` is an example's name or a path. Without it, `folder` is searched.
-    pub fn choose(folder: &Path, from: Option<&Path>) -> Result<Self, Error> {
+    pub fn choose(
+        folder: &Path,
+        from: Option<&Path>,
+        defaults: &'static Defaults,
+    ) -> Result<Self, Error> {
         let Some(from) = from else {
-            return Self::find(folder);
+            return Self::find(folder, defaults);
         };
         let name = from.to_string_lossy();
         let is_named = |example: &&Example| example.name == fold(&name).replace('\'', "");
         match EXAMPLES.iter().find(is_named) {
             Some(example) => Self::of_example(folder, example),
-            None if from.exists() => OwnRules::read(folder, from).map(Box::new).map(Self::Own),
+            None if from.exists() => OwnRules::read(folder, from, defaults)
+                .map(Box::new)
+                .map(Self::Own),
             None => Err(Error::new(format!(
                 "`{name}` is neither a file nor an example: the examples are {}",
                 EXAMPLES.map(|example| example.name).join(", ")
@@ -88,12 +94,12 @@ impl Rules {
         }
     }
 
-    fn find(folder: &Path) -> Result<Self, Error> {
+    fn find(folder: &Path, defaults: &'static Defaults) -> Result<Self, Error> {
         if holds(&folder.join("spec/rules.md"), STARTER) {
             return Ok(Self::Starter);
         }
         if !game_documents(folder).is_empty() {
-            return OwnRules::read(folder, &folder.join("spec"))
+            return OwnRules::read(folder, &folder.join("spec"), defaults)
                 .map(Box::new)
                 .map(Self::Own);
         }
@@ -101,7 +107,7 @@ impl Rules {
         let documents = documents.concat();
         let tagged = documents.iter().find(|document| is_tagged(document));
         match tagged.or_else(|| documents.iter().find(|one| has_rulebook_name(one))) {
-            Some(document) => OwnRules::read(folder, document)
+            Some(document) => OwnRules::read(folder, document, defaults)
                 .map(Box::new)
                 .map(Self::Own),
             None => Ok(Self::Starter),
@@ -110,7 +116,7 @@ impl Rules {
 }
 
 impl OwnRules {
-    fn read(folder: &Path, path: &Path) -> Result<Self, Error> {
+    fn read(folder: &Path, path: &Path, defaults: &'static Defaults) -> Result<Self, Error> {
         let documents = match path.is_dir() {
             true => documents_under(path, MAX_DEPTH),
             false => vec![path.to_owned()],
@@ -121,7 +127,7 @@ impl OwnRules {
             .filter(is_the_game)
             .any(|one| is_tagged(one))
         {
-            true => Some(Spec::load(Some(path))?),
+            true => Some(Spec::load(Some(path), defaults)?),
             false => None,
         };
         let (whole, root) = (path.canonicalize()?, folder.canonicalize());
@@ -189,6 +195,6 @@ fn is_tagged(document: &Path) -> bool {
     let file = "rules.md".to_owned();
     let path = file.clone();
     may_have_tag
-        && !Spec::from_files(vec![DataFile { path, file, text }])
+        && !Spec::from_files(vec![DataFile { path, file, text }], Defaults::none())
             .is_ok_and(|spec| spec.decisions.is_empty())
 }

@@ -6,12 +6,13 @@ use std::sync::{Arc, Mutex, OnceLock};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::{Fate, Plant};
 use crate::base::error::Error;
-use crate::code::{Change, CodeError, Machine, RuleCode, RuleKind};
-use crate::finding::contrast::{Contrast, Pair, Positions, Questions, Search, Version};
-use crate::project::choice::GameChoice;
-use crate::project::harness::Harness;
-use crate::project::own_tests::FailedTest;
+use crate::code::{Change, CodeError, RuleCode, RuleKind};
+use crate::commands::decision_tests::FailedTest;
+use crate::finding::contrast::{Contrast, Pair, Positions, Questions, Search};
+use crate::finding::{Oracle, Version};
+use crate::project::{GameChoice, Harness};
 use crate::spec::variations::alternatives;
 use crate::spec::{Decision, Example, Values};
 
@@ -36,13 +37,8 @@ pub enum Survival {
     NotSearched,
 }
 
-pub enum Fate {
-    Killed(FailedTest),
-    Survives(Box<Survival>),
-}
-
 /// What the jobs share.
-pub struct Mutator<'a> {
+pub struct CodeMutator<'a> {
     harness: &'a Harness<'a>,
     code: RuleCode,
     /// The document alone, or else an engine, if either plays whole games.
@@ -58,12 +54,12 @@ pub struct Mutator<'a> {
 type Gathered = OnceLock<Result<Arc<Questions>, String>>;
 
 /// What one job has to itself.
-pub struct Machines {
-    sound: Machine,
-    mutated: Machine,
+pub struct Machines<'a> {
+    sound: Version<'a>,
+    mutated: Version<'a>,
 }
 
-impl<'a> Mutator<'a> {
+impl<'a> CodeMutator<'a> {
     /// None if the documents have no code.
     pub fn new(
         harness: &'a Harness<'a>,
@@ -85,35 +81,26 @@ impl<'a> Mutator<'a> {
         }))
     }
 
-    pub fn machines(&self) -> Result<Machines, CodeError> {
+    pub fn machines(&self) -> Result<Machines<'a>, CodeError> {
         Ok(Machines {
-            sound: self.code.machine()?,
-            mutated: self.code.machine()?,
+            sound: Version::new(self.harness.spec, &self.code)?,
+            mutated: Version::new(self.harness.spec, &self.code)?,
         })
     }
 
     /// Whether the only positions to search are those of the examples.
     pub fn lacks_games(&self, machines: &Machines) -> bool {
-        self.game.is_none() && machines.sound.judges_games()
+        self.game.is_none() && machines.sound.machine.judges_games()
     }
 
-    pub fn changes(&self, decision: &Decision) -> Vec<Change> {
-        let (script, id) = (&self.code.script, &decision.id);
-        let current = self.harness.values.get(id);
-        let current = current.filter(|_| script.valued().contains(id));
-        let others = current.map_or(Vec::new(), |current| alternatives(decision, current));
-        let others = others.into_iter().map(|value| Change::Value {
-            decision: id.clone(),
-            value,
-        });
-        let mutants = script.mutants().iter().cloned().enumerate();
-        let mutants = mutants.map(|(index, mutant)| Change::Code { index, mutant });
-        let mutants = mutants.filter(|change| change.decision() == Some(id));
-        others.chain(mutants).collect()
-    }
-
-    pub fn can_start(&self, machines: &Machines, change: &Change) -> bool {
-        mutated(&machines.mutated, self.harness.values, change).is_ok()
+    /// A decision's mutants, each with whether the code starts under it.
+    pub(super) fn plants(&self, machines: &Machines, decision: &Decision) -> Vec<(Plant, bool)> {
+        let changes = machines.mutated.changes().into_iter();
+        let changes = changes.filter(|change| change.decision() == Some(&decision.id));
+        let tried = changes.map(|change| (machines.mutated.under(&change).is_some(), change));
+        tried
+            .map(|(starts, change)| (Plant::Change(change), starts))
+            .collect()
     }
 
     /// The first example that the code fails as it stands.
@@ -122,17 +109,20 @@ impl<'a> Mutator<'a> {
         machines: &Machines,
         decision: &Decision,
     ) -> Result<Option<FailedTest>, CodeError> {
-        let sound = Version::load(&machines.sound, self.harness.values, None)?;
         for example in decision.examples_under(self.harness.values) {
             let place = (decision.file.as_str(), example.line);
-            if sound.passes(&example.ask, &example.expect, place)? == Some(false) {
+            if machines
+                .sound
+                .passes(&example.ask, &example.expect, place)?
+                == Some(false)
+            {
                 return Ok(Some(FailedTest::of(decision, example)));
             }
         }
         Ok(None)
     }
 
-    pub fn attempt(
+    pub(super) fn attempt(
         &self,
         machines: &Machines,
         decision: &Decision,
@@ -144,7 +134,7 @@ impl<'a> Mutator<'a> {
             }
         }
         let survival = self.search(machines, decision, change)?;
-        Ok(Fate::Survives(Box::new(survival)))
+        Ok(Fate::Survives(Some(Box::new(survival))))
     }
 
     /// Each example under the values of this run, if it is in force, and under those that it was
@@ -181,8 +171,8 @@ impl<'a> Mutator<'a> {
             version.and_then(|version| version.passes(ask, expect, ("", 0))) == Ok(Some(true))
         };
         self.applies(change, values)
-            && !holds(mutated(&machines.mutated, values, change))
-            && holds(Version::load(&machines.sound, values, None))
+            && !holds(machines.mutated.with(values, Some(change)))
+            && holds(machines.sound.with(values, None))
     }
 
     /// Another value is a mutant of the value in force, and of no third one.
@@ -210,10 +200,10 @@ impl<'a> Mutator<'a> {
                 // A fault under values that this run does not play is for their own run to find.
                 Err(_) => continue,
             };
-            let Ok(second) = mutated(&machines.mutated, &values, change) else {
+            let Ok(second) = machines.mutated.with(&values, Some(change)) else {
                 continue;
             };
-            let first = Version::load(&machines.sound, &values, None)?;
+            let first = machines.sound.with(&values, None)?;
             searched += questions.count();
             let found = Pair { first, second }.search(&questions);
             match found {
@@ -261,7 +251,7 @@ impl<'a> Mutator<'a> {
         drop(known);
         let gather = || -> Result<_, Error> {
             let positions = self.positions(values)?;
-            let sound = Version::load(&machines.sound, values, None)?;
+            let sound = machines.sound.with(values, None)?;
             Ok(Arc::new(Questions::new(
                 &sound,
                 self.harness.spec,
@@ -277,7 +267,7 @@ impl<'a> Mutator<'a> {
         let spec = self.harness.spec;
         let played = |mut positions: Positions, values: &Values| -> Result<_, Error> {
             if let Some(choice) = &self.game {
-                let table = choice.table(spec, values, values)?;
+                let table = choice.table(self.harness.project, values, values)?;
                 positions.add_games(table.as_ref(), 0..self.games, self.games)?;
             }
             Ok(positions)
@@ -318,18 +308,5 @@ impl<'a> Mutator<'a> {
             }
         }
         Some(contrast.example(&when, &expect))
-    }
-}
-
-fn mutated<'m>(
-    machine: &'m Machine,
-    values: &Values,
-    change: &Change,
-) -> Result<Version<'m>, CodeError> {
-    match change {
-        Change::Value { decision, value } => {
-            Version::load(machine, &values.with_value(decision, value.clone()), None)
-        }
-        Change::Code { index, .. } => Version::load(machine, values, Some(*index)),
     }
 }

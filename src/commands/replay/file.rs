@@ -6,8 +6,7 @@ use crate::base::interrupt;
 use crate::finding::{Finding, Party};
 use crate::play::Record;
 use crate::play::records::{self, Entry, Warnings};
-use crate::project::choice::{GameChoice, USUAL_GAME};
-use crate::project::harness::Harness;
+use crate::project::{GameChoice, Harness};
 use crate::spec::SpecError;
 
 /// Records are kept move by move until they have this many positions together.
@@ -82,7 +81,8 @@ pub fn replay_file(
     mut each: impl FnMut(Result<&Replay, &SpecError>) -> Result<(), Error>,
 ) -> Result<Replays, Error> {
     let mut replays = Replays::default();
-    let mut entries = records::entries(options.file, text).peekable();
+    let mut entries =
+        records::entries(options.file, text, &harness.project.built_ins.games).peekable();
     let mut is_collection = false;
     while let Some(mut entry) = entries.next().filter(|_| !interrupt::requested()) {
         is_collection |= entries.peek().is_some();
@@ -123,7 +123,7 @@ pub fn choice_of(
         return Ok(choice.clone());
     }
     let find = |written: Option<&str>| {
-        let choice = harness.game(written, USUAL_GAME);
+        let choice = harness.game(written);
         choice.map_err(|error| SpecError::new(file, entry.line, error.to_string()))
     };
     let choice = find(game)?;
@@ -149,7 +149,7 @@ pub fn replay_entry(
     };
     let choice = choice_of(harness, entry, file, named)?;
     let record = entry.record(file, &*choice.game)?;
-    entry.check_keys(choice.game.has_notation().then(|| choice.game.name()));
+    entry.check_keys(&*choice.game);
     let replayed = match replay_record(harness, &choice, &record, options) {
         Err(ReplayError::Unreadable(refusal)) => match without_engine(harness, &choice, &record) {
             Some((alone, choice)) if !options.strict => {
@@ -196,8 +196,7 @@ fn without_engine<'a>(
     {
         return None;
     }
-    let mut alone = harness.clone();
-    (alone.engine, alone.reference) = (None, None);
+    let alone = harness.without_engine();
     let choice = alone.own_game(Some(choice.game.name()), None).ok()??;
     Some((alone, choice))
 }

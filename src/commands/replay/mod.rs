@@ -16,8 +16,7 @@ use crate::play::walk::{Case, Frame, GameRunner, Transcript, Walk};
 use crate::play::{
     Breach, Counts, Game, Origin, Party, Phrase, Picture, Purpose, Record, Stop, Table,
 };
-use crate::project::choice::GameChoice;
-use crate::project::harness::Harness;
+use crate::project::{GameChoice, Harness};
 use crate::spec::SpecError;
 
 /// How the warning about a record's fingerprint starts.
@@ -165,7 +164,10 @@ fn replay_record(
     })?;
     let picture = replay.frames.last().filter(|frame| frame.broken);
     let picture = picture.map(|frame| frame.picture.clone());
-    let flags = record.game.is_empty().then(|| choice.flags(harness.spec));
+    let flags = record
+        .game
+        .is_empty()
+        .then(|| choice.flags(harness.project));
     let words = ["replay", options.file].map(str::to_owned).into_iter();
     let reproduce = harness.command(words.chain(flags.into_iter().flatten()));
     replay

@@ -2,29 +2,13 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Contrast, Version};
-use crate::adapter::compare::{Match, judge};
-use crate::adapter::op_of;
-use crate::code::CodeError;
+use super::Contrast;
 use crate::spec::Node;
 
 /// A longer `expect` is cut down to one field.
 const MOST_EXPECT_CHARS: usize = 120;
 
 const MARK: &str = "derived from the code";
-
-impl Version<'_> {
-    /// Whether the reply is as an example expects. None if no rule answers it.
-    pub fn passes(
-        &self,
-        ask: &Value,
-        expect: &Value,
-        place: (&str, usize),
-    ) -> Result<Option<bool>, CodeError> {
-        let reply = self.run(|machine| machine.reply(ask, expect, place))?;
-        Ok(reply.map(|reply| matches!(judge(op_of(ask), None, expect, &reply), Match::Exact)))
-    }
-}
 
 impl Contrast {
     /// What an example might expect, the plainest first. Not each is sure to tell the two apart.

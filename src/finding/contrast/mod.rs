@@ -14,11 +14,10 @@ pub use self::questions::{Questions, requests};
 use serde_json::{Map, Value, json};
 
 use self::questions::Subject;
+use super::version::{Version, is_refusal};
 use crate::adapter::compare::agrees;
 use crate::adapter::op_of;
 use crate::base::interrupt;
-use crate::code::{CodeError, Machine};
-use crate::spec::Values;
 use crate::spec::pattern::equal;
 
 /// So many differences are shrunk, and the smallest result is kept.
@@ -26,61 +25,6 @@ const ENOUGH_FOUND: usize = 4;
 
 /// Stands for the reply of code that throws, or never ends.
 const FAILS: &str = "the code fails";
-
-/// A machine under some values, with one mutant or none.
-pub struct Version<'a> {
-    machine: &'a Machine,
-    values: Values,
-    mutant: Option<usize>,
-}
-
-impl<'a> Version<'a> {
-    /// The machine plays this version until it is given another.
-    pub fn load(
-        machine: &'a Machine,
-        values: &Values,
-        mutant: Option<usize>,
-    ) -> Result<Self, CodeError> {
-        machine.set_seed(None);
-        machine.set_strict(false);
-        machine.switch(values, mutant)?;
-        Ok(Self {
-            machine,
-            values: values.clone(),
-            mutant,
-        })
-    }
-
-    /// A machine must be loaded anew after an error.
-    pub fn run<T>(
-        &self,
-        work: impl FnOnce(&Machine) -> Result<T, CodeError>,
-    ) -> Result<T, CodeError> {
-        work(self.machine).inspect_err(|_| drop(self.machine.switch(&self.values, self.mutant)))
-    }
-
-    /// Whether an engine's reply is right. It may have more fields, and word a refusal as it likes.
-    pub fn accepts(&self, request: &Value, actual: &Value) -> bool {
-        self.reply(request, "").is_ok_and(|expected| {
-            let aligned = self.machine.script().aligned(&expected, actual.clone());
-            (is_refusal(&expected) && is_refusal(actual))
-                || agrees(op_of(request), &expected, &aligned)
-        })
-    }
-
-    /// The reply to an example's `ask`. For `game.try`, `part` is the field that is wanted.
-    fn reply(&self, ask: &Value, part: &str) -> Result<Value, String> {
-        let wanted = match part {
-            "" => json!({}),
-            part => json!({ part: null }),
-        };
-        match self.run(|machine| machine.reply(ask, &wanted, ("", 0))) {
-            Ok(Some(reply)) => Ok(reply),
-            Ok(None) => Err("no rule answers this".to_owned()),
-            Err(error) => Err(error.at().cause.clone()),
-        }
-    }
-}
 
 /// A request, and the parts of the two replies that differ.
 #[derive(Clone, Debug)]
@@ -173,10 +117,6 @@ impl Pair<'_> {
             part,
         })
     }
-}
-
-fn is_refusal(reply: &Value) -> bool {
-    !matches!(reply["error"], Value::Null | Value::Bool(false))
 }
 
 /// Both values without the fields that they share. A field that one lacks is null there.

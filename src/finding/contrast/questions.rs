@@ -60,7 +60,7 @@ impl Questions {
         positions: &Positions,
         games: u64,
     ) -> Result<Self, CodeError> {
-        let machine = version.machine;
+        let machine = &version.machine;
         let mut asked = Vec::new();
         if machine.has(RuleKind::Start) {
             let seeds = [None].into_iter().chain((0..RANDOM_DEALS).map(Some));

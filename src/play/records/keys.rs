@@ -6,49 +6,22 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::{Map, Value};
 
 use crate::base::text::nearest;
+use crate::play::Game;
 
 const COMMON: [&str; 8] = [
     "format", "game", "variant", "title", "seed", "moves", "result", "rules",
 ];
-const OF_OWN_GAME: [&str; 3] = ["state", "position", "attempts"];
 const OF_MOVE: [&str; 5] = ["seat", "move", "legal", "reason", "ruled_out"];
 /// What a report adds to the record that it prints.
 const OF_REPORT: [&str; 4] = ["passed", "command", "version", "failures"];
 /// Names such as `final_result` and `legalMoves` mean these too.
 const CLAIMS: [&str; 2] = ["result", "legal"];
 
-/// The keys that give a built-in game's first position.
-fn of_setup(game: &str) -> &'static [&'static str] {
-    match game {
-        "cuatrola" => &[
-            "hand",
-            "dealer",
-            "trump",
-            "trump_card",
-            "target",
-            "score",
-            "hands",
-        ],
-        "checkers" => &["fen", "quiet", "tags"],
-        "escoba" => &[
-            "players",
-            "dealer",
-            "hands",
-            "table",
-            "stock",
-            "score",
-            "hands_played",
-        ],
-        "shedding" => &["players", "hands", "top", "stock", "reshuffles"],
-        _ => &[],
-    }
-}
-
-pub fn slips(fields: &Map<String, Value>, built_in: Option<&str>) -> Vec<String> {
-    let setup = built_in.map_or(&OF_OWN_GAME[..], of_setup);
+pub fn slips(fields: &Map<String, Value>, game: &dyn Game) -> Vec<String> {
+    let setup = game.setup_keys();
     let mut warnings: Vec<_> = near_misses(fields, &[&COMMON, setup].concat()).collect();
-    if built_in.is_none() {
-        warnings.extend(unread(fields, &warnings));
+    if !game.has_notation() {
+        warnings.extend(unread(fields, setup, &warnings));
     }
     let moves = fields.get("moves").and_then(Value::as_array);
     // An object with no `move` is a maker's bare move, and its keys are the maker's.
@@ -67,12 +40,8 @@ pub fn slips(fields: &Map<String, Value>, built_in: Option<&str>) -> Vec<String>
 }
 
 /// What a maker's record gives that nothing reads, besides the slips that were found.
-fn unread(fields: &Map<String, Value>, slips: &[String]) -> Vec<String> {
-    let is_known = |key: &str| {
-        [&COMMON[..], &OF_OWN_GAME, &OF_REPORT]
-            .concat()
-            .contains(&key)
-    };
+fn unread(fields: &Map<String, Value>, setup: &[&str], slips: &[String]) -> Vec<String> {
+    let is_known = |key: &str| [&COMMON[..], setup, &OF_REPORT].concat().contains(&key);
     let is_slip = |key: &str| {
         slips
             .iter()

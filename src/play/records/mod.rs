@@ -13,7 +13,9 @@ mod warnings;
 pub use json::JsonRecord;
 pub use warnings::{UNCHECKED_RESULT, Warnings};
 
-use crate::play::{self, Game, Record};
+use std::sync::Arc;
+
+use crate::play::{Game, Record};
 use crate::spec::SpecError;
 
 /// Stands in for a decision when one record among several cannot be read.
@@ -36,10 +38,14 @@ pub enum Content {
 }
 
 /// The entries of a file: one record, a list of them, one on each line, a match's `records`, or
-/// a game's own notation. A file with none gives one error.
-pub fn entries<'a>(file: &'a str, text: &'a str) -> impl Iterator<Item = Entry> + 'a {
+/// the notation of one of `games`. A file with none gives one error.
+pub fn entries<'a>(
+    file: &'a str,
+    text: &'a str,
+    games: &[Arc<dyn Game>],
+) -> impl Iterator<Item = Entry> + use<'a> {
     let found: Box<dyn Iterator<Item = Entry>> =
-        match play::all().find_map(|game| game.import(file, text)) {
+        match games.iter().find_map(|game| game.import(file, text)) {
             Some(imported) => Box::new(imported.map(|game| Entry {
                 line: game.line,
                 content: game.record.map(Box::new).map(Content::Imported),
@@ -59,12 +65,6 @@ pub fn entries<'a>(file: &'a str, text: &'a str) -> impl Iterator<Item = Entry> 
         Entry::unreadable(SpecError::new(file, 0, cause))
     });
     found.chain(none)
-}
-
-/// The game in whose own notation a file is written.
-pub fn notation_of(file: &str, text: &str) -> Option<&'static str> {
-    let game = play::all().find(|game| game.import(file, text).is_some());
-    game.map(|game| game.name())
 }
 
 impl Entry {
@@ -99,8 +99,8 @@ impl Entry {
         }
     }
 
-    /// As a record of a built-in game, in which letter case and padding mean nothing.
-    pub fn built_in(&self, file: &str) -> Result<Record, SpecError> {
+    /// As a record of a game with a notation, in which letter case and padding mean nothing.
+    pub fn tidied(&self, file: &str) -> Result<Record, SpecError> {
         match self.content.as_ref().map_err(SpecError::clone)? {
             Content::Imported(record) => Ok(Record::clone(record)),
             Content::Json(json) => json
@@ -109,10 +109,10 @@ impl Entry {
         }
     }
 
-    /// Warns of the keys that are nearly those of this built-in game, or with none, of a maker's.
-    pub fn check_keys(&mut self, built_in: Option<&str>) {
+    /// Warns of the keys that are nearly those of this game's records.
+    pub fn check_keys(&mut self, game: &dyn Game) {
         if let Ok(Content::Json(json)) = &self.content {
-            self.warnings.extend(keys::slips(&json.fields, built_in));
+            self.warnings.extend(keys::slips(&json.fields, game));
         }
     }
 
@@ -120,7 +120,7 @@ impl Entry {
     /// as written.
     pub fn record(&self, file: &str, game: &dyn Game) -> Result<Record, SpecError> {
         let record = match self.content.as_ref().map_err(SpecError::clone)? {
-            _ if game.has_notation() => return self.built_in(file),
+            _ if game.has_notation() => return self.tidied(file),
             Content::Json(json) => json.exact(),
             Content::Imported(record) => Err(format!(
                 "this is a game of {}, which the engine does not play",

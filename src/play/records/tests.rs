@@ -5,15 +5,18 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use super::*;
+use crate::play::own::DocumentGame;
+use crate::play::{Game, Setting, Table};
+use crate::spec::SpecError;
 
 const FILE: &str = "hands.json";
 
 /// For each entry, its line and then its first move or `!`. `<A>` and `<B>` stand for two records.
 fn summary(text: &str) -> String {
     let text = text
-        .replace("<A>", r#"{"game": "checkers", "moves": ["a"]}"#)
-        .replace("<B>", r#"{"game": "checkers", "moves": ["b"]}"#);
-    let entries = entries(FILE, &text).map(|entry| match entry.built_in(FILE) {
+        .replace("<A>", r#"{"game": "go", "moves": ["a"]}"#)
+        .replace("<B>", r#"{"game": "go", "moves": ["b"]}"#);
+    let entries = entries(FILE, &text, &[]).map(|entry| match entry.tidied(FILE) {
         Ok(record) => format!(
             "{}{}",
             entry.line,
@@ -28,7 +31,7 @@ fn summary(text: &str) -> String {
 }
 
 fn only(text: &str) -> Entry {
-    let mut all: Vec<_> = entries(FILE, text).collect();
+    let mut all: Vec<_> = entries(FILE, text, &[]).collect();
     assert_eq!(all.len(), 1);
     all.remove(0)
 }
@@ -64,20 +67,20 @@ fn a_record_is_found_whatever_stands_around_it() {
 #[test]
 fn what_cannot_be_read_is_an_entry_and_costs_no_other() {
     for broken in [
-        r#"{"game": "checkers", "moves": ["#,
-        r#"{"game": "checkers", "moves": ["c"#,
-        r#"{"game": "checkers", "moves": 3}"#,
-        r#"{"game": "checkers", "moves": [7]}"#,
+        r#"{"game": "go", "moves": ["#,
+        r#"{"game": "go", "moves": ["c"#,
+        r#"{"game": "go", "moves": 3}"#,
+        r#"{"game": "go", "moves": [7]}"#,
         r#"{"format": 2, "moves": ["c"]}"#,
         r#"{"moves": ["c"], "records": []}"#,
-        r#"{game: "checkers"}"#,
+        r#"{game: "go"}"#,
         "{}",
         r#"app |   "moves": [{"move": "c"},"#,
-        r#"INFO {"game": "checkers", "hands": [["#,
-        r#"INFO {"game": "checkers", "movs": ["c"]}"#,
+        r#"INFO {"game": "go", "hands": [["#,
+        r#"INFO {"game": "go", "movs": ["c"]}"#,
         r#"INFO {"hand": {"moves": ["c"]}}"#,
-        r#"INFO {'game': 'checkers', 'moves': ['c']}"#,
-        r#"INFO { game: 'checkers', moves: [{"move": "c"}] }"#,
+        r#"INFO {'game': 'go', 'moves': ['c']}"#,
+        r#"INFO { game: 'go', moves: [{"move": "c"}] }"#,
         r#"msg="{\"moves\": [\"c\"]}""#,
     ] {
         let text = format!("<A>\n{broken}\n<B>\n<A>");
@@ -104,9 +107,9 @@ fn a_makers_record_is_handed_over_as_it_was_written() {
 }
 
 #[test]
-fn a_built_in_record_is_tidied_and_each_move_has_its_line() {
+fn a_record_in_a_notation_is_tidied_and_each_move_has_its_line() {
     let text = "{\"Dealer\": 3.00, \"title\": \"move\", \"moves\": [\n\" 1o \",\n{\"seat\": 1,\n\"move\": \"3o\"}]}";
-    let record = only(text).built_in(FILE).unwrap();
+    let record = only(text).tidied(FILE).unwrap();
     assert_eq!(record.setup["dealer"], json!(3));
     let moves = record
         .moves
@@ -118,31 +121,71 @@ fn a_built_in_record_is_tidied_and_each_move_has_its_line() {
     );
 }
 
+/// A game with a notation, whose records start with these keys.
+struct Notated(&'static [&'static str]);
+
+impl Game for Notated {
+    fn name(&self) -> &str {
+        "go"
+    }
+
+    fn bots(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
+    fn setup_keys(&self) -> &'static [&'static str] {
+        self.0
+    }
+
+    fn table(&self, _: &Setting<'_>) -> Result<Box<dyn Table>, SpecError> {
+        Err(SpecError::new(FILE, 0, "it is never played"))
+    }
+}
+
 #[test]
 fn a_key_that_is_nearly_known_is_warned_of() {
-    let warnings = |game, fields: &str| {
+    let warnings = |game: &dyn Game, fields: &str| {
         let mut entry = only(&format!("{{\"moves\": [], {fields}}}"));
         entry.check_keys(game);
         entry.warnings.join("\n")
     };
+    let maker = DocumentGame {
+        name: "own".into(),
+        has_outside_bot: false,
+    };
     for (game, fields, meant) in [
-        (Some("cuatrola"), r#""results": {}"#, "`result`"),
-        (Some("cuatrola"), r#""finalResult": {}"#, "`result`"),
-        (Some("cuatrola"), r#""trumpCard": "1o""#, "`trump_card`"),
-        (Some("escoba"), r#""hand": []"#, "`hands`"),
-        (Some("checkers"), r#""fens": """#, "`fen`"),
-        (None, r#""attempt": []"#, "`attempts`"),
         (
-            None,
+            &Notated(&["hand", "hands", "trump_card"]) as &dyn Game,
+            r#""results": {}"#,
+            "`result`",
+        ),
+        (
+            &Notated(&["hand", "hands", "trump_card"]),
+            r#""finalResult": {}"#,
+            "`result`",
+        ),
+        (
+            &Notated(&["hand", "hands", "trump_card"]),
+            r#""trumpCard": "1o""#,
+            "`trump_card`",
+        ),
+        (&Notated(&["hands"]), r#""hand": []"#, "`hands`"),
+        (&Notated(&["fen"]), r#""fens": """#, "`fen`"),
+        (&maker, r#""attempt": []"#, "`attempts`"),
+        (
+            &maker,
             r#""Moves": [{"move": 1, "legal_moves": []}]"#,
             "`legal`",
         ),
-        (None, r#""result": 1, "Result": 2"#, "given twice"),
+        (&maker, r#""result": 1, "Result": 2"#, "given twice"),
     ] {
         assert!(warnings(game, fields).contains(meant), "{fields}");
     }
     let harmless = r#""hand": 1, "table_id": 7, "passed": true, "result": {}, "results": 2"#;
-    assert_eq!(warnings(Some("cuatrola"), harmless), "");
+    assert_eq!(
+        warnings(&Notated(&["hand", "hands", "trump_card"]), harmless),
+        ""
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::{VALUE_WIDTH, standing, witness};
 use crate::base::text::abridged;
 use crate::commands::audit::{Aspect, Backing, Breakage, Change, Comparison};
-use crate::project::own_tests::Kind;
+use crate::commands::decision_tests::Kind;
 use crate::report::{Case, Outline, Status, Table, plural};
 use crate::spec::show;
 

@@ -7,7 +7,7 @@ mod impact;
 use super::{Case, Outline, Report, Status, Table, plural};
 use crate::base::text::abridged;
 use crate::commands::audit::{Audit, Backing, Ruling, SourceProblem, Standing, Witness};
-use crate::report::language::Language;
+use crate::play::language::Language;
 use crate::spec::show;
 
 /// The longest value that a table shows whole.

@@ -9,7 +9,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sha2::{Digest, Sha256};
 
 use super::{Block, Case, Outline, Sheet, Status, Table, clean_lines, one_line};
-use crate::report::language::Language;
+use crate::play::language::Language;
 use crate::spec::{Spec, Values};
 
 pub fn render(sheet: &Sheet, spec: &Spec, values: &Values) -> String {
@@ -45,7 +45,7 @@ pub fn render(sheet: &Sheet, spec: &Spec, values: &Values) -> String {
     );
     let whole = html! {
         (DOCTYPE)
-        html lang=(sheet.language.code()) {
+        html lang=(sheet.language.locale.code()) {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";

@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 
 use super::{badge, inline};
+use crate::play::language::{Language, say};
 use crate::play::{Board, Face, Phrase, Picture, Square};
-use crate::report::language::{Language, say};
 use crate::report::{Status, Step, one_line};
 
 /// These have no sign: `page.css` fills the card with them.

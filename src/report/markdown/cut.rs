@@ -2,7 +2,7 @@
 
 use super::{block, head, paragraphs};
 use crate::base::text::abridged;
-use crate::report::language::Language;
+use crate::play::language::Language;
 use crate::report::{Block, Case, Outline, Status, count};
 
 /// Kept free for the notice that the report is cut.

@@ -8,8 +8,8 @@ use crate::commands::measuring::move_text;
 use crate::commands::perft::Branch;
 use crate::commands::perft::deal::Level;
 use crate::finding::Finding;
+use crate::play::language::Language;
 use crate::report::figures::game_label;
-use crate::report::language::Language;
 use crate::report::{Case, Outline, Report, Status, Table, count, finding, plural};
 
 #[derive(Serialize)]

@@ -8,7 +8,7 @@ use crate::commands::perft::Branch;
 use crate::commands::perft::tree::{Level, Place};
 use crate::finding::Finding;
 use crate::play::Picture;
-use crate::report::language::Language;
+use crate::play::language::Language;
 use crate::report::{Case, Outline, Report, Status, Table, count, plural};
 
 /// Stands in for a decision when only a count is wrong.

@@ -7,8 +7,8 @@ use crate::base::Seed;
 use crate::base::statistics::Estimate;
 use crate::commands::stats::{Figures, SeatFigures};
 use crate::finding::Finding;
+use crate::play::language::Language;
 use crate::report::figures::game_label;
-use crate::report::language::Language;
 use crate::report::{Interval, Outline, Report, Table, count, finding, plural};
 
 #[derive(Serialize)]

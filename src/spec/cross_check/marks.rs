@@ -167,7 +167,7 @@ fn word_before(text: &str) -> &str {
     &text[text.trim_end_matches(char::is_alphanumeric).len()..]
 }
 
-/// `game: cuatrola` opens a profile, which a document may well show.
+/// `game: NAME` opens a profile, which a document may well show.
 fn opens_our_block((key, value): (&str, &str)) -> bool {
     let is = |known: &str| key.eq_ignore_ascii_case(known);
     let is_mapping = value.is_empty() || value.starts_with('{');

@@ -1,7 +1,7 @@
 use serde_json::json;
 
-use super::{assert_starts, error, files, spec, with_block};
-use crate::spec::{Spec, Stance};
+use super::{assert_starts, error, files, from_files, spec, with_block};
+use crate::spec::Stance;
 
 #[test]
 fn each_mistake_in_a_block_is_reported_at_its_line() {
@@ -67,7 +67,7 @@ fn keys_and_options_may_be_in_any_case() {
 #[test]
 fn a_citation_has_four_forms() {
     let yaml = "value: 1\nsources:\n  baza: 2\n  ludoteka: agrees\n  lattice: disagrees\n  \
-                cuatrola-es: {supports: 3, at: 12, quote: tres}";
+                rulebook: {supports: 3, at: 12, quote: tres}";
     let spec = spec(&with_block(yaml));
     let citations = &spec.decisions[0].sources;
     let stances: Vec<_> = citations
@@ -105,11 +105,6 @@ fn each_mistake_in_the_sources_is_reported_at_its_line() {
         ("more: M", "sources/more.yaml:1: duplicate source `more`"),
     ] {
         let found = files(&[("sources.yaml", sources), ("sources/more.yaml", "more: M")]);
-        assert_starts(&Spec::from_files(found).unwrap_err().to_string(), expected);
+        assert_starts(&from_files(found).unwrap_err().to_string(), expected);
     }
-}
-
-#[test]
-fn the_embedded_documents_load() {
-    assert!(Spec::embedded().decision("play.cannot-overtrump").is_some());
 }

@@ -1,5 +1,4 @@
-use super::{assert_starts, error, files, spec};
-use crate::spec::Spec;
+use super::{assert_starts, error, files, from_files, spec};
 
 #[test]
 fn rule_code_keeps_its_order_its_lines_and_its_decision() {
@@ -99,7 +98,7 @@ fn documents_may_name_one_game_twice_but_not_two_games() {
     let read = |second: &str| {
         let second = format!("\n```yaml\ngame: {second}\n```");
         let first = "```yaml\ngame: {name: nim, seats: 2}\n```";
-        Spec::from_files(files(&[("a.md", first), ("b.md", &second)]))
+        from_files(files(&[("a.md", first), ("b.md", &second)]))
     };
     let game = read("{name: Nim, unordered: heaps}").unwrap().game.unwrap();
     assert_eq!(

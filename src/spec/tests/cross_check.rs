@@ -321,7 +321,7 @@ fn an_illustration_is_passed_in_silence() {
         "# How to\n```text\nTESTS```\n",
         "```yaml\njobs:\n  steps:\n    - run: make\n```\n",
         "```yaml\npaths:\n  examples:\n    one: 1\n```\n",
-        "```yaml\ngame: cuatrola\nvalues: {a: [1\n```\n",
+        "```yaml\ngame: nim\nvalues: {a: [1\n```\n",
         "```json\n{\"examples\": [1, 2]}\n```\n",
         "Scenarios:\n\nSteps:\n- Each player gets: five cards. Take these\nsteps:\n- The dealer gets: one.\n",
         "```\nUsage\n  Examples: none\n```\n",
@@ -347,11 +347,4 @@ fn a_block_is_read_inside_details_and_when_all_of_it_is_indented() {
     assert_eq!(spec(&folded).decisions[0].examples.len(), 1);
     let spec = spec("```yaml\n  server: {path: /}\n```\n```yaml\n{game: {name: nim}}\n```");
     assert_eq!((spec.server_blocks.len(), spec.game.is_some()), (1, true));
-}
-
-#[test]
-fn our_own_documents_hold_nothing_that_is_not_read() {
-    let spec = Spec::embedded();
-    let said = [&spec.unrun[..], &spec.warnings].concat();
-    assert!(said.is_empty(), "{said:?}");
 }

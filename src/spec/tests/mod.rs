@@ -7,14 +7,30 @@ mod properties;
 mod values;
 mod yaml;
 
-use super::{DataFile, Spec};
+use std::sync::LazyLock;
+
+use super::{DataFile, Defaults, Spec, SpecError};
+
+const DEFAULT_RULES: &str = "[decision: online.seat-hold-seconds]\n```yaml\nvalue: 45\n```\n\
+    [decision: cante.per-trick]\n```yaml\nvalue: 1\noptions: [1, 2]\n```\n";
+const DEFAULT_SOURCES: &str = "baza: B\nludoteka: L\nlattice: T\nrulebook: R";
+
+fn from_files(found: Vec<DataFile>) -> Result<Spec, SpecError> {
+    static DEFAULTS: LazyLock<Defaults> = LazyLock::new(|| {
+        Defaults::new(files(&[
+            ("ours.md", DEFAULT_RULES),
+            ("sources.yaml", DEFAULT_SOURCES),
+        ]))
+    });
+    Spec::from_files(found, &DEFAULTS)
+}
 
 fn spec(text: &str) -> Spec {
-    Spec::parse("rules.md", text).unwrap_or_else(|error| panic!("{error}"))
+    from_files(files(&[("rules.md", text)])).unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn error(text: &str) -> String {
-    Spec::parse("rules.md", text)
+    from_files(files(&[("rules.md", text)]))
         .map(|_| "it was accepted")
         .expect_err(text)
         .to_string()

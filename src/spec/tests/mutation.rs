@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
-use super::files;
+use super::{files, from_files};
 use crate::spec::Spec;
 
 const DOCUMENT: &str = "\
@@ -92,7 +92,7 @@ fn config() -> Config {
 }
 
 fn read(text: &str) -> Result<Spec, crate::spec::SpecError> {
-    Spec::from_files(files(&[("rules.md", text), ("sources.yaml", "")]))
+    from_files(files(&[("rules.md", text), ("sources.yaml", "")]))
 }
 
 proptest! {

@@ -4,9 +4,9 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
-use super::{files, spec};
+use super::{files, from_files, spec};
 use crate::base::text;
-use crate::spec::{Node, Spec, Values};
+use crate::spec::{Node, Values};
 
 /// Scraps of every syntax, so that random text reaches past the first error.
 fn scraps() -> impl Strategy<Value = String> {
@@ -88,7 +88,7 @@ proptest! {
 
     #[test]
     fn any_document_is_read_or_refused_at_one_of_its_lines(text in scraps()) {
-        match Spec::from_files(files(&[("rules.md", &text), ("sources.yaml", "baza: B")])) {
+        match from_files(files(&[("rules.md", &text), ("sources.yaml", "baza: B")])) {
             Ok(spec) => {
                 for decision in spec.decisions {
                     prop_assert!((1..=text.lines().count()).contains(&decision.line));
@@ -100,9 +100,9 @@ proptest! {
 
     #[test]
     fn no_sources_profile_or_setting_panics(text in scraps()) {
-        let _ = Spec::from_files(files(&[("sources.yaml", &text)]));
+        let _ = from_files(files(&[("sources.yaml", &text)]));
         let found = files(&[("a.md", "[decision: a]\n```yaml\nvalue: [1]\n```"), ("sources.yaml", ""), ("profiles/p.yaml", &text)]);
-        let spec = Spec::from_files(found).unwrap();
+        let spec = from_files(found).unwrap();
         let _ = Values::resolve(&spec, Some("p"), &[]);
         let _ = Values::default().with(&spec, &format!("a={text}"));
     }

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::{assert_starts, files};
+use super::{assert_starts, files, from_files};
 use crate::spec::{Spec, Values};
 
 const RULES: &str = "\
@@ -37,7 +37,7 @@ fn spec() -> Spec {
         ("profiles/flat.yaml", "seconds: 6"),
         ("profiles/bad.yaml", "values:\n  limit: always"),
     ]);
-    Spec::from_files(found).unwrap()
+    from_files(found).unwrap()
 }
 
 fn resolve(profile: Option<&str>, sets: &[&str]) -> Result<Values, String> {

@@ -55,7 +55,7 @@ impl Base {
             is_folder: path.is_dir(),
         };
         Ok(Self {
-            spec: Spec::from_files(earlier.files(path)?)?,
+            spec: Spec::from_files(earlier.files(path)?, spec.fallback)?,
             warning,
         })
     }

@@ -4,10 +4,8 @@ use serde_json::{Map, Value};
 
 use super::Verdict;
 use crate::adapter::{Adapter, Trouble};
-use crate::commands::check::{Reply, request_of, run_example};
-use crate::play;
-use crate::project::harness::Harness;
-use crate::project::own_tests::{is_copy_of_ours, is_makers, value_of};
+use crate::finding::example::{Reply, request_of, run_example};
+use crate::project::{Harness, Owner, Project};
 use crate::spec::variations::alternatives;
 use crate::spec::{Decision, Example, Spec, Values};
 
@@ -17,20 +15,21 @@ pub fn verdicts<'a>(
     adapter: &mut dyn Adapter,
     replies: &mut u64,
 ) -> Result<Vec<(&'a Decision, Verdict)>, Trouble> {
-    let spec = harness.spec;
+    let (project, spec) = (harness.project, harness.spec);
     let mut verdicts = Vec::new();
     let mut played = harness.values.clone();
     let has_no_reference = |decision: &&Decision| {
-        is_makers(spec, decision) || play::ruled_by(spec, &decision.id).next().is_none()
+        project.owner(&decision.id) == Owner::Maker
+            || project.games_ruled_by(&decision.id).next().is_none()
     };
     for decision in spec.decisions.iter().filter(has_no_reference) {
-        let verdict = verdict(spec, decision, harness.values, adapter, replies)?;
+        let verdict = verdict(project, decision, harness.values, adapter, replies)?;
         match &verdict {
             Some(Verdict::Plays { plays }) => {
                 played = played.with_value(&decision.id, plays.clone())
             }
             // Nobody expects an engine to play by the built-in server's rules.
-            Some(Verdict::NotTested) if is_copy_of_ours(spec, decision) => continue,
+            Some(Verdict::NotTested) if project.owner(&decision.id) != Owner::Maker => continue,
             _ => {}
         }
         verdicts.push((decision, verdict));
@@ -44,7 +43,7 @@ pub fn verdicts<'a>(
         if matches!(found, Some(Verdict::NoOption { .. }))
             && lines(&played) != lines(harness.values)
         {
-            *found = verdict(spec, decision, &played, adapter, replies)?;
+            *found = verdict(project, decision, &played, adapter, replies)?;
         }
     }
     let verdicts = verdicts.into_iter();
@@ -54,17 +53,17 @@ pub fn verdicts<'a>(
 }
 
 fn verdict(
-    spec: &Spec,
+    project: &Project,
     decision: &Decision,
     in_force: &Values,
     adapter: &mut dyn Adapter,
     replies: &mut u64,
 ) -> Result<Option<Verdict>, Trouble> {
-    let mut ask = |values: &Values| ask(decision, values, adapter, replies);
+    let mut ask = |values: &Values| ask(project, decision, values, adapter, replies);
     let plays = |plays: &Value| Verdict::Plays {
         plays: plays.clone(),
     };
-    let (value, outcome) = (value_of(spec, in_force, &decision.id), ask(in_force)?);
+    let (value, outcome) = (project.value(in_force, &decision.id), ask(in_force)?);
     if let Outcome::Agrees = outcome {
         return Ok(value.map(plays));
     }
@@ -81,9 +80,9 @@ fn verdict(
     }
     Ok(match outcome {
         Outcome::Differs(example, actual) => Some(Verdict::NoOption {
-            request: request_of(example),
+            request: request_of(project, example),
             expected: Box::new(example.expect.clone()),
-            under: foreign_conditions(spec, decision, example),
+            under: foreign_conditions(&project.spec, decision, example),
             actual: Box::new(actual),
             untested,
             cause: None,
@@ -102,6 +101,7 @@ enum Outcome<'a> {
 
 /// Puts to the engine the examples that were written for the decision's value in `values`.
 fn ask<'a>(
+    project: &Project,
     decision: &'a Decision,
     values: &Values,
     adapter: &mut dyn Adapter,
@@ -113,7 +113,7 @@ fn ask<'a>(
     examples.retain(|example| is_own || decision.conditions(example).contains_key(&decision.id));
     let mut outcome = Outcome::NotAsked;
     for example in examples {
-        outcome = match (outcome, run_example(adapter, example)?) {
+        outcome = match (outcome, run_example(project, adapter, example)?.into()) {
             (so_far, Reply::Skipped) => {
                 outcome = so_far;
                 continue;

@@ -2,22 +2,20 @@
 
 mod code;
 mod examples;
-mod fit;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use self::fit::Fit;
 use crate::adapter::{Adapter, Program, StartError, Trouble, op_of};
 use crate::base::error::Error;
 use crate::base::{Seed, interrupt};
 use crate::code::CodeError;
-use crate::commands::check::request_of;
-use crate::finding::{Finding, Party, sample};
-use crate::play::{self, Game, Setting, Table};
-use crate::project::choice::GameChoice;
-use crate::project::harness::Harness;
-use crate::project::own_tests::{Meant, is_makers_project, value_of};
+use crate::finding::example::request_of;
+use crate::finding::{
+    Finding, Fit, Input, Ledger, Mismatch, Oracle, Party, TableOracle, diagnose_replies,
+};
+use crate::play;
+use crate::project::{Focus, GameChoice, Harness, Role};
 use crate::spec::{Decision, Profile, Spec, Values};
 
 #[derive(Default, Serialize)]
@@ -122,7 +120,7 @@ impl Survey {
             id: decision.id.clone(),
             file: decision.file.clone(),
             line: decision.line,
-            value: value_of(harness.spec, harness.values, &decision.id).cloned(),
+            value: harness.project.value(harness.values, &decision.id).cloned(),
             verdict,
         });
     }
@@ -131,51 +129,84 @@ impl Survey {
         &mut self,
         harness: &Harness<'_>,
         adapter: &mut dyn Adapter,
-        meant: &Meant,
+        focus: &Focus,
         games: (Seed, Option<u64>),
     ) -> Result<(), Stop> {
         self.name = adapter.name().to_owned();
-        let is_meant = |game: &&dyn Game| match &meant.built_in {
-            Some(choice) if choice.game.name() == game.name() => true,
-            _ => !is_makers_project(harness.spec) && play::is_ours(harness.spec, *game),
-        };
-        for game in play::all().filter(is_meant) {
-            if !game
-                .operations()
-                .iter()
-                .any(|operation| adapter.offers(operation.name))
+        let project = harness.project;
+        let named = focus.built_in.as_ref().map(|choice| choice.game.name());
+        let is_about_ours = project.games(Role::Tuned).next().is_some();
+        for game in &project.built_ins.games {
+            let is_meant = named == Some(game.name())
+                || (is_about_ours && project.role(game.name()) >= Role::Absent);
+            if is_meant
+                && game
+                    .operations()
+                    .iter()
+                    .any(|known| adapter.offers(known.name))
             {
-                continue;
-            }
-            let table = game
-                .table(&Setting::plain(harness.spec, harness.values))
-                .map_err(Error::from)?;
-            let answers = interview(harness, game, table.as_ref(), adapter)?;
-            self.replies += answers.len() as u64;
-            if !answers.is_empty() {
-                let fit = Fit::best(harness, game, table, &answers);
-                let first = self.decisions.len();
-                let mut faults = fit.faults(&GameChoice::new(game, None).map_err(Error::from)?);
-                for decision in decisions_of(harness, game) {
-                    let blamed = faults
-                        .iter()
-                        .position(|fault| fault.decision == decision.id);
-                    let verdict = match blamed {
-                        Some(place) => Some(fit.verdict_of_fault(faults.remove(place))),
-                        None => fit.verdict(decision),
-                    };
-                    if let Some(verdict) = verdict {
-                        self.note(harness, decision, verdict);
-                    }
-                }
-                self.failures.append(&mut faults);
-                let profiles = Profile::all(harness.spec).map_err(Error::from)?;
-                let played = &self.decisions[first..];
-                let nearest = nearest_profile(harness, game.name(), profiles, played)?;
-                self.nearest_profiles.extend(nearest);
+                let choice = GameChoice::new(game, None).map_err(Error::from)?;
+                self.question_built_in(harness, adapter, &choice)?;
             }
         }
-        self.question_own(harness, adapter, meant, games)
+        self.question_own(harness, adapter, focus, games)
+    }
+
+    /// A built-in game's decisions, by its reference.
+    fn question_built_in(
+        &mut self,
+        harness: &Harness<'_>,
+        adapter: &mut dyn Adapter,
+        choice: &GameChoice,
+    ) -> Result<(), Stop> {
+        let (project, table) = (harness.project, harness.table(choice).map_err(Error::from)?);
+        let oracle = TableOracle::new(harness, choice, table.as_ref());
+        let decisions = project.decisions_of(&*choice.game);
+        let answers = interview(harness, &oracle, &decisions, adapter)?;
+        self.replies += answers.len() as u64;
+        if answers.is_empty() {
+            return Ok(());
+        }
+        let accepts =
+            |oracle: &TableOracle<'_>, (request, reply): &Answer| oracle.accepts(request, reply);
+        let fit = Fit::best(oracle, &answers, accepts, |id| {
+            decisions.iter().any(|one| one.id == id)
+        });
+        let mut ledger = Ledger::default();
+        for (case, (request, reply)) in (0..).zip(fit.unexplained.iter().copied().cloned()) {
+            ledger.note(Mismatch::of_reply(
+                &fit.oracle,
+                case,
+                Input::of(request),
+                reply,
+            ));
+        }
+        let faults = diagnose_replies(harness, &fit.oracle, ledger, &mut |request| {
+            adapter.ask(request).ok()
+        });
+        let mut faults = faults.into_iter().map(|(_, finding)| finding).collect();
+        // With no other value to rule out, only its own examples speak for a decision.
+        let is_exemplified = |decision: &Decision| {
+            let examples = decision.examples_under(fit.oracle.values()).into_iter();
+            let mut requests = examples.map(|example| request_of(project, example));
+            requests.any(|request| fit.explained().any(|answer| answer.0 == request))
+        };
+        let first = self.decisions.len();
+        for (decision, verdict) in
+            verdicts(harness.spec, &fit, &decisions, &mut faults, is_exemplified)
+        {
+            self.note(harness, decision, verdict);
+        }
+        self.failures.append(&mut faults);
+        let profiles = Profile::all(harness.spec).map_err(Error::from)?;
+        let nearest = nearest_profile(
+            harness,
+            choice.game.name(),
+            profiles,
+            &self.decisions[first..],
+        )?;
+        self.nearest_profiles.extend(nearest);
+        Ok(())
     }
 
     /// The maker's own decisions, by their code and by their examples.
@@ -183,7 +214,7 @@ impl Survey {
         &mut self,
         harness: &Harness<'_>,
         adapter: &mut dyn Adapter,
-        meant: &Meant,
+        focus: &Focus,
         games: (Seed, Option<u64>),
     ) -> Result<(), Stop> {
         let (mut values, mut by_code) = (harness.values.clone(), Vec::new());
@@ -207,7 +238,7 @@ impl Survey {
         }
         let played = &self.decisions[first..];
         let is_told = |played: &Played| matches!(played.verdict, Verdict::Plays { .. });
-        if let Some(game) = meant.name.as_ref().filter(|_| meant.built_in.is_none())
+        if let Some(game) = focus.name.as_ref().filter(|_| focus.built_in.is_none())
             && played.iter().any(is_told)
         {
             let profiles = Profile::own(harness.spec).map_err(Error::from)?;
@@ -222,7 +253,7 @@ impl Survey {
 pub fn survey(
     harness: &Harness<'_>,
     engine: &Program,
-    meant: &Meant,
+    focus: &Focus,
     games: (Seed, Option<u64>),
 ) -> Result<Survey, Error> {
     let mut survey = Survey::default();
@@ -231,7 +262,7 @@ pub fn survey(
         ..harness.clone()
     };
     let questioned = match engine.start() {
-        Ok(mut adapter) => survey.question(harness, adapter.as_mut(), meant, games),
+        Ok(mut adapter) => survey.question(harness, adapter.as_mut(), focus, games),
         Err(StartError::NotFound(error)) => return Err(error),
         Err(StartError::Broke(trouble)) => Err(trouble.into()),
     };
@@ -256,12 +287,48 @@ pub fn survey(
     Ok(survey)
 }
 
-/// The built-in decisions of a game, each as the maker's documents have it if they do.
-fn decisions_of<'a>(harness: &Harness<'a>, game: &dyn Game) -> impl Iterator<Item = &'a Decision> {
-    let built_in = harness.spec.defaults().decisions.iter();
-    built_in
-        .filter(|decision| play::plays_by(game, harness.spec, &decision.id))
-        .filter_map(|decision| harness.decision(&decision.id))
+/// What a fit says of each decision that has a value or is broken. The faults that it blames on
+/// one are taken out of `faults`. `is_shown` speaks for a value that could not be otherwise.
+fn verdicts<'a, O: Oracle, Evidence>(
+    spec: &Spec,
+    fit: &Fit<'_, O, Evidence>,
+    decisions: &[&'a Decision],
+    faults: &mut Vec<Finding>,
+    is_shown: impl Fn(&Decision) -> bool,
+) -> Vec<(&'a Decision, Verdict)> {
+    let mut verdict = |decision: &Decision| {
+        if let Some(place) = faults
+            .iter()
+            .position(|fault| fault.decision == decision.id)
+        {
+            let fault = faults.remove(place);
+            let told = (!fault.reproduce.is_empty()).then_some((fault.cause, fault.reproduce));
+            let (cause, reproduce) = told.unzip();
+            return Some(Verdict::NoOption {
+                request: fault.request.or(fault.position).unwrap_or_default(),
+                expected: Box::new(fault.expected.unwrap_or_default()),
+                under: changed_values(decisions.iter().copied(), spec, fit.oracle.values()),
+                actual: Box::new(fault.actual.unwrap_or_default()),
+                untested: Vec::new(),
+                cause,
+                reproduce,
+            });
+        }
+        let plays = fit.value(&decision.id)?;
+        Some(
+            match fit
+                .settles(&decision.id)
+                .unwrap_or_else(|| is_shown(decision))
+            {
+                true => Verdict::Plays { plays },
+                false => Verdict::NotTested,
+            },
+        )
+    };
+    decisions
+        .iter()
+        .filter_map(|&decision| Some((decision, verdict(decision)?)))
+        .collect()
 }
 
 /// A request, and the engine's reply.
@@ -269,19 +336,21 @@ type Answer = (Value, Value);
 
 fn interview(
     harness: &Harness<'_>,
-    game: &dyn Game,
-    table: &dyn Table,
+    oracle: &impl Oracle,
+    decisions: &[&Decision],
     adapter: &mut dyn Adapter,
 ) -> Result<Vec<Answer>, Trouble> {
     let offered = |op: &str| adapter.offers(op) && !op.ends_with(".move");
-    let examples = decisions_of(harness, game).flat_map(|decision| &decision.examples);
-    let mut requests: Vec<Value> = examples.map(request_of).collect();
-    requests
-        .retain(|request| offered(op_of(request)) && matches!(table.referee(request), Ok(Some(_))));
+    let examples = decisions.iter().flat_map(|decision| &decision.examples);
+    let mut requests: Vec<Value> = examples
+        .map(|example| request_of(harness.project, example))
+        .collect();
+    requests.retain(|request| offered(op_of(request)) && oracle.answer(request).is_some());
     requests.extend(
-        sample(table, game, &offered)
+        oracle
+            .inputs(&offered)
             .into_iter()
-            .map(|probe| probe.request),
+            .map(|input| input.request),
     );
     requests.iter().for_each(|request| adapter.submit(request));
     let answer = |request| Ok((request, adapter.collect()?));

@@ -1,15 +1,17 @@
 //! What `fuzz/run.sh` feeds to our own parsers. Each takes any bytes, and must neither panic nor hang.
 
+use std::sync::LazyLock;
+
+use super::of_library;
 use crate::base::text::decode;
 use crate::code::Script;
-use crate::commands::check::validate_built_in;
 use crate::commands::replay::{ReplayOptions, Replays, replay_file};
 use crate::drive::{Suite, read_any_message};
-use crate::play::{self, Record};
-use crate::project::harness::Harness;
+use crate::play::Record;
+use crate::play::language::Locale;
+use crate::project::{Harness, Project};
 use crate::report::Sheet;
-use crate::report::language::Language;
-use crate::spec::{Spec, SpecError, Values};
+use crate::spec::{DataFile, Spec, SpecError, Values};
 
 /// Reads `bytes` with the parser of this name.
 pub fn parse(parser: &str, bytes: &[u8]) {
@@ -23,31 +25,46 @@ pub fn parse(parser: &str, bytes: &[u8]) {
     }
 }
 
+fn project(text: &str) -> Result<Project, SpecError> {
+    let (file, built_ins) = ("rules.md".to_owned(), of_library());
+    let files = vec![DataFile {
+        path: file.clone(),
+        file,
+        text: text.to_owned(),
+    }];
+    Ok(Project::new(
+        Spec::from_files(files, &built_ins.documents)?,
+        built_ins,
+    ))
+}
+
 fn document(text: &str) -> Result<(), SpecError> {
-    let spec = Spec::parse("rules.md", text).inspect_err(|error| {
+    let project = project(text).inspect_err(|error| {
         assert!(error.line <= text.lines().count() + 1, "{error}");
     })?;
-    validate_built_in(&spec)?;
-    Script::compile(&spec).map(drop)
+    project.validate()?;
+    Script::compile(&project.spec).map(drop)
 }
 
 fn scenarios(text: &str) -> Result<Suite, SpecError> {
-    Suite::compile(&Spec::parse("rules.md", text)?)
+    Suite::compile(&project(text)?.spec)
 }
 
 /// Judges the records, and draws the report.
 fn replay(file: &str, text: &str) -> Option<Replays> {
-    thread_local!(static VALUES: Values = Values::of(Spec::embedded()));
+    static BUILT_IN: LazyLock<(Project, Values)> = LazyLock::new(|| {
+        let spec = of_library().documents.spec();
+        (Project::new(spec.clone(), of_library()), Values::of(spec))
+    });
     let options = ReplayOptions {
         file,
         viewer: None,
         strict: false,
     };
-    let replays = VALUES.with(|values| {
-        let harness = Harness::plain(Spec::embedded(), values);
-        replay_file(&harness, text, None, options, |_| Ok(())).ok()
-    })?;
-    let sheet = Sheet::new(&replays, "replay", "", Language::En).expect("a report");
+    let harness = Harness::plain(&BUILT_IN.0, &BUILT_IN.1);
+    let replays = replay_file(&harness, text, None, options, |_| Ok(())).ok()?;
+    let english = of_library().messages.language(Locale::En);
+    let sheet = Sheet::new(&replays, "replay", "", english).expect("a report");
     let shown = sheet.text(false);
     assert!(!shown.contains('\x1b'), "a file's text steers the terminal");
     Some(replays)
@@ -61,7 +78,9 @@ fn pdn(text: &str) {
     };
     let replays = replay("games.pdn", text).unwrap_or_default();
     for game in replays.shown.iter().filter(|game| game.failures.is_empty()) {
-        let exported = play::named(&game.record.game).and_then(|rules| rules.export(&game.record));
+        let exported = of_library()
+            .game(&game.record.game)
+            .and_then(|rules| rules.export(&game.record));
         let exported = exported.expect("checkers has a notation");
         let again = replay("exported.pdn", &exported).unwrap_or_default();
         let is_same = match again.shown.as_slice() {
@@ -79,17 +98,20 @@ mod tests {
         for (parser, whole) in [
             (
                 "documents",
-                include_str!("commands/init/templates/rules.md"),
+                include_str!("../commands/init/templates/rules.md"),
             ),
             (
                 "scenarios",
-                include_str!("../examples/servers/colyseus/rules.md"),
+                include_str!("../../examples/servers/colyseus/rules.md"),
             ),
             (
                 "records",
-                include_str!("../fixtures/pinned/cuatrola/tie.json"),
+                include_str!("../../fixtures/pinned/cuatrola/tie.json"),
             ),
-            ("pdn", include_str!("../examples/pdn/german-open-2004.pdn")),
+            (
+                "pdn",
+                include_str!("../../examples/pdn/german-open-2004.pdn"),
+            ),
             (
                 "packets",
                 "40{}\n42[]\n451-[\"deal\",{\"_placeholder\":true,\"num\":0}]\n\x01",

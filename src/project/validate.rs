@@ -5,43 +5,69 @@ use std::collections::{BTreeSet, HashMap};
 use schemars::SchemaGenerator;
 use serde_json::{Map, Value, json};
 
-use super::built_ins::BuiltIns;
+use super::{Owner, Project};
 use crate::adapter::compare::{has_matcher, keys, misspells_order};
 use crate::adapter::{Operation, op_of};
 use crate::base::text::suggestion;
 use crate::spec::pattern::{Pattern, Yaml, children, is_matcher};
-use crate::spec::{Example, Node, Spec, SpecError};
+use crate::spec::{Example, Node, SpecError};
 
-/// Refuses an example that cannot fail, and one with an operation, key or card that its game does not have.
-/// `is_offered` says whether some other operation can be answered, or at least skipped.
-pub fn validate(spec: &Spec, is_offered: &dyn Fn(&str) -> bool) -> Result<(), SpecError> {
-    let (built_ins, mut fields) = (BuiltIns::meant_by(spec), HashMap::new());
-    for decision in &spec.decisions {
-        for example in &decision.examples {
-            refuse_slips(&decision.file, example)?;
-            let op = op_of(&example.ask);
-            let checked = match built_ins.operation(op) {
-                Some(operation) => check(
-                    example,
-                    operation,
-                    fields.entry(op).or_insert_with(|| Fields::of(operation)),
-                ),
-                None if is_offered(op) => Ok(()),
-                None => Err(unknown_operation(op, &built_ins)),
-            };
-            checked.map_err(|cause| SpecError::new(&decision.file, example.line, cause))?;
+impl Project {
+    /// Refuses an example that cannot fail, and one with an operation, key or card that its game does
+    /// not have. `is_offered` says whether a program answers some other operation. With `is_open`, one
+    /// that none does may be skipped, unless it looks like a slip for a built-in one.
+    pub fn validate_for(
+        &self,
+        is_offered: &dyn Fn(&str) -> bool,
+        is_open: bool,
+    ) -> Result<(), SpecError> {
+        let mut fields = HashMap::new();
+        for decision in &self.spec.decisions {
+            for example in &decision.examples {
+                refuse_slips(&decision.file, example)?;
+                let op = op_of(&example.ask);
+                let checked = match self.operation(op) {
+                    Some(operation) => check(
+                        example,
+                        operation,
+                        fields.entry(op).or_insert_with(|| Fields::of(operation)),
+                    ),
+                    None if self.operation_owner(op) != Owner::Maker || is_offered(op) => Ok(()),
+                    None if is_open && self.game_of(op).is_none() => Ok(()),
+                    None => Err(self.unknown_operation(op)),
+                };
+                checked.map_err(|cause| self.example_error(&decision.file, example, cause))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The same with no engine to ask: only its engine knows the operations of a maker's game.
+    pub fn validate(&self) -> Result<(), SpecError> {
+        self.validate_for(&|_| false, true)
+    }
+
+    /// An example is wrong for the game that it asks about.
+    pub fn example_error(&self, file: &str, example: &Example, cause: String) -> SpecError {
+        let error = SpecError::new(file, example.line, cause);
+        match self.game_of(op_of(&example.ask)) {
+            Some(game) => self.blame_guess(game.name(), error),
+            None => error,
         }
     }
-    Ok(())
+
+    fn unknown_operation(&self, op: &str) -> String {
+        let hint = match suggestion(op, self.operations().iter().map(|known| known.name)) {
+            hint if hint.is_empty() && self.game_of(op).is_none() => {
+                ": name the engine that offers it with --engine".to_owned()
+            }
+            hint => hint,
+        };
+        format!("unknown operation `{op}`{hint}")
+    }
 }
 
-/// The same with no engine to ask: only its engine knows the operations of a game that is not built in.
-pub fn validate_built_in(spec: &Spec) -> Result<(), SpecError> {
-    let built_ins = BuiltIns::meant_by(spec);
-    validate(spec, &|op| !built_ins.owns(op))
-}
-
-pub(super) fn refuse_slips(file: &str, example: &Example) -> Result<(), SpecError> {
+pub fn refuse_slips(file: &str, example: &Example) -> Result<(), SpecError> {
     let Some(node) = &example.node else {
         let expect = Node::of_json(&example.expect, example.line);
         return Pattern::read_expectation(Yaml::new(file, &expect)).map(drop);
@@ -54,21 +80,6 @@ pub(super) fn refuse_slips(file: &str, example: &Example) -> Result<(), SpecErro
         }
     }
     Ok(())
-}
-
-fn unknown_operation(op: &str, built_ins: &BuiltIns) -> String {
-    let known: Vec<_> = built_ins
-        .games()
-        .flat_map(|game| game.operations())
-        .map(|operation| operation.name)
-        .collect();
-    let hint = match suggestion(op, known.iter().copied()) {
-        hint if hint.is_empty() && !built_ins.owns(op) => {
-            ": name the engine that offers it with --engine".to_owned()
-        }
-        hint => hint,
-    };
-    format!("unknown operation `{op}`{hint}")
 }
 
 /// The keys that a request and a reply may have.

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::built_ins::BuiltIns;
 use crate::adapter::compare::{Match, judge};
-use crate::adapter::{Adapter, Operation, Trouble, op_of};
+use crate::adapter::{Adapter, Trouble, op_of};
+use crate::project::Project;
 use crate::spec::Example;
 
 pub enum Reply {
@@ -15,7 +15,7 @@ pub enum Reply {
 }
 
 /// As [`Reply`], with how well the reply matched.
-pub(super) enum Answer {
+pub enum Answer {
     Given(Value, Match),
     Skipped(String),
 }
@@ -31,20 +31,8 @@ impl From<Answer> for Reply {
 }
 
 /// The request as it is sent. That of a built-in game has every field, in standard notation.
-pub fn request_of(example: &Example) -> Value {
-    request(example, BuiltIns::all().operation(op_of(&example.ask)))
-}
-
-pub fn run_example(adapter: &mut dyn Adapter, example: &Example) -> Result<Reply, Trouble> {
-    ask(
-        adapter,
-        example,
-        BuiltIns::all().operation(op_of(&example.ask)),
-    )
-    .map(Reply::from)
-}
-
-pub(super) fn request(example: &Example, built_in: Option<&Operation>) -> Value {
+pub fn request_of(project: &Project, example: &Example) -> Value {
+    let built_in = project.operation(op_of(&example.ask));
     match built_in.and_then(|operation| (operation.tidy_request)(&example.ask).ok()) {
         Some(Value::Object(fields)) => {
             std::iter::once(("op".to_owned(), example.ask["op"].clone()))
@@ -55,12 +43,13 @@ pub(super) fn request(example: &Example, built_in: Option<&Operation>) -> Value 
     }
 }
 
-pub(super) fn ask(
+pub fn run_example(
+    project: &Project,
     adapter: &mut dyn Adapter,
     example: &Example,
-    built_in: Option<&Operation>,
 ) -> Result<Answer, Trouble> {
     let op = op_of(&example.ask);
+    let built_in = project.operation(op);
     if !adapter.offers(op) {
         return Ok(Answer::Skipped(format!("`{op}` is not offered")));
     }
@@ -73,7 +62,7 @@ pub(super) fn ask(
     }) {
         return Ok(Answer::Skipped("it is about a built-in bot".to_owned()));
     }
-    let reply = adapter.ask(&request(example, built_in))?;
+    let reply = adapter.ask(&request_of(project, example))?;
     let only_reason = example
         .expect
         .as_object()

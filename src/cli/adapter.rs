@@ -4,8 +4,8 @@ use std::io::{self, ErrorKind};
 
 use crate::adapter;
 use crate::base::error::Error;
-use crate::builtin::BuiltIn;
 use crate::cli::{Context, Verdict};
+use crate::project::NativeAdapter;
 
 /// Serve the built-in engines and bots over the adapter protocol, on stdin and stdout
 #[derive(clap::Args)]
@@ -24,11 +24,14 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
     if args.schema {
-        context.print(&format!("{:#}\n", adapter::schema()))?;
+        context.print(&format!(
+            "{:#}\n",
+            adapter::schema(&context.project.built_ins.operations)
+        ))?;
         return Ok(Verdict::Holds);
     }
-    let planted = crate::builtin::plant(&context.spec, &context.values, &args.plant, &[])?;
-    let built_in = BuiltIn::new(&context.spec, &context.values, &planted);
+    let planted = context.project.plant(&context.values, &args.plant)?;
+    let built_in = NativeAdapter::new(&context.project, &context.values, &planted);
     let (input, output) = (io::stdin().lock(), io::stdout().lock());
     match adapter::serve(|request| built_in.answer(request), input, output) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),

@@ -1,17 +1,17 @@
 //! Replays and reasons in six languages. Each game brings its own Fluent messages.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource};
 use serde::Deserialize;
 
-use crate::play::{self, Argument, Phrase};
+use super::{Argument, Game, Phrase};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
-pub enum Language {
+pub enum Locale {
     #[default]
     En,
     Es,
@@ -21,7 +21,7 @@ pub enum Language {
     It,
 }
 
-impl Language {
+impl Locale {
     pub const ALL: [Self; 6] = [Self::En, Self::Es, Self::Fr, Self::De, Self::Pt, Self::It];
 
     pub fn code(self) -> &'static str {
@@ -39,22 +39,53 @@ impl Language {
             Self::It => include_str!("locales/it.ftl"),
         }
     }
+}
 
-    /// Every Fluent source of this language.
-    pub fn sources(self) -> impl Iterator<Item = &'static str> {
-        let of_games = play::all().filter_map(move |game| game.messages(self.code()));
-        std::iter::once(self.common_messages()).chain(of_games)
+/// The common messages and those of some games, in every locale.
+#[derive(Default)]
+pub struct Messages {
+    games: Vec<Arc<dyn Game>>,
+    bundles: [OnceLock<FluentBundle<FluentResource>>; Locale::ALL.len()],
+}
+
+/// The messages of one locale.
+#[derive(Clone, Copy)]
+pub struct Language {
+    pub locale: Locale,
+    messages: &'static Messages,
+}
+
+impl Messages {
+    pub fn of(games: &[Arc<dyn Game>]) -> Self {
+        Self {
+            games: games.to_vec(),
+            ..Self::default()
+        }
     }
 
-    fn bundle(self) -> &'static FluentBundle<FluentResource> {
-        static BUNDLES: [OnceLock<FluentBundle<FluentResource>>; Language::ALL.len()] =
-            [const { OnceLock::new() }; Language::ALL.len()];
-        BUNDLES[self as usize].get_or_init(|| {
-            let locale = self.code().parse::<unic_langid::LanguageIdentifier>();
-            let mut bundle = FluentBundle::new_concurrent(locale.into_iter().collect());
+    pub fn language(&'static self, locale: Locale) -> Language {
+        Language {
+            locale,
+            messages: self,
+        }
+    }
+
+    /// Every Fluent source of a locale.
+    pub fn sources(&self, locale: Locale) -> impl Iterator<Item = &'static str> {
+        let of_games = self
+            .games
+            .iter()
+            .filter_map(move |game| game.messages(locale.code()));
+        std::iter::once(locale.common_messages()).chain(of_games)
+    }
+
+    fn bundle(&self, locale: Locale) -> &FluentBundle<FluentResource> {
+        self.bundles[locale as usize].get_or_init(|| {
+            let id = locale.code().parse::<unic_langid::LanguageIdentifier>();
+            let mut bundle = FluentBundle::new_concurrent(id.into_iter().collect());
             // Terminals show the isolation marks, and no language here is written right to left.
             bundle.set_use_isolating(false);
-            for source in self.sources() {
+            for source in self.sources(locale) {
                 // A message that does not parse is missing, which `language.messages` reports.
                 let resource = FluentResource::try_new(source.to_owned());
                 bundle.add_resource_overriding(resource.unwrap_or_else(|(rest, _)| rest));
@@ -67,12 +98,12 @@ impl Language {
 /// A phrase in `language`. A missing message falls back to English, and then to its id.
 pub fn say(language: Language, phrase: &Phrase) -> String {
     translate(language, phrase)
-        .or_else(|| translate(Language::En, phrase))
+        .or_else(|| translate(language.messages.language(Locale::En), phrase))
         .unwrap_or_else(|| phrase.id.to_string())
 }
 
 fn translate(language: Language, phrase: &Phrase) -> Option<String> {
-    let bundle = language.bundle();
+    let bundle = language.messages.bundle(language.locale);
     let pattern = bundle.get_message(&phrase.id)?.value()?;
     let mut arguments = FluentArgs::new();
     for (name, argument) in &phrase.arguments {
