@@ -44,6 +44,11 @@ pub use rules::{Aspect, Listed, Reference, Rules, Turn, View};
 pub use stop::{Breach, Exchange, Explanation, Party, Stop};
 pub use table::Table;
 
+#[cfg(core_only)]
+pub fn operation(_: &str) -> Option<&'static crate::adapter::Operation> {
+    None
+}
+#[cfg(not(core_only))]
 pub fn operation(op: &str) -> Option<&'static crate::adapter::Operation> {
     static ALL: std::sync::LazyLock<Vec<crate::adapter::Operation>> =
         std::sync::LazyLock::new(|| {

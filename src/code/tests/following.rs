@@ -7,9 +7,9 @@ use crate::base::Dice;
 use crate::spec::Defaults;
 
 /// Twin cards, a reshuffle, and play that depends on the card drawn.
-const SHEDDING: &str = r#"
+const DISCARDS: &str = r#"
 ```yaml
-game: {name: shedding, seats: 2, unordered: [hands]}
+game: {name: discarding, seats: 2, unordered: [hands]}
 ```
 # Deal [decision: deal]
 ```js rule
@@ -257,24 +257,24 @@ fn a_field_under_another_name_is_not_blamed_on_the_engine() {
 
 #[test]
 fn any_shuffle_of_a_right_engine_is_found() {
-    assert_eq!(verdict(SHEDDING, SHEDDING, 150), Ok(None));
-    let from_the_end = planted(SHEDDING, "p.stock.shift()", "p.stock.pop()");
+    assert_eq!(verdict(DISCARDS, DISCARDS, 150), Ok(None));
+    let from_the_end = planted(DISCARDS, "p.stock.shift()", "p.stock.pop()");
     assert_eq!(verdict(&from_the_end, &from_the_end, 50), Ok(None));
-    let unordered = planted(SHEDDING, "[hands]", "[hands, stock]");
+    let unordered = planted(DISCARDS, "[hands]", "[hands, stock]");
     let unordered = planted(
         &unordered,
         "p.stock.shift()",
         "p.stock.splice(draw.int(0, p.stock.length - 1), 1)[0]",
     );
     let unordered = planted(&unordered, "effect((p) =>", "effect((p, move, draw) =>");
-    assert_eq!(verdict(&unordered, SHEDDING, 50), Ok(None));
+    assert_eq!(verdict(&unordered, DISCARDS, 50), Ok(None));
 }
 
 #[test]
 fn faults_around_a_shuffle_are_found() {
     let refill = "p.stock = draw.shuffle(p.pile.splice(0, p.pile.length - 1))";
     assert_blames(
-        SHEDDING,
+        DISCARDS,
         &[
             (
                 refill,

@@ -130,5 +130,8 @@ impl Totals {
 }
 
 fn add_counts(counts: &mut [u64], more: &[u64]) {
-    crate::builtin::parts::add_counts(counts, more.iter().copied());
+    counts
+        .iter_mut()
+        .zip(more)
+        .for_each(|(count, more)| *count += more);
 }
