@@ -14,6 +14,16 @@ use crate::base::interrupt;
 /// Told how much more work is done.
 pub type Progress<'a> = &'a (dyn Fn(u64) + Sync);
 
+/// The most seeds of one part of [`Trials`], and so between two looks at Ctrl-C.
+const LARGEST_BATCH: u64 = 256;
+/// With this many parts each, threads end together though some parts take longer than others.
+pub const PARTS_PER_JOB: usize = 64;
+
+/// How many threads can run at once.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Hands out a range in order, until it is used up or the run stops.
 pub struct Queue {
     next: AtomicU64,
@@ -95,6 +105,73 @@ pub fn in_order<Job, Part: Send>(
             }
         }
     });
+}
+
+/// The result of each item in order, or the first error, after which no item is begun. Ctrl-C leaves
+/// none out, so `work` must look for it, and say what it means for an item.
+pub fn try_map<Item: Sync, T: Send, E: Send>(
+    items: &[Item],
+    jobs: usize,
+    work: impl Fn(&Item) -> Result<T, E> + Sync,
+) -> Result<Vec<T>, E> {
+    let mut results = Vec::new();
+    let work_on = |(): &mut (), number| {
+        let result = work(&items[number as usize]);
+        (result.is_ok(), result)
+    };
+    let add = |result| results.push(result);
+    in_order(items.len() as u64, jobs, || (), work_on, add);
+    let interrupted = items[results.len()..].iter().map(work);
+    results.into_iter().chain(interrupted).collect()
+}
+
+/// One trial for each of a row of seeds.
+#[derive(Clone, Copy)]
+pub struct Trials<'a> {
+    pub first_seed: u64,
+    pub count: u64,
+    pub jobs: usize,
+    pub progress: Progress<'a>,
+}
+
+impl Trials<'_> {
+    /// The trials of a batch of seeds share a `Tally`, so that quick ones need not queue for `add`.
+    /// That gets the tallies in order of seed, and says whether more are wanted.
+    pub fn run<Job, Tally: Default + Send>(
+        self,
+        new_job: impl Fn() -> Job + Sync,
+        trial: impl Fn(&mut Job, &mut Tally, u64) + Sync,
+        mut add: impl FnMut(Tally) -> bool + Send,
+    ) {
+        let batch = (self.count / (self.jobs * PARTS_PER_JOB) as u64).clamp(1, LARGEST_BATCH);
+        let wants_more = AtomicBool::new(true);
+        let work = |job: &mut Job, part: u64| {
+            let (mut tally, start) = (Tally::default(), part * batch);
+            let size = batch.min(self.count - start);
+            for index in start..start + size {
+                trial(job, &mut tally, self.first_seed.wrapping_add(index));
+            }
+            (self.progress)(size);
+            (wants_more.load(Relaxed), tally)
+        };
+        let add = |tally| wants_more.store(wants_more.load(Relaxed) && add(tally), Relaxed);
+        in_order(self.count.div_ceil(batch), self.jobs, new_job, work, add);
+    }
+
+    /// The sum of all tallies. `merge` must give the same wherever the batches end.
+    pub fn sum<Tally: Default + Send>(
+        self,
+        trial: impl Fn(&mut Tally, u64) + Sync,
+        merge: impl Fn(&mut Tally, Tally) + Sync,
+    ) -> Tally {
+        let mut total = Tally::default();
+        let add = |tally| {
+            merge(&mut total, tally);
+            true
+        };
+        self.run(|| (), |(), tally, seed| trial(tally, seed), add);
+        total
+    }
 }
 
 /// Part `index` of `count`, from 1.
@@ -198,6 +275,56 @@ mod tests {
                 |part| added.push(part),
             );
             assert_eq!(added, [0, 1, 2, 3, 4, 5, 6]);
+        }
+    }
+
+    #[test]
+    fn a_map_keeps_its_order_and_gives_the_first_error() {
+        let items = Vec::from_iter(0..100);
+        for jobs in [1, 4] {
+            assert_eq!(
+                try_map(&items, jobs, |&it| Ok::<_, ()>(it)),
+                Ok(items.clone())
+            );
+            let fails = |&it: &u32| if it % 7 == 6 { Err(it) } else { Ok(it) };
+            assert_eq!(try_map(&items, jobs, fails), Err(6));
+        }
+    }
+
+    fn trials(first_seed: u64, count: u64, jobs: usize) -> Trials<'static> {
+        Trials {
+            first_seed,
+            count,
+            jobs,
+            progress: &|_| {},
+        }
+    }
+
+    #[test]
+    fn each_seed_is_tried_once_and_the_largest_is_followed_by_zero() {
+        let expected = Vec::from_iter([u64::MAX].into_iter().chain(0..1000));
+        for jobs in [1, 4] {
+            assert_eq!(
+                trials(u64::MAX, 1001, jobs).sum(Vec::push, Vec::extend),
+                expected
+            );
+        }
+    }
+
+    #[test]
+    fn no_tally_is_added_once_there_are_enough() {
+        for jobs in [1, 4] {
+            let mut seeds = Vec::new();
+            let add = |tally: Vec<u64>| {
+                seeds.extend(tally);
+                false
+            };
+            trials(0, u64::MAX, jobs).run(
+                || (),
+                |(), tally: &mut Vec<_>, seed| tally.push(seed),
+                add,
+            );
+            assert_eq!(seeds, Vec::from_iter(0..LARGEST_BATCH));
         }
     }
 

@@ -60,7 +60,8 @@ pub fn compare(old: &dyn Table, new: &dyn Table, trials: &Trials) -> Option<Vec<
 fn counter_examples(study: &dyn Study, trials: &Trials) -> Vec<Option<(Seed, String)>> {
     let mut first = vec![None; study.inferences().len()];
     trials.run(
-        |seed| study.refute(seed),
+        || (),
+        |(), seed| study.refute(seed),
         |seed, refutations| {
             for refutation in refutations {
                 first[refutation.inference].get_or_insert((Seed(seed), refutation.story));

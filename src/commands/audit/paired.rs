@@ -91,7 +91,7 @@ pub fn compare(old: &dyn Table, new: &dyn Table, is_own: bool, trials: &Trials) 
             Some((played, seen))
         })
     };
-    trials.run_with(dealers, trial, |seed, both| {
+    trials.run(dealers, trial, |seed, both| {
         let [Some((before, seen_before)), Some((after, seen_after))] = both else {
             broken_hands += 1;
             return;
@@ -123,7 +123,8 @@ pub fn compare(old: &dyn Table, new: &dyn Table, is_own: bool, trials: &Trials) 
 pub fn measure(table: &dyn Table, trials: &Trials) -> Vec<Figure> {
     let mut figures = Figures::default();
     trials.run(
-        |seed| observe(table, seed),
+        || (),
+        |(), seed| observe(table, seed),
         |_, seen| figures.add(Vec::new(), seen),
     );
     finish(figures, &[table])

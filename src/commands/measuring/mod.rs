@@ -27,12 +27,6 @@ pub fn move_text(made: &Value) -> String {
     (made.as_str()).map_or_else(|| made.to_string(), str::to_owned)
 }
 
-/// Threads for work that is split by `rayon`.
-pub fn thread_pool(jobs: usize) -> Result<rayon::ThreadPool, Error> {
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
-    threads.map_err(|error| Error::new(format!("cannot start the threads: {error}")))
-}
-
 /// Numbers that are summed as whole thousandths.
 #[derive(Clone, Copy, Default)]
 pub struct Decimals(Sample);

@@ -3,7 +3,6 @@
 
 use std::collections::HashSet;
 
-use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -12,10 +11,11 @@ use crate::adapter::compare::agrees;
 use crate::adapter::{Adapter, Trouble, op_of};
 use crate::base::error::Error;
 use crate::base::interrupt;
+use crate::base::jobs::{PARTS_PER_JOB, try_map};
 use crate::play::Probe;
 use crate::play::tree::Tree;
 
-/// A subtree this deep is one piece of work, short enough for Ctrl-C to be felt.
+/// A subtree this deep is counted in one call, short enough for Ctrl-C to be felt.
 const WHOLE_DEPTH: u32 = 7;
 
 /// The most positions that a walk holds in memory.
@@ -25,17 +25,34 @@ const MAX_WALKED: usize = 2_000_000;
 const BATCH: usize = 256;
 
 /// The count at `depth`, which is at least 1, for each first move. `None` if interrupted.
-pub fn divide(tree: &dyn Tree, position: &str, depth: u32) -> Option<Vec<Branch<String>>> {
-    let branch = |(played, next): (String, String)| {
-        Some(Branch {
-            played,
-            nodes: count(tree, &next, depth - 1)?,
-        })
-    };
-    tree.branches(position)
-        .into_par_iter()
-        .map(branch)
-        .collect()
+pub fn divide(
+    tree: &dyn Tree,
+    position: &str,
+    depth: u32,
+    jobs: usize,
+) -> Option<Vec<Branch<String>>> {
+    let (mut branches, mut subtrees) = (Vec::new(), Vec::new());
+    for (played, next) in tree.branches(position) {
+        subtrees.push((branches.len(), next));
+        branches.push(Branch { played, nodes: 0 });
+    }
+    let mut depth = depth - 1;
+    // The first moves alone are too few, and too uneven, to keep every thread busy.
+    while depth > WHOLE_DEPTH && subtrees.len() < jobs * PARTS_PER_JOB {
+        let below = |(first, position): (usize, String)| {
+            let branches = tree.branches(&position).into_iter();
+            branches.map(move |(_, next)| (first, next))
+        };
+        subtrees = subtrees.into_iter().flat_map(below).collect();
+        depth -= 1;
+    }
+    let counts = try_map(&subtrees, jobs, |(_, position)| {
+        count(tree, position, depth).ok_or(())
+    });
+    for ((first, _), nodes) in subtrees.iter().zip(counts.ok()?) {
+        branches[*first].nodes += nodes;
+    }
+    Some(branches)
 }
 
 fn count(tree: &dyn Tree, position: &str, depth: u32) -> Option<u64> {
@@ -44,12 +61,10 @@ fn count(tree: &dyn Tree, position: &str, depth: u32) -> Option<u64> {
     } else if depth <= WHOLE_DEPTH {
         Some(tree.count(position, depth))
     } else {
-        Some(
-            divide(tree, position, depth)?
-                .iter()
-                .map(|branch| branch.nodes)
-                .sum(),
-        )
+        let branches = tree.branches(position).into_iter();
+        branches
+            .map(|(_, next)| count(tree, &next, depth - 1))
+            .sum()
     }
 }
 
@@ -93,14 +108,16 @@ pub enum Level {
 pub struct Comparison<'a> {
     tree: &'a dyn Tree,
     engine: &'a mut dyn Adapter,
+    jobs: usize,
     pub levels: Vec<Level>,
 }
 
 impl<'a> Comparison<'a> {
-    pub fn new(tree: &'a dyn Tree, engine: &'a mut dyn Adapter) -> Self {
+    pub fn new(tree: &'a dyn Tree, engine: &'a mut dyn Adapter, jobs: usize) -> Self {
         Self {
             tree,
             engine,
+            jobs,
             levels: Vec::new(),
         }
     }
@@ -148,7 +165,9 @@ impl<'a> Comparison<'a> {
     fn count_both(&mut self, place: Place, depth: u32) -> Result<Difference, Stop> {
         let request = self.tree.count_request(&place.position, depth);
         let actual = self.engine.ask(&request).map_err(Stop::Trouble)?;
-        let nodes = count(self.tree, &place.position, depth).ok_or(Stop::Interrupted)?;
+        let branches =
+            divide(self.tree, &place.position, depth, self.jobs).ok_or(Stop::Interrupted)?;
+        let nodes: u64 = branches.iter().map(|branch| branch.nodes).sum();
         Ok(Difference {
             place,
             probe: Probe {

@@ -7,12 +7,13 @@ use serde::Serialize;
 
 use super::super::Clock;
 use super::super::outcome::{Failure, Status, Stop};
+use super::super::run::Session;
 use super::super::run::guards::Judged;
-use super::super::run::{Session, side_by_side};
 use super::super::script::{Body, Halt, Marks, SIGHTINGS_TO_BELIEVE, Sightings, Step, walk_on};
 use super::choice::Deed;
 use super::{Driver, Fault};
 use crate::base::error::Error;
+use crate::base::jobs::{cores, try_map};
 use crate::base::{Dice, Seed, interrupt};
 
 /// One in this many of the players' actions races another.
@@ -92,25 +93,23 @@ impl Driver<'_> {
         let is_alone = self.demands.all().any(|it| it.alone) && !self.runner.isolates();
         let width = match (is_alone, self.restarts()) {
             (true, _) => 1,
-            (_, true) => self.runner.width().min(rayon::current_num_threads()),
+            (_, true) => self.runner.width().min(cores()),
             _ => self.runner.width(),
         };
-        let numbers = Vec::from_iter(0..seeds.len());
-        let mut runs = side_by_side(&numbers, width, |&number| {
-            let run = self.generate(seeds[number], length, &is_usable)?;
-            on_finish();
-            Ok((number, run))
+        let runs = try_map(seeds, width, |&seed| {
+            self.generate(seed, length, &is_usable)
+                .inspect(|_| on_finish())
         })?;
-        runs.sort_by_key(|(number, _)| *number);
 
-        let beats = || runs.iter().flat_map(|(_, run)| &run.beats);
+        let beats = || runs.iter().flat_map(|run| &run.beats);
         let mut taken = vec![0; actions.len()];
         beats()
             .flat_map(|beat| &beat.deeds)
             .for_each(|deed| taken[deed.action] += 1);
-        let mut failed = runs
+        let mut failed = seeds
             .iter()
-            .filter_map(|(number, run)| Some((seeds[*number], run, run.fault.as_ref()?)));
+            .zip(&runs)
+            .filter_map(|(&seed, run)| Some((seed, run, run.fault.as_ref()?)));
         let failed_runs = failed.clone().count() as u64;
         let has_played = actions
             .iter()
@@ -123,7 +122,7 @@ impl Driver<'_> {
         }
         let names = || actions.iter().map(|action| action.name.clone());
         let is_chosen = |action: usize| is_usable[action] && actions[action].weight > 0;
-        let judged = runs.iter().flat_map(|(_, run)| run.judged.clone());
+        let judged = runs.iter().flat_map(|run| run.judged.clone());
         let (checked, mut untested) = self.sort_guards(&judged.collect());
         let unchecked = untested.keys().cloned().collect();
         let reached: BTreeMap<_, _> = (names().zip(taken).enumerate())

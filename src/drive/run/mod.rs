@@ -27,5 +27,5 @@ mod wire;
 pub use invariants::{Invariants, Log};
 pub use mask::Mask;
 pub use runner::Runner;
-pub use schedule::{Job, run_all, side_by_side};
+pub use schedule::{Job, run_all};
 pub use session::Session;

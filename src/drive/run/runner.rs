@@ -16,6 +16,7 @@ use super::invariants::Invariants;
 use super::mask::Mask;
 use super::session::{REAL_LIMIT_MS, Session, Setting};
 use crate::base::error::Error;
+use crate::base::jobs::cores;
 use crate::spec::pattern::{Scope, text_of};
 
 /// On the wall clock a scenario mostly sleeps.
@@ -225,12 +226,11 @@ impl<'a> Runner<'a> {
 
     /// How many sessions may run side by side.
     pub fn width(&self) -> usize {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         match self.clock {
             Clock::Real if self.transport.is_bridge() => MAX_BRIDGED_SIDE_BY_SIDE,
             Clock::Real => MAX_SIDE_BY_SIDE,
-            Clock::Virtual if self.shared.is_none() => cores,
-            Clock::Virtual if self.isolates() => 2 * cores,
+            Clock::Virtual if self.shared.is_none() => cores(),
+            Clock::Virtual if self.isolates() => 2 * cores(),
             Clock::Virtual => 1,
         }
     }

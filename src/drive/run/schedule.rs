@@ -1,6 +1,5 @@
 //! Runs the scenarios that a server can take, side by side where they may.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::super::outcome::{Failure, Outcome, Status, Stop};
@@ -12,7 +11,7 @@ use super::runner::Runner;
 use super::session::Session;
 use crate::base::error::Error;
 use crate::base::interrupt;
-use crate::base::jobs::on_threads;
+use crate::base::jobs::try_map;
 use crate::spec::SpecError;
 use crate::spec::pattern::Yaml;
 
@@ -50,9 +49,9 @@ impl Played {
 pub fn run_all(jobs: &[&Job], runner: &Runner) -> Result<(Vec<Outcome>, Judged), Error> {
     let (alone, others): (Vec<_>, Vec<_>) =
         (0..jobs.len()).partition(|&job| jobs[job].demands.alone && !runner.isolates());
-    let play = |&number: &usize| Ok((number, jobs[number].play(runner, false)?));
-    let mut played = side_by_side(&others, runner.width(), play)?;
-    played.extend(side_by_side(&alone, 1, play)?);
+    let play = |&number: &usize| Ok::<_, Error>((number, jobs[number].play(runner, false)?));
+    let mut played = try_map(&others, runner.width(), play)?;
+    played.extend(try_map(&alone, 1, play)?);
     played.sort_by_key(|(number, _)| *number);
     let mut played = Vec::from_iter(played.into_iter().map(|(_, played)| played));
     if played.iter().any(Played::has_failed) {
@@ -77,29 +76,13 @@ fn find_killers(jobs: &[&Job], played: &mut [Played], runner: &Runner) -> Result
     if failed.len() < 2 || !runner.can_start_another() {
         return Ok(false);
     }
-    let play = |&number: &usize| Ok((number, jobs[number].play(runner, true)?));
-    let again = side_by_side(&failed, APART_SIDE_BY_SIDE, play)?;
+    let play = |&number: &usize| Ok::<_, Error>((number, jobs[number].play(runner, true)?));
+    let again = try_map(&failed, APART_SIDE_BY_SIDE, play)?;
     let is_found = again.iter().any(|(_, it)| it.has_killed);
     for (number, apart) in again.into_iter().filter(|_| is_found) {
         played[number] = apart;
     }
     Ok(is_found)
-}
-
-/// The results come in no order. After an error, no more items are begun.
-pub fn side_by_side<I: Sync, T: Send>(
-    items: &[I],
-    width: usize,
-    work: impl Fn(&I) -> Result<T, Error> + Sync,
-) -> Result<Vec<T>, Error> {
-    let next = AtomicUsize::new(0);
-    let shares = on_threads(width.min(items.len()).max(1), || {
-        let items_taken = std::iter::from_fn(|| items.get(next.fetch_add(1, Relaxed)));
-        let share: Result<Vec<_>, _> = items_taken.map(&work).collect();
-        share.inspect_err(|_| next.store(items.len(), Relaxed))
-    });
-    let shares: Result<Vec<_>, _> = shares.into_iter().collect();
-    Ok(shares?.into_iter().flatten().collect())
 }
 
 /// One leak shows in most scenarios, so only the first breach of each watch is reported.

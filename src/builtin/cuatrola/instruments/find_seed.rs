@@ -1,14 +1,10 @@
 //! The search for Cuatrola seeds whose play meets some conditions.
 
-use rayon::prelude::*;
-
-use crate::base::{Seed, interrupt};
+use crate::base::Seed;
+use crate::base::jobs::{Progress, Trials, cores};
 use crate::builtin::cuatrola::solver::{Moment, Story};
 use crate::builtin::cuatrola::{Bid, Cards, CuatrolaTable, Deal, Reason, Seat};
 use crate::play::Seating;
-
-/// Seeds are tried this many at a time, and kept in order, so the result is the same on any machine.
-const BATCH: u64 = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sung {
@@ -35,6 +31,7 @@ pub struct Search<'a> {
     pub wanted: usize,
 }
 
+#[derive(Default)]
 pub struct Found {
     pub seeds: Vec<Seed>,
     /// Up to the last seed wanted.
@@ -57,21 +54,34 @@ impl Conditions {
 }
 
 impl Search<'_> {
-    pub fn run(&self, conditions: &Conditions, advance: &dyn Fn(u64)) -> Found {
-        let seed_of = |index: u64| self.first_seed.wrapping_add(index);
-        let (mut hits, mut tried) = (Vec::new(), 0);
-        while tried < self.tries && hits.len() < self.wanted && !interrupt::requested() {
-            let batch = BATCH.min(self.tries - tried);
-            let indices = (tried..tried + batch).into_par_iter();
-            hits.par_extend(indices.filter(|&index| self.fits(seed_of(index), conditions)));
-            tried += batch;
-            advance(batch);
+    pub fn run(&self, conditions: &Conditions, progress: Progress<'_>) -> Found {
+        let trials = Trials {
+            first_seed: self.first_seed,
+            count: self.tries,
+            jobs: cores(),
+            progress,
+        };
+        let trial = |(): &mut (), batch: &mut Found, seed| {
+            batch.tried += 1;
+            if self.fits(seed, conditions) {
+                batch.seeds.push(Seed(seed));
+            }
+        };
+        let mut found = Found::default();
+        trials.run(
+            || (),
+            trial,
+            |batch| {
+                found.tried += batch.tried;
+                found.seeds.extend(batch.seeds);
+                found.seeds.len() < self.wanted
+            },
+        );
+        found.seeds.truncate(self.wanted);
+        if let Some(last) = found.seeds.get(self.wanted - 1) {
+            found.tried = last.0.wrapping_sub(self.first_seed) + 1;
         }
-        hits.truncate(self.wanted);
-        Found {
-            tried: hits.get(self.wanted - 1).map_or(tried, |last| last + 1),
-            seeds: hits.into_iter().map(|index| Seed(seed_of(index))).collect(),
-        }
+        found
     }
 
     fn fits(&self, seed: u64, conditions: &Conditions) -> bool {

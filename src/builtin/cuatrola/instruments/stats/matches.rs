@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Trials;
+use crate::base::jobs::Trials;
 use crate::base::statistics::{Estimate, Histogram, Sample};
 use crate::builtin::cuatrola::instruments::solve::Instruments;
 use crate::builtin::cuatrola::{Bid, Bidding, Bot, Move};
@@ -47,7 +47,7 @@ impl Matches {
             }
             None => tally.endless += 1,
         };
-        let tally = trials.tally(trial, |total, part| {
+        let tally = trials.sum(trial, |total, part| {
             total.endless += part.endless;
             total.hands.merge(&part.hands);
             (total.allowed.iter_mut().zip(&part.allowed)).for_each(|(sum, part)| sum.merge(part));

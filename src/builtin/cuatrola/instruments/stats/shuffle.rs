@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Trials;
+use crate::base::jobs::Trials;
 use crate::base::statistics::ChiSquare;
 use crate::builtin::cuatrola::Deal;
 
@@ -32,7 +32,7 @@ impl Shuffle {
                 counts[card.index()][place] += 1;
             }
         };
-        let counts = trials.tally(trial, |total, part| {
+        let counts = trials.sum(trial, |total, part| {
             let cells = total.as_flattened_mut().iter_mut().zip(part.as_flattened());
             cells.for_each(|(sum, count)| *sum += count);
         });
@@ -56,7 +56,8 @@ mod tests {
         Trials {
             first_seed: 0,
             count,
-            advance: &|_| {},
+            jobs: 2,
+            progress: &|_| {},
         }
     }
 

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::Trials;
 use crate::base::Dice;
+use crate::base::jobs::Trials;
 use crate::base::statistics::{Estimate, proportion};
 use crate::builtin::cuatrola::instruments::solve::Instruments;
 use crate::builtin::cuatrola::solver::opening_hand;
@@ -38,7 +38,7 @@ impl WeakHands {
                 *won += u64::from(outcome.match_points[watched.team()] > 0);
             }
         };
-        let [deals, one, any, played, won] = trials.tally(trial, |total, part| {
+        let [deals, one, any, played, won] = trials.sum(trial, |total, part| {
             total
                 .iter_mut()
                 .zip(part)
