@@ -157,21 +157,6 @@ impl Trials<'_> {
         let add = |tally| wants_more.store(wants_more.load(Relaxed) && add(tally), Relaxed);
         in_order(self.count.div_ceil(batch), self.jobs, new_job, work, add);
     }
-
-    /// The sum of all tallies. `merge` must give the same wherever the batches end.
-    pub fn sum<Tally: Default + Send>(
-        self,
-        trial: impl Fn(&mut Tally, u64) + Sync,
-        merge: impl Fn(&mut Tally, Tally) + Sync,
-    ) -> Tally {
-        let mut total = Tally::default();
-        let add = |tally| {
-            merge(&mut total, tally);
-            true
-        };
-        self.run(|| (), |(), tally, seed| trial(tally, seed), add);
-        total
-    }
 }
 
 /// Part `index` of `count`, from 1.
@@ -291,6 +276,10 @@ mod tests {
         }
     }
 
+    fn keep((): &mut (), tally: &mut Vec<u64>, seed: u64) {
+        tally.push(seed);
+    }
+
     fn trials(first_seed: u64, count: u64, jobs: usize) -> Trials<'static> {
         Trials {
             first_seed,
@@ -304,10 +293,13 @@ mod tests {
     fn each_seed_is_tried_once_and_the_largest_is_followed_by_zero() {
         let expected = Vec::from_iter([u64::MAX].into_iter().chain(0..1000));
         for jobs in [1, 4] {
-            assert_eq!(
-                trials(u64::MAX, 1001, jobs).sum(Vec::push, Vec::extend),
-                expected
-            );
+            let mut seeds = Vec::new();
+            let add = |tally: Vec<u64>| {
+                seeds.extend(tally);
+                true
+            };
+            trials(u64::MAX, 1001, jobs).run(|| (), keep, add);
+            assert_eq!(seeds, expected);
         }
     }
 
@@ -319,11 +311,7 @@ mod tests {
                 seeds.extend(tally);
                 false
             };
-            trials(0, u64::MAX, jobs).run(
-                || (),
-                |(), tally: &mut Vec<_>, seed| tally.push(seed),
-                add,
-            );
+            trials(0, u64::MAX, jobs).run(|| (), keep, add);
             assert_eq!(seeds, Vec::from_iter(0..LARGEST_BATCH));
         }
     }

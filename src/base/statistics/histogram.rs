@@ -17,12 +17,6 @@ impl Histogram {
         *self.0.entry(value).or_default() += 1;
     }
 
-    pub fn merge(&mut self, other: &Self) {
-        for (value, count) in other.counts() {
-            *self.0.entry(value).or_default() += count;
-        }
-    }
-
     /// Each value seen, rising, with its count.
     pub fn counts(&self) -> impl Iterator<Item = (u64, u64)> + '_ {
         self.0.iter().map(|(&value, &count)| (value, count))
@@ -95,8 +89,7 @@ mod tests {
 
     #[test]
     fn repeated_values_keep_their_weight() {
-        let mut histogram = Histogram::from_iter([2, 2, 2]);
-        histogram.merge(&Histogram::from_iter([2, 7, 9]));
+        let histogram = Histogram::from_iter([2, 2, 2, 2, 7, 9]);
         assert_eq!(histogram.median().value, 2.0);
         assert_eq!((histogram.total(), histogram.largest()), (6, Some(9)));
     }

@@ -133,12 +133,6 @@ impl Sample {
         self.add(after - before);
     }
 
-    pub fn merge(&mut self, other: &Self) {
-        self.count += other.count;
-        self.sum += other.sum;
-        self.sum_of_squares += other.sum_of_squares;
-    }
-
     pub fn count(&self) -> u64 {
         self.count
     }
@@ -242,12 +236,5 @@ mod tests {
         assert!(proportion(0, 0).contains(1.0));
         assert!(Sample::default().mean().contains(1e9));
         assert!(Sample::from_iter([3]).mean().contains(-1e9));
-    }
-
-    #[test]
-    fn merged_samples_equal_one_sample() {
-        let mut first = Sample::from_iter([1, -4]);
-        first.merge(&Sample::from_iter([9]));
-        assert_eq!(first, Sample::from_iter([1, -4, 9]));
     }
 }

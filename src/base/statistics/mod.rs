@@ -5,9 +5,7 @@
 mod histogram;
 mod interval;
 mod rating;
-mod uniformity;
 
 pub use histogram::Histogram;
 pub use interval::{Estimate, Sample, proportion};
 pub use rating::{Hypotheses, Outcome, Scores, Sprt};
-pub use uniformity::ChiSquare;

@@ -29,32 +29,33 @@ pub struct Allowed {
     pub share: Estimate,
 }
 
-#[derive(Default)]
-struct MatchCounts {
-    endless: u64,
-    hands: Histogram,
-    allowed: [Sample; CONTRACTS.len()],
-}
-
 impl Matches {
     pub fn measure(instruments: &Instruments, bot: Bot, target: u32, trials: Trials<'_>) -> Self {
-        let trial = |tally: &mut MatchCounts, seed| match play(instruments, bot, target, seed) {
-            Some((hands, allowed)) => {
-                tally.hands.add(hands);
-                for (sample, count) in tally.allowed.iter_mut().zip(allowed) {
-                    sample.add((count * SHARE_SCALE / hands) as i64);
-                }
-            }
-            None => tally.endless += 1,
+        let (mut endless, mut hands) = (0, Histogram::default());
+        let mut shares = [Sample::default(); CONTRACTS.len()];
+        let trial = |(): &mut (), matches: &mut Vec<_>, seed| {
+            matches.push(play(instruments, bot, target, seed));
         };
-        let tally = trials.sum(trial, |total, part| {
-            total.endless += part.endless;
-            total.hands.merge(&part.hands);
-            (total.allowed.iter_mut().zip(&part.allowed)).for_each(|(sum, part)| sum.merge(part));
-        });
+        trials.run(
+            || (),
+            trial,
+            |matches| {
+                for played in matches {
+                    let Some((length, allowed)) = played else {
+                        endless += 1;
+                        continue;
+                    };
+                    hands.add(length);
+                    for (sample, count) in shares.iter_mut().zip(allowed) {
+                        sample.add((count * SHARE_SCALE / length) as i64);
+                    }
+                }
+                true
+            },
+        );
         let allowed = CONTRACTS
             .into_iter()
-            .zip(tally.allowed)
+            .zip(shares)
             .map(|(contract, sample)| Allowed {
                 contract,
                 share: sample
@@ -63,10 +64,10 @@ impl Matches {
             });
         Self {
             target,
-            matches: tally.hands.total(),
-            endless: tally.endless,
-            median_hands: tally.hands.median(),
-            hands: tally.hands,
+            matches: hands.total(),
+            endless,
+            median_hands: hands.median(),
+            hands,
             allowed: allowed.collect(),
         }
     }

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
+use super::sum;
+use super::uniformity::ChiSquare;
 use crate::base::jobs::Trials;
-use crate::base::statistics::ChiSquare;
 use crate::builtin::cuatrola::Deal;
 
 const CARDS: usize = 20;
@@ -32,7 +33,7 @@ impl Shuffle {
                 counts[card.index()][place] += 1;
             }
         };
-        let counts = trials.sum(trial, |total, part| {
+        let counts = sum(trials, trial, |total, part| {
             let cells = total.as_flattened_mut().iter_mut().zip(part.as_flattened());
             cells.for_each(|(sum, count)| *sum += count);
         });

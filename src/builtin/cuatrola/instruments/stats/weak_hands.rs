@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::sum;
 use crate::base::Dice;
 use crate::base::jobs::Trials;
 use crate::base::statistics::{Estimate, proportion};
@@ -38,7 +39,7 @@ impl WeakHands {
                 *won += u64::from(outcome.match_points[watched.team()] > 0);
             }
         };
-        let [deals, one, any, played, won] = trials.sum(trial, |total, part| {
+        let [deals, one, any, played, won] = sum(trials, trial, |total, part| {
             total
                 .iter_mut()
                 .zip(part)
