@@ -24,29 +24,20 @@ pub enum Match {
 /// Whether `actual` is the reference's reply `expected`, which is plain JSON. It may have more fields.
 pub fn agrees(op: &str, expected: &Value, actual: &Value) -> bool {
     let is_plainly_right = refusal(actual).is_none() && includes(expected, actual);
-    is_plainly_right || {
-        let reading = Reading::new(op, play::operation(op));
-        let holds = |expected: &Value, actual: &Value| {
-            let pattern = reading.whole(Pattern::literal(expected), actual);
-            pattern.matches(actual).is_some()
-        };
-        holds(expected, actual)
-            || (reading.respelled(expected, actual))
-                .is_some_and(|(expected, actual)| holds(&expected, &actual))
-    }
+    is_plainly_right || ReplyRules::new(op, play::operation(op)).agree(expected, actual)
 }
 
 /// Holds a reply to the `expect` of an example. `built_in` describes the operation if it is ours.
 pub fn judge(op: &str, built_in: Option<&Operation>, expect: &Value, actual: &Value) -> Match {
-    let reading = Reading::new(op, built_in);
+    let rules = ReplyRules::new(op, built_in);
     if misspells_order(expect) && !keys(actual).contains(&IN_ORDER) {
         return Match::Differs(format!("`{IN_ORDER}` is no matcher: write `$in-order`"));
     }
-    let as_written = reading.judge(expect, actual);
-    match reading.respelled(expect, actual) {
+    let as_written = rules.judge(expect, actual);
+    match rules.respelled(expect, actual) {
         // `$not` must not hold merely because the reply spells a card another way.
         Some((expect, actual)) if has_matcher(&expect) || !matches!(as_written, Match::Exact) => {
-            reading.judge(&expect, &actual)
+            rules.judge(&expect, &actual)
         }
         _ => as_written,
     }
@@ -55,7 +46,7 @@ pub fn judge(op: &str, built_in: Option<&Operation>, expect: &Value, actual: &Va
 /// Whether what a record claims is part of `actual`. Null stands for a missing field too, and a
 /// list of words may come in any order.
 pub fn same(claimed: &Value, actual: &Value) -> bool {
-    let pattern = Reading::new("", None)
+    let pattern = ReplyRules::new("", None)
         .loose()
         .adapt(Pattern::literal(claimed), "");
     pattern.matches(actual).is_some()
@@ -82,16 +73,16 @@ pub fn keys(value: &Value) -> Vec<&str> {
         .collect()
 }
 
-/// How the reply to one operation is read.
+/// What the bare lists, nulls and special fields of one operation's reply mean.
 #[derive(Clone, Copy)]
-struct Reading<'a> {
+struct ReplyRules<'a> {
     op: &'a str,
     built_in: Option<&'a Operation>,
     /// Words come in any order and null may be missing, which tells a near miss from a wrong reply.
     is_loose: bool,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> ReplyRules<'a> {
     fn new(op: &'a str, built_in: Option<&'a Operation>) -> Self {
         Self {
             op,
@@ -105,6 +96,16 @@ impl<'a> Reading<'a> {
             is_loose: true,
             ..self
         }
+    }
+
+    fn agree(self, expected: &Value, actual: &Value) -> bool {
+        let holds = |expected: &Value, actual: &Value| {
+            let pattern = self.whole(Pattern::literal(expected), actual);
+            pattern.matches(actual).is_some()
+        };
+        holds(expected, actual)
+            || (self.respelled(expected, actual))
+                .is_some_and(|(expected, actual)| holds(&expected, &actual))
     }
 
     fn judge(self, expect: &Value, actual: &Value) -> Match {
@@ -281,9 +282,17 @@ fn advice(difference: &Difference, reply: &Value) -> String {
 mod tests {
     use serde_json::{Value, json};
 
-    use super::{Match, agrees, judge};
-    use crate::play;
+    use super::{Match, Operation, ReplyRules, agrees, judge};
     use crate::spec::Node;
+
+    /// Those of the game `ours` are described: cards are in small letters, and a stock has an order.
+    fn operation(op: &str) -> Option<Operation> {
+        let described = Operation::new::<Value, Value>("", "").ordered(&["stock"]);
+        op.starts_with("ours.").then_some(Operation {
+            tidy_reply: |reply| Ok(reply.to_string().to_lowercase().parse().unwrap()),
+            ..described
+        })
+    }
 
     /// `exact` or `differs`, for an `expect` and a reply that are both written in YAML.
     fn verdict(op: &str, expect: &str, reply: &str) -> &'static str {
@@ -293,7 +302,7 @@ mod tests {
     fn cause(op: &str, expect: &str, reply: &str) -> Option<String> {
         let [expect, reply] =
             [expect, reply].map(|text| Node::parse(text, "test", 1).unwrap().to_json());
-        match judge(op, play::operation(op), &expect, &reply) {
+        match judge(op, operation(op).as_ref(), &expect, &reply) {
             Match::Exact => None,
             Match::Differs(cause) => Some(cause),
         }
@@ -361,40 +370,37 @@ mod tests {
     #[rustfmt::skip]
     fn a_built_in_operation_says_which_lists_have_an_order() {
         for (op, expect, reply, holds) in [
-            ("cuatrola.legal", "{cards: [1o, 3C]}", "{cards: [3c, 1O, 3c], extra: 1}", true),
-            ("cuatrola.legal", "{cards: [1o, 3c]}", "{cards: [3c]}", false),
-            ("cuatrola.legal", "{cards: [1o]}", "{cards: [3c, 1o]}", false),
-            ("cuatrola.legal", "{cards: [1o], reason: FREE}", "{cards: [1o]}", true),
-            ("cuatrola.legal", "{cards: [1o], reason: FREE}", "{cards: [1o], reason: MUST_BEAT}", false),
-            ("cuatrola.infer", "{cards: [1o]}", "{cards: [1o, 1o], voids: []}", false),
-            ("cuatrola.move", "{legal: [1o, 3o]}", "{move: 3O}", true),
-            ("cuatrola.move", "{legal: [1o, 3o]}", "{move: 10o}", false),
-            ("cuatrola.match", "{winner: null}", "{}", true),
-            ("escoba.play", "{table: [1o, 2o]}", "{table: [2o, 1o]}", true),
-            ("escoba.play", "{table: [1o]}", "{table: [1o, 1o]}", false),
-            ("escoba.play", "{stock: [1o, 2o]}", "{stock: [2o, 1o]}", false),
-            ("escoba.deal", "{stock: [1o, 2o]}", "{stock: [2o, 1o], hands: [], table: []}", false),
-            ("shedding.play", "{hands: [[2h, 3h], [4h]]}", "{hands: [[3h, 2h], [4h]]}", true),
-            ("shedding.play", "{hands: [[2h], [4h]]}", "{hands: [[4h], [2h]]}", false),
-            ("shedding.play", "{hands: [[2h], [4h]]}", "{hands: [[2h, 2h], [4h]]}", false),
-            ("shedding.play", "{discards: [2h, 3h]}", "{discards: [3h, 2h]}", false),
-            ("shedding.deal", "{stock: [2h, 3h]}", "{stock: [3h, 2h]}", false),
+            ("ours.legal", "{cards: [1o, 3C]}", "{cards: [3c, 1O, 3c], extra: 1}", true),
+            ("ours.legal", "{cards: [1o, 3c]}", "{cards: [3c]}", false),
+            ("ours.legal", "{cards: [1o]}", "{cards: [3c, 1o]}", false),
+            ("ours.legal", "{cards: [1o], reason: FREE}", "{cards: [1o]}", true),
+            ("ours.legal", "{cards: [1o], reason: FREE}", "{cards: [1o], reason: MUST_BEAT}", false),
+            ("ours.infer", "{cards: [1o]}", "{cards: [1o, 1o], voids: []}", false),
+            ("ours.move", "{legal: [1o, 3o]}", "{move: 3O}", true),
+            ("ours.move", "{legal: [1o, 3o]}", "{move: 10o}", false),
+            ("ours.match", "{winner: null}", "{}", true),
+            ("ours.play", "{table: [1o, 2o]}", "{table: [2o, 1o]}", true),
+            ("ours.play", "{table: [1o]}", "{table: [1o, 1o]}", false),
+            ("ours.play", "{stock: [1o, 2o]}", "{stock: [2o, 1o]}", false),
+            ("ours.play", "{hands: [[2h, 3h], [4h]]}", "{hands: [[3h, 2h], [4h]]}", true),
+            ("ours.play", "{hands: [[2h], [4h]]}", "{hands: [[4h], [2h]]}", false),
+            ("ours.play", "{hands: [[2h], [4h]]}", "{hands: [[2h, 2h], [4h]]}", false),
         ] {
             let wanted = if holds { "exact" } else { "differs" };
             assert_eq!(verdict(op, expect, reply), wanted, "{op}: {expect} against {reply}");
             let [expected, actual] = [expect, reply].map(|text| Node::parse(text, "test", 1).unwrap().to_json());
-            assert_eq!(agrees(op, &expected, &actual), holds, "{op}: {expect} against {reply}");
+            assert_eq!(ReplyRules::new(op, operation(op).as_ref()).agree(&expected, &actual), holds, "{op}: {expect} against {reply}");
         }
     }
 
     #[test]
     fn another_spelling_does_not_escape_a_matcher() {
         assert_eq!(
-            verdict("cuatrola.move", "{move: {$not: 1o}}", "{move: 1O}"),
+            verdict("ours.move", "{move: {$not: 1o}}", "{move: 1O}"),
             "differs"
         );
         assert_eq!(
-            verdict("cuatrola.move", "{move: {$not: 1o}}", "{move: 3O}"),
+            verdict("ours.move", "{move: {$not: 1o}}", "{move: 3O}"),
             "exact"
         );
     }

@@ -5,31 +5,7 @@ use serde_json::Value;
 use super::general::GeneralCheck;
 use super::stop::{Breach, Exchange, Party};
 use crate::base::text::brief;
-use crate::spec::pattern::{difference, only_in};
-
-/// One place in which two values differ.
-pub struct Contrast {
-    /// Such as `hands[1]`. Empty for the whole.
-    pub path: String,
-    pub expected: Value,
-    pub actual: Value,
-}
-
-impl Contrast {
-    pub fn of(expected: &Value, actual: &Value, unordered: &[String]) -> Option<Self> {
-        difference(expected, actual, unordered).map(|found| Self {
-            path: found.path,
-            expected: found.expected,
-            actual: found.actual.unwrap_or_default(),
-        })
-    }
-
-    /// The place, as a part of `whole`.
-    pub fn place(&self, whole: &str) -> String {
-        let place = format!("{whole}.{}", self.path);
-        place.trim_end_matches('.').replace(".[", "[")
-    }
-}
+use crate::spec::pattern::only_in;
 
 /// How a list of moves differs from the expected one, such as `gain ["4b"] and lose ["1a"]`.
 pub fn changed_moves(expected: &[Value], actual: &[Value]) -> Option<String> {

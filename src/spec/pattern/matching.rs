@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 
 use serde_json::{Map, Value};
 
+use super::difference::{Difference, Miss, first_field, first_item};
 use super::scope::Saves;
 use super::tree::{Comparison, Grouping, Pattern, Place};
-use super::values::{Difference, compare_numbers, difference, equal, includes};
+use super::values::{Leeway, compare_numbers, equal, includes};
 
 impl Pattern<Value> {
     pub fn matches(&self, value: &Value) -> Option<Saves> {
@@ -28,42 +29,7 @@ impl Pattern<Value> {
 
     /// The first place where `value` does not match. None if it matches.
     pub fn difference(&self, value: &Value) -> Option<Difference> {
-        self.difference_from(Some(value))
-    }
-
-    fn difference_from(&self, value: Option<&Value>) -> Option<Difference> {
-        if self.accepts(value) {
-            return None;
-        }
-        let inner = match (self, value) {
-            (Self::Object(fields), Some(Value::Object(actual))) => fields
-                .iter()
-                .find_map(|(key, field)| Some(field.difference_from(actual.get(key))?.under(key))),
-            (
-                Self::Group(Grouping::List | Grouping::InOrder, patterns),
-                Some(Value::Array(items)),
-            ) if patterns.len() == items.len() && pair_up(patterns, items).is_none() => {
-                let mut pairs = patterns.iter().zip(items).enumerate();
-                pairs.find_map(|(index, (pattern, item))| Some(pattern.difference(item)?.at(index)))
-            }
-            (Self::Group(Grouping::All, all), _) => {
-                all.iter().find_map(|p| p.difference_from(value))
-            }
-            (Self::Inner(Place::Each, pattern), Some(Value::Array(items))) => {
-                let mut items = items.iter().enumerate();
-                items.find_map(|(index, item)| Some(pattern.difference(item)?.at(index)))
-            }
-            (Self::Compare(Comparison::Exactly, wanted), Some(value))
-                if children(wanted).next().is_some() =>
-            {
-                difference(wanted, value, &[])
-            }
-            (Self::Compare(Comparison::Like, wanted @ (Value::Array(_) | Value::Object(_))), _) => {
-                Self::literal(wanted).difference_from(value)
-            }
-            _ => None,
-        };
-        inner.or_else(|| Some(Difference::new(self.to_json(), value.cloned())))
+        self.miss(Some(value), &mut Saves::new())
     }
 
     /// None stands for a missing field.
@@ -74,57 +40,78 @@ impl Pattern<Value> {
     /// Leaves `saves` as it was unless the pattern holds.
     fn holds(&self, value: Option<&Value>, saves: &mut Saves) -> bool {
         let before = saves.len();
-        let held = match value {
-            Some(value) => self.holds_for(value, saves),
-            None => match self {
-                Self::Group(Grouping::OneOf, items) => items.iter().any(|p| p.holds(None, saves)),
-                Self::Group(Grouping::All, items) => items.iter().all(|p| p.holds(None, saves)),
-                other => matches!(other, Self::Absent),
-            },
-        };
+        let held = self.miss::<()>(value, saves).is_none();
         if !held {
             saves.truncate(before);
         }
         held
     }
 
-    fn holds_for(&self, value: &Value, saves: &mut Saves) -> bool {
-        match self {
-            Self::Any => !value.is_null(),
-            Self::Absent => value.is_null(),
-            Self::Save(target) => {
+    /// Goes down through the patterns that fail if any one part does, and so can name that part.
+    fn miss<M: Miss>(&self, value: Option<&Value>, saves: &mut Saves) -> Option<M> {
+        let whole = || Difference::new(self.to_json(), value.cloned());
+        let has_parts = |wanted| children(wanted).next().is_some();
+        match (self, value) {
+            (Self::Object(fields), Some(Value::Object(actual))) => {
+                let fields = fields.iter().map(|(key, field)| (key, field));
+                first_field(fields, |key, field| field.miss(actual.get(key), saves))
+            }
+            (
+                Self::Group(Grouping::List | Grouping::InOrder, patterns),
+                Some(Value::Array(items)),
+            ) if patterns.len() == items.len() => {
+                let pairs = patterns.iter().zip(items);
+                let first: M =
+                    first_item(pairs, |(pattern, item)| pattern.miss(Some(item), saves))?;
+                Some(first.map(|first| pair_up(patterns, items).map_or(first, |_| whole())))
+            }
+            (Self::Group(Grouping::All, all), _) => all.iter().find_map(|p| p.miss(value, saves)),
+            (Self::Inner(Place::Each, pattern), Some(Value::Array(items))) => {
+                first_item(items, |item| pattern.miss(Some(item), saves))
+            }
+            (Self::Compare(Comparison::Like, wanted), Some(value)) if has_parts(wanted) => {
+                let place = || {
+                    Self::literal(wanted)
+                        .difference(value)
+                        .unwrap_or_else(whole)
+                };
+                (!includes(wanted, value)).then(|| M::of(place))
+            }
+            (Self::Compare(Comparison::Exactly, wanted), Some(value)) if has_parts(wanted) => {
+                Leeway::NONE.miss(wanted, value)
+            }
+            _ => (!self.holds_as_a_whole(value, saves)).then(|| M::of(whole)),
+        }
+    }
+
+    fn holds_as_a_whole(&self, value: Option<&Value>, saves: &mut Saves) -> bool {
+        match (self, value) {
+            (Self::Any, Some(value)) => !value.is_null(),
+            (Self::Absent, _) => value.is_none_or(Value::is_null),
+            (Self::Save(target), Some(value)) => {
                 saves.push((target.clone(), value.clone()));
                 true
             }
-            Self::Compare(how, wanted) => how.holds(wanted, value),
-            Self::Inner(place, inner) => inner.holds_at(*place, value, saves),
-            Self::Object(fields) => {
-                let mut fields = fields.iter();
-                value.is_object() && fields.all(|(key, field)| field.holds(value.get(key), saves))
-            }
-            Self::Group(Grouping::All, all) => all.iter().all(|p| p.holds(Some(value), saves)),
-            Self::Group(Grouping::OneOf, any) => any.iter().any(|p| p.holds(Some(value), saves)),
-            Self::Group(Grouping::Distinct, patterns) => value.as_array().is_some_and(|items| {
+            (Self::Compare(how, wanted), Some(value)) => how.holds(wanted, value),
+            (Self::Inner(place, inner), Some(value)) => inner.holds_at(*place, value, saves),
+            (Self::Group(Grouping::OneOf, any), _) => any.iter().any(|p| p.holds(value, saves)),
+            (Self::Group(Grouping::Distinct, patterns), Some(Value::Array(items))) => {
                 patterns
                     .iter()
                     .all(|p| items.iter().any(|item| p.accepts(Some(item))))
                     && items
                         .iter()
                         .all(|item| patterns.iter().any(|p| p.holds(Some(item), saves)))
-            }),
-            Self::Group(grouping, patterns) => match value.as_array() {
-                Some(items) if items.len() == patterns.len() => {
-                    let order = match grouping {
-                        Grouping::Set => pair_up(patterns, items),
-                        _ => Some((0..items.len()).collect()),
-                    };
-                    order.is_some_and(|order| {
-                        let mut pairs = order.into_iter().zip(items);
-                        pairs.all(|(index, item)| patterns[index].holds(Some(item), saves))
-                    })
-                }
-                _ => false,
-            },
+            }
+            (Self::Group(Grouping::Set, patterns), Some(Value::Array(items)))
+                if items.len() == patterns.len() =>
+            {
+                pair_up(patterns, items).is_some_and(|order| {
+                    let mut pairs = order.into_iter().zip(items);
+                    pairs.all(|(index, item)| patterns[index].holds(Some(item), saves))
+                })
+            }
+            _ => false,
         }
     }
 
@@ -136,7 +123,6 @@ impl Pattern<Value> {
             (Place::Contains, Value::String(text)) => {
                 matches!(self, Self::Compare(_, Value::String(part)) if text.contains(part))
             }
-            (Place::Each, Value::Array(items)) => items.iter().all(holds),
             (Place::Length, Value::Array(items)) => holds(&items.len().into()),
             (Place::Length, Value::Object(fields)) => holds(&fields.len().into()),
             (Place::Length, Value::String(text)) => holds(&text.chars().count().into()),
