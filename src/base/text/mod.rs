@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, WINDOWS_1252};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -75,34 +75,23 @@ pub fn read_at_most(path: &Path, limit_bytes: usize) -> Result<String, SpecError
     if bytes.len() > limit_bytes {
         return Err(too_large());
     }
-    Ok(decode(&bytes))
+    let text = decode(&bytes);
+    if text.chars().take(2).any(|letter| letter == '\0') {
+        let cause = "it is not text, or it is UTF-16 with no byte order mark: save it as UTF-8";
+        return Err(error(cause.into()));
+    }
+    Ok(text)
 }
 
-/// Decodes UTF-8, UTF-16 or Latin-1, with or without a byte order mark. Every line ends in LF.
+/// Decodes by the byte order mark, or else as UTF-8 if it is that, or else as Latin-1. Every line
+/// ends in LF.
 pub fn decode(bytes: &[u8]) -> String {
-    let (text, _, _) = guess_encoding(bytes).decode(bytes);
+    let encoding = str::from_utf8(bytes).map_or(WINDOWS_1252, |_| UTF_8);
+    let (text, _, _) = encoding.decode(bytes);
     if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n")
     } else {
         text.into_owned()
-    }
-}
-
-/// A byte order mark, where there is one, overrules this guess.
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let opening = &bytes[..bytes.len().min(512)];
-    let mostly_zero = |parity: usize| {
-        let half = opening.iter().skip(parity).step_by(2);
-        half.filter(|&&byte| byte == 0).count() * 4 > opening.len()
-    };
-    if mostly_zero(1) {
-        UTF_16LE
-    } else if mostly_zero(0) {
-        UTF_16BE
-    } else if str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        WINDOWS_1252
     }
 }
 
