@@ -16,7 +16,7 @@ mod transport;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-pub use outcome::{Entry, Failure, Kind, Outcome, Status};
+pub use outcome::{Entry, Kind, Outcome, ScenarioFailure, Status};
 pub use server::{Outside, Server, TOKEN_VARIABLE};
 #[cfg(any(test, fuzzing))]
 pub use transport::read_any_message;

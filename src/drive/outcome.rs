@@ -49,13 +49,13 @@ impl Outcome {
 #[serde(tag = "status", content = "why", rename_all = "lowercase")]
 pub enum Status {
     Pass,
-    Fail(Box<Failure>),
+    Fail(Box<ScenarioFailure>),
     /// Not run, for this reason.
     Skip(String),
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Failure {
+pub struct ScenarioFailure {
     /// Where the scenario's failing step stands, or the watch that was breached.
     pub file: String,
     pub line: usize,
@@ -67,7 +67,7 @@ pub struct Failure {
     pub timeline: Vec<Entry>,
 }
 
-impl Failure {
+impl ScenarioFailure {
     /// Of a server that ended by itself, in the way that `death` tells.
     pub(super) fn of_death(file: &str, line: usize, death: &str) -> Self {
         Self {

@@ -1,13 +1,13 @@
 //! A scenario that failed: the step, what came instead, and each client's frames.
 
 use super::{Case, Event, EventKind, Outline, Status};
-use crate::drive::{Entry, Failure, Kind, Outcome};
+use crate::drive::{Entry, Kind, Outcome, ScenarioFailure};
 
 /// A terminal gets the end of a timeline. HTML and Markdown fold all of it away beside that.
 const LAST_EVENTS: usize = 24;
 
 /// The body of the case of a failed scenario.
-pub fn failure(outcome: &Outcome, failure: &Failure) -> Outline {
+pub fn failure(outcome: &Outcome, failure: &ScenarioFailure) -> Outline {
     let mut body = Outline::new();
     body.fact("Scenario", &outcome.scenario)
         .append(step(failure));
@@ -15,10 +15,10 @@ pub fn failure(outcome: &Outcome, failure: &Failure) -> Outline {
 }
 
 /// The step that failed, and the frames before it.
-pub fn step(failure: &Failure) -> Outline {
+pub fn step(failure: &ScenarioFailure) -> Outline {
     let mut body = Outline::new();
     if !failure.step.is_empty() {
-        let Failure {
+        let ScenarioFailure {
             step, file, line, ..
         } = failure;
         body.fact("Step", format!("{step} ({file}:{line})"));

@@ -3,7 +3,7 @@
 //! The `gets` and `check` steps that a sequence begins with are its precondition.
 
 use super::super::outcome::Stop;
-use super::super::run::Session;
+use super::super::run::{Network, Session};
 use super::super::script::{Act, Expectation, Marks, Stage, Step, Timing, Wait, walk};
 use super::Driver;
 use crate::base::Dice;
@@ -11,65 +11,67 @@ use crate::spec::pattern::Scope;
 
 /// An action of the crowd, and who takes it, by their numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Deed {
+pub struct ActionChoice {
     pub action: usize,
     pub player: usize,
 }
 
 impl Driver<'_> {
-    pub(super) fn step_of(&self, deed: Deed) -> &Step {
-        &self.crowd.actions[deed.action].steps[deed.player]
+    pub(super) fn step_of(&self, choice: ActionChoice) -> &Step {
+        &self.crowd.actions[choice.action].steps[choice.player]
     }
 
-    /// Whether all of `deeds` can be done at once.
-    pub(super) fn are_possible(&self, deeds: &[Deed], session: &Session) -> bool {
-        let mut trial = Trial {
+    /// Whether all of `choices` can be done at once.
+    pub(super) fn are_possible(&self, choices: &[ActionChoice], session: &Session) -> bool {
+        let mut preconditions = Preconditions {
             session,
-            scope: session.scope.clone(),
-            read: vec![0; session.clients.len()],
+            scope: session.network().scope().clone(),
+            read: vec![0; session.network().clients().len()],
         };
-        deeds.iter().enumerate().all(|(index, &deed)| {
-            if !self.crowd.actions[deed.action].is_players {
-                return deeds.len() == 1;
+        choices.iter().enumerate().all(|(index, &choice)| {
+            if !self.crowd.actions[choice.action].is_players {
+                return choices.len() == 1;
             }
-            let changes_line = |deed: Deed| {
-                let demands = &self.demands.actions[deed.action];
+            let changes_line = |choice: ActionChoice| {
+                let demands = &self.demands.actions[choice.action];
                 demands.connects || demands.leaves
             };
-            let clashes = |&other: &Deed| {
-                other.player == deed.player && (changes_line(other) || changes_line(deed))
+            let clashes = |&other: &ActionChoice| {
+                other.player == choice.player && (changes_line(other) || changes_line(choice))
             };
-            !deeds[..index].iter().any(clashes)
-                && self.suits_line(deed, session)
-                && trial.allows(self.step_of(deed))
+            !choices[..index].iter().any(clashes)
+                && self.suits_line(choice, session.network())
+                && preconditions.allows(self.step_of(choice))
         })
     }
 
     /// A player with no connection can only connect, and one with a connection cannot.
-    fn suits_line(&self, deed: Deed, session: &Session) -> bool {
-        let client = session.number_of(&self.crowd.players[deed.player]);
-        let demands = &self.demands.actions[deed.action];
-        match client.is_some_and(|client| session.is_open(client)) {
+    fn suits_line(&self, choice: ActionChoice, network: &Network) -> bool {
+        let client = network.number_of(&self.crowd.players[choice.player]);
+        let demands = &self.demands.actions[choice.action];
+        match client.is_some_and(|client| network.is_open(client)) {
             true => !demands.connects,
             false if demands.connects => true,
-            false => !demands.uses_line && client.is_some_and(|it| !session.clients[it].is_silent),
+            false => {
+                !demands.uses_line && client.is_some_and(|it| !network.clients()[it].is_silent())
+            }
         }
     }
 
-    /// One of the deeds that can be done together with `beside`, by the weights of their actions.
+    /// One of the choices that can be taken together with `beside`, by the weights of their actions.
     pub(super) fn choose(
         &self,
         weights: &[u64],
-        beside: Option<Deed>,
+        beside: Option<ActionChoice>,
         session: &Session,
         dice: &mut Dice,
-    ) -> Option<Deed> {
-        let possible = |action: usize| -> Vec<Deed> {
+    ) -> Option<ActionChoice> {
+        let possible = |action: usize| -> Vec<ActionChoice> {
             let players = 0..self.crowd.actions[action].steps.len();
-            let deeds = players.map(|player| Deed { action, player });
-            let with = |deed| Vec::from_iter(beside.into_iter().chain([deed]));
-            deeds
-                .filter(|&deed| self.are_possible(&with(deed), session))
+            let choices = players.map(|player| ActionChoice { action, player });
+            let with = |choice| Vec::from_iter(beside.into_iter().chain([choice]));
+            choices
+                .filter(|&choice| self.are_possible(&with(choice), session))
                 .collect()
         };
         let mut weights = weights.to_vec();
@@ -82,7 +84,7 @@ impl Driver<'_> {
             })?;
             match &possible(action)[..] {
                 [] => weights[action] = 0,
-                deeds => return Some(deeds[dice.below(deeds.len())]),
+                choices => return Some(choices[dice.below(choices.len())]),
             }
         }
     }
@@ -98,21 +100,21 @@ impl Driver<'_> {
     }
 }
 
-/// Walks a precondition over the frames that are waiting, and changes nothing.
-struct Trial<'s, 'a> {
+/// Walks preconditions over the frames that are waiting, and changes nothing.
+struct Preconditions<'s, 'a> {
     session: &'s Session<'a>,
     scope: Scope,
     /// How many of each client's frames the preconditions so far would read.
     read: Vec<usize>,
 }
 
-impl Trial<'_, '_> {
+impl Preconditions<'_, '_> {
     /// A mistake in the document counts as possible, so that the real step reports it.
     fn allows(&mut self, step: &Step) -> bool {
         self.scope.locals.clear();
         let walked = walk(
             std::slice::from_ref(step),
-            self.session.setting.protocol,
+            self.session.setting().protocol,
             self,
         );
         !walked.is_err_and(|halt| matches!(halt.stop, Stop::Mismatch { .. }))
@@ -123,7 +125,7 @@ fn end_of_precondition() -> Result<(), Stop> {
     Err(Stop::Skip(String::new()))
 }
 
-impl Stage for Trial<'_, '_> {
+impl Stage for Preconditions<'_, '_> {
     fn scope(&mut self) -> &mut Scope {
         &mut self.scope
     }
@@ -145,12 +147,13 @@ impl Stage for Trial<'_, '_> {
     }
 
     fn act(&mut self, name: Option<&str>, act: &Act, _: &Marks, _: u64) -> Result<(), Stop> {
-        let client = name.and_then(|name| self.session.number_of(name));
+        let network = self.session.network();
+        let client = name.and_then(|name| network.number_of(name));
         let (Act::Expect(Timing::Now, what), Some(client)) = (act, client) else {
             return end_of_precondition();
         };
         let pattern = what.pattern().map(|it| it.fill(&self.scope)).transpose()?;
-        let unread = self.session.clients[client].unread.iter().zip(1..);
+        let unread = network.clients()[client].unread().iter().zip(1..);
         let mut fitting = unread.skip(self.read[client]).filter_map(|(frame, count)| {
             let saves = pattern
                 .as_ref()

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::super::outcome::Stop;
 use super::super::run::guards::Judged;
-use super::super::run::{Log, Session};
-use super::super::script::{Halt, Marks, Step, walk_on};
+use super::super::run::{Log, Network, Session};
+use super::super::script::{Halt, Marks, Stage, Step, walk_on};
 use super::table::{Entrance, Table, Times};
 use super::{Driver, Fault};
 use crate::base::Dice;
@@ -74,8 +74,8 @@ impl Driver<'_> {
         seated: impl Sized,
     ) -> Result<TableRun, Error> {
         let play = |session: &mut Session| {
-            session.real_limit_ms = u64::MAX / 2;
-            session.order.is_ignored = true;
+            session.network_mut().time_mut().lift_limit();
+            session.pacer().ignore_order();
             let mut table = Table::new(session, entrance);
             let mut marks = Marks::default();
             let started = table
@@ -88,22 +88,19 @@ impl Driver<'_> {
                 .and_then(|()| self.play_game(&mut table, &mut marks, pace, Dice::new(number)));
             let mut run = TableRun {
                 times: std::mem::take(&mut table.times),
-                is_played_out: table.session.has_last_frame,
+                is_played_out: table.session.network().intake().has_last_frame(),
                 ..TableRun::default()
             };
             let mut finish = self.crowd.finish.iter().filter(|_| run.is_played_out);
-            table.session.uses_barrier = true;
+            table.session.pacer().barriers().set_suspended(false);
             let played = played
                 .and_then(|()| finish.try_for_each(|step| self.take(step, &mut table, &mut marks)));
             drop(table);
-            let breaches = session.breaches(false)?.into_iter();
-            run.faults.extend(breaches.map(|(decision, failure)| Fault {
-                decision: Some(decision),
-                failure,
-            }));
-            run.judged = session.judged(false)?;
+            let evidence = session.network_mut().evidence_mut();
+            run.faults = Vec::from_iter(evidence.breaches(false)?.into_iter().map(Fault::of_guard));
+            run.judged = evidence.judged(false)?;
             match played {
-                Ok(()) => run.log = session.log.take(),
+                Ok(()) => run.log = evidence.take_log(),
                 Err(halt) => run.faults.extend(self.fault_of(halt, session)?),
             }
             Ok(run)
@@ -121,11 +118,7 @@ impl Driver<'_> {
                 let Some(log) = run.log.take() else { continue };
                 let broken = log.breaks(&machine);
                 let broken = broken.map_err(|it| Error::new(self.runner.hide(&it.to_string())))?;
-                run.faults
-                    .extend(broken.into_iter().map(|(decision, failure)| Fault {
-                        decision: Some(decision),
-                        failure,
-                    }));
+                run.faults.extend(broken.into_iter().map(Fault::of_guard));
                 if judged.range(watches..).count() < invariants.rules.len() {
                     judged.extend(invariants.judged(&log, &machine).map(|it| it + watches));
                 }
@@ -155,25 +148,24 @@ impl Driver<'_> {
         pace: Pace,
         mut dice: Dice,
     ) -> Result<(), Halt<'s>> {
-        let until = self
-            .crowd
-            .until
-            .as_ref()
-            .map(|until| until.fill(&table.session.scope));
-        table.session.last_frame = until.transpose().map_err(Stop::from)?;
-        table.session.uses_barrier = false;
+        let network = table.session.network_mut();
+        let until = self.crowd.until.as_ref().map(|it| it.fill(network.scope()));
+        network
+            .intake_mut()
+            .look_for(until.transpose().map_err(Stop::from)?);
+        table.session.pacer().barriers().set_suspended(true);
         let left_out = self.left_out_of_load();
         let actions = self.crowd.actions.iter();
         let is_usable: Vec<_> = actions
             .map(|it| it.is_players && !left_out.contains_key(&it.name))
             .collect();
         let mut taken = vec![0; is_usable.len()];
-        while !table.session.has_last_frame {
+        while !table.session.network().intake().has_last_frame() {
             if Instant::now() >= pace.deadline {
                 return Ok(());
             }
-            table.session.scope.set("pick", dice.roll() >> 32);
-            let Some(deed) = self.choose(
+            table.scope().set("pick", dice.roll() >> 32);
+            let Some(choice) = self.choose(
                 &self.weights(&is_usable, &taken),
                 None,
                 table.session,
@@ -182,9 +174,9 @@ impl Driver<'_> {
                 await_change(table.session, pace.deadline)?;
                 continue;
             };
-            taken[deed.action] += 1;
+            taken[choice.action] += 1;
             table.begin_action(pace.think * (50 + dice.below(101) as u32) / 100);
-            self.take(self.step_of(deed), table, marks)?;
+            self.take(self.step_of(choice), table, marks)?;
             // An action that sends nothing takes its time too, so that no table spins.
             table.think_now()?;
         }
@@ -194,13 +186,14 @@ impl Driver<'_> {
 
 /// Waits for a frame or a close, and takes those that come with it.
 fn await_change(session: &mut Session, deadline: Instant) -> Result<(), Stop> {
-    let state = |session: &Session| (session.frames, session.players().len());
-    let (before, given_up) = (state(session), Instant::now() + PATIENCE);
-    session.receive_until(deadline.min(given_up), |session| state(session) != before)?;
-    if state(session) == before && given_up < deadline {
+    let network = session.network_mut();
+    let state = |network: &Network| (network.intake().frames(), network.players().len());
+    let (before, given_up) = (state(network), Instant::now() + PATIENCE);
+    network.receive_until(deadline.min(given_up), |network| state(network) != before)?;
+    if state(network) == before && given_up < deadline {
         let actual = format!("no frame for {PATIENCE:?}, and no player who can act");
         return Err(Stop::mismatch("the game to go on", actual));
     }
-    session.receive_until(Instant::now(), |_| false)?;
-    session.send_replies().map(drop)
+    network.receive_for(Duration::ZERO)?;
+    session.send_replies()
 }

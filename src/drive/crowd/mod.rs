@@ -15,7 +15,7 @@ pub use load::{Pace, TableRun};
 pub use simulate::{Found, Simulated};
 pub use table::Entrance;
 
-use super::outcome::Failure;
+use super::outcome::ScenarioFailure;
 use super::run::Runner;
 use super::run::guards::Judged;
 use super::script::{Crowd, CrowdDemands};
@@ -32,7 +32,14 @@ pub struct Driver<'a> {
 pub struct Fault {
     /// That of a watch or an invariant. A step that fails has none.
     pub decision: Option<String>,
-    pub failure: Failure,
+    pub failure: ScenarioFailure,
+}
+
+impl Fault {
+    fn of_guard((decision, failure): (String, ScenarioFailure)) -> Self {
+        let decision = Some(decision);
+        Self { decision, failure }
+    }
 }
 
 impl<'a> Driver<'a> {

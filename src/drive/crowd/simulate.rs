@@ -1,16 +1,16 @@
 //! Seeded runs: players act, stall, drop, race and return, under the watches and invariants.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Serialize;
 
 use super::super::Clock;
-use super::super::outcome::{Failure, Status, Stop};
+use super::super::outcome::{ScenarioFailure, Status};
 use super::super::run::Session;
 use super::super::run::guards::Judged;
 use super::super::script::{Body, Halt, Marks, SIGHTINGS_TO_BELIEVE, Sightings, Step, walk_on};
-use super::choice::Deed;
+use super::choice::ActionChoice;
 use super::{Driver, Fault};
 use crate::base::error::Error;
 use crate::base::jobs::{cores, try_map};
@@ -28,17 +28,17 @@ const LONGEST_REAL_MS: u64 = 5000;
 /// With no barrier, the time that frames get to arrive before the next choice.
 const ARRIVAL_WAIT: Duration = Duration::from_millis(50);
 
-/// One step of a run: a deed, or two that race.
+/// One step of a run: an action, or two that race.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Beat {
-    pub deeds: Vec<Deed>,
+pub struct CrowdStep {
+    pub choices: Vec<ActionChoice>,
     /// The value of `$pick`.
     pub pick: u64,
 }
 
-pub struct Run {
+pub struct CrowdRun {
     /// Those that were taken, the failing one included.
-    pub beats: Vec<Beat>,
+    pub steps: Vec<CrowdStep>,
     pub fault: Option<Fault>,
     judged: Judged,
     doubts: Option<Vec<Sightings>>,
@@ -69,7 +69,7 @@ pub struct Found {
     pub seed: Seed,
     pub decision: Option<String>,
     #[serde(flatten)]
-    pub failure: Failure,
+    pub failure: ScenarioFailure,
     pub actions: usize,
     pub shrunk_actions: usize,
     /// YAML, to paste under a decision.
@@ -101,11 +101,11 @@ impl Driver<'_> {
                 .inspect(|_| on_finish())
         })?;
 
-        let beats = || runs.iter().flat_map(|run| &run.beats);
+        let steps = || runs.iter().flat_map(|run| &run.steps);
         let mut taken = vec![0; actions.len()];
-        beats()
-            .flat_map(|beat| &beat.deeds)
-            .for_each(|deed| taken[deed.action] += 1);
+        steps()
+            .flat_map(|step| &step.choices)
+            .for_each(|choice| taken[choice.action] += 1);
         let mut failed = seeds
             .iter()
             .zip(&runs)
@@ -138,11 +138,11 @@ impl Driver<'_> {
         }
         untested.extend(left_out.clone());
         let failure = failed.next();
-        let failure = failure.map(|(seed, run, fault)| self.explain(seed, &run.beats, fault));
+        let failure = failure.map(|(seed, run, fault)| self.explain(seed, &run.steps, fault));
         Ok(Simulated {
             clock: self.runner.clock.name(),
             reached,
-            races: beats().filter(|beat| beat.deeds.len() > 1).count() as u64,
+            races: steps().filter(|step| step.choices.len() > 1).count() as u64,
             left_out,
             checked,
             unchecked,
@@ -167,14 +167,14 @@ impl Driver<'_> {
             .any(|it| it.restarts && self.runner.obstacle(it).is_none())
     }
 
-    fn generate(&self, seed: Seed, length: usize, is_usable: &[bool]) -> Result<Run, Error> {
+    fn generate(&self, seed: Seed, length: usize, is_usable: &[bool]) -> Result<CrowdRun, Error> {
         let actions = &self.crowd.actions;
         let mut dice = Dice::for_play(seed.0, 0);
         // A run ends with its longest wait, in which what is still under way can finish.
         let waits =
             (0..actions.len()).filter(|&action| actions[action].is_wait() && is_usable[action]);
         let rest = waits.max_by_key(|&action| self.demands.actions[action].duration_ms);
-        let mut rest = rest.map(|action| Deed { action, player: 0 });
+        let mut rest = rest.map(|action| ActionChoice { action, player: 0 });
         let is_usable = &self.subset(is_usable, &mut dice);
         let (mut taken, mut left) = (vec![0; actions.len()], length);
         self.play(|session| {
@@ -184,8 +184,8 @@ impl Driver<'_> {
                 .flatten();
             let Some(first) = first else {
                 left = 0;
-                return rest.take().map(|deed| Beat {
-                    deeds: vec![deed],
+                return rest.take().map(|choice| CrowdStep {
+                    choices: vec![choice],
                     pick: 0,
                 });
             };
@@ -198,9 +198,9 @@ impl Driver<'_> {
                 session,
                 &mut dice,
             );
-            second.iter().for_each(|deed| taken[deed.action] += 1);
-            Some(Beat {
-                deeds: [first].into_iter().chain(second).collect(),
+            second.iter().for_each(|choice| taken[choice.action] += 1);
+            Some(CrowdStep {
+                choices: [first].into_iter().chain(second).collect(),
                 pick: dice.below(PICKS) as u64,
             })
         })
@@ -225,12 +225,12 @@ impl Driver<'_> {
     /// things can happen only once, so an action's debut in a run is the likeliest to meet its twin.
     fn rival(
         &self,
-        first: Deed,
+        first: ActionChoice,
         is_debut: bool,
         weights: Vec<u64>,
         session: &Session,
         dice: &mut Dice,
-    ) -> Option<Deed> {
+    ) -> Option<ActionChoice> {
         if dice.below(if is_debut { DEBUT_RACE_ODDS } else { RACE_ODDS }) > 0 {
             return None;
         }
@@ -238,33 +238,33 @@ impl Driver<'_> {
         same[first.action] = weights[first.action] * u64::from(is_debut || dice.below(2) == 0);
         let mut twin = || self.choose(&same, Some(first), session, dice);
         let twin = twin()
-            .filter(|deed| deed.player != first.player)
+            .filter(|choice| choice.player != first.player)
             .or_else(twin);
         twin.or_else(|| self.choose(&weights, Some(first), session, dice))
     }
 
-    pub(super) fn replay(&self, beats: &[Beat]) -> Result<Run, Error> {
-        self.play(self.follow(beats))
+    pub(super) fn replay(&self, steps: &[CrowdStep]) -> Result<CrowdRun, Error> {
+        self.play(self.follow(steps))
     }
 
-    /// Leaves out the beats that are not possible when their turn comes.
-    fn follow(&self, beats: &[Beat]) -> impl FnMut(&Session) -> Option<Beat> {
-        let mut beats = beats.iter();
+    /// Leaves out the steps that are not possible when their turn comes.
+    fn follow(&self, steps: &[CrowdStep]) -> impl FnMut(&Session) -> Option<CrowdStep> {
+        let mut steps = steps.iter();
         move |session| {
-            beats
-                .find(|beat| self.are_possible(&beat.deeds, session))
+            steps
+                .find(|step| self.are_possible(&step.choices, session))
                 .cloned()
         }
     }
 
-    /// Plays the same beats again while a watch cannot tell a leak from chance.
-    fn play(&self, next: impl FnMut(&Session) -> Option<Beat>) -> Result<Run, Error> {
+    /// Plays the same steps again while a watch cannot tell a leak from chance.
+    fn play(&self, next: impl FnMut(&Session) -> Option<CrowdStep>) -> Result<CrowdRun, Error> {
         let mut run = self.play_once(next, Vec::new())?;
         for _ in 1..SIGHTINGS_TO_BELIEVE {
             let Some(doubts) = run.doubts.take().filter(|_| run.fault.is_none()) else {
                 break;
             };
-            let again = self.play_once(self.follow(&run.beats), doubts)?;
+            let again = self.play_once(self.follow(&run.steps), doubts)?;
             if (again.fault.as_ref()).is_some_and(|fault| fault.decision.is_some()) {
                 return Ok(again);
             }
@@ -276,26 +276,27 @@ impl Driver<'_> {
 
     fn play_once(
         &self,
-        mut next: impl FnMut(&Session) -> Option<Beat>,
+        mut next: impl FnMut(&Session) -> Option<CrowdStep>,
         doubts: Vec<Sightings>,
-    ) -> Result<Run, Error> {
+    ) -> Result<CrowdRun, Error> {
         let (mut run, death) = self.runner.with_session(self.restarts(), |session| {
-            session.carry_on(doubts);
-            let mut beats = Vec::new();
+            session.network_mut().evidence_mut().carry_on(doubts);
+            let mut steps = Vec::new();
             let fault = self.play_in(session, |session| {
-                next(session).inspect(|beat| beats.push(beat.clone()))
+                next(session).inspect(|step| steps.push(step.clone()))
             })?;
-            Ok(Run {
-                beats,
-                judged: session.judged(fault.is_none())?,
+            let evidence = session.network().evidence();
+            Ok(CrowdRun {
+                steps,
+                judged: evidence.judged(fault.is_none())?,
                 fault,
-                doubts: session.doubts(),
+                doubts: evidence.doubts(),
             })
         })?;
         if let Some(death) = death.or_else(|| self.runner.death()) {
-            let failure = Failure {
+            let failure = ScenarioFailure {
                 timeline: run.fault.map(|it| it.failure.timeline).unwrap_or_default(),
-                ..Failure::of_death(&self.crowd.start.file, self.crowd.start.line, &death)
+                ..ScenarioFailure::of_death(&self.crowd.start.file, self.crowd.start.line, &death)
             };
             run.fault = Some(Fault {
                 decision: None,
@@ -308,44 +309,43 @@ impl Driver<'_> {
     fn play_in(
         &self,
         session: &mut Session,
-        mut next: impl FnMut(&Session) -> Option<Beat>,
+        mut next: impl FnMut(&Session) -> Option<CrowdStep>,
     ) -> Result<Option<Fault>, Error> {
         if let Err(halt) = session.begin() {
             return self.fault_of(halt, session);
         }
-        let (mut steps, mut marks) = (vec![self.crowd.start.clone()], Marks::default());
+        let (mut script, mut marks) = (vec![self.crowd.start.clone()], Marks::default());
         loop {
-            let walked = walk_on(&steps, self.runner.protocol, session, &mut marks);
-            let walked = walked.and_then(|()| Ok(await_frames(session)?));
-            if let Some((decision, failure)) = session.breaches(walked.is_ok())?.into_iter().next()
-            {
-                let decision = Some(decision);
-                return Ok(Some(Fault { decision, failure }));
+            let walked = walk_on(&script, self.runner.protocol, session, &mut marks);
+            let walked = walked.and_then(|()| Ok(session.take_what_is_due(ARRIVAL_WAIT)?));
+            let breaches = session.network().evidence().breaches(walked.is_ok())?;
+            if let Some(breach) = breaches.into_iter().next() {
+                return Ok(Some(Fault::of_guard(breach)));
             }
             if let Err(halt) = walked {
                 return self.fault_of(halt, session);
             }
             match next(session) {
-                Some(beat) => steps = self.steps_of(&beat),
+                Some(step) => script = self.script_of(&step),
                 None => {
-                    let halt = session.require_life().err().map(Halt::from);
+                    let halt = session.network().require_life().err().map(Halt::from);
                     return halt.map_or(Ok(None), |halt| self.fault_of(halt, session));
                 }
             }
         }
     }
 
-    fn steps_of(&self, beat: &Beat) -> Vec<Step> {
-        let mut steps: Vec<_> = beat
-            .deeds
+    fn script_of(&self, step: &CrowdStep) -> Vec<Step> {
+        let mut script: Vec<_> = step
+            .choices
             .iter()
-            .map(|&deed| self.step_of(deed).clone())
+            .map(|&choice| self.step_of(choice).clone())
             .collect();
-        if steps.len() > 1 {
-            steps = vec![self.crowd.step("together", Body::Together(steps))];
+        if script.len() > 1 {
+            script = vec![self.crowd.step("together", Body::Together(script))];
         }
-        steps.insert(0, self.crowd.pick(beat.pick));
-        steps
+        script.insert(0, self.crowd.pick(step.pick));
+        script
     }
 
     /// `None` for a run that has used up its time on the wall clock.
@@ -358,12 +358,5 @@ impl Driver<'_> {
             _ if interrupt::requested() => Err(Error::new("interrupted")),
             _ => Ok(None),
         }
-    }
-}
-
-fn await_frames(session: &mut Session) -> Result<(), Stop> {
-    match session.has_barrier() {
-        true => session.settle(),
-        false => session.receive_until(Instant::now() + ARRIVAL_WAIT, |_| false),
     }
 }

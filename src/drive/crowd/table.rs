@@ -45,33 +45,33 @@ impl<'s, 'a> Table<'s, 'a> {
 
     /// `think` passes before the action's first send.
     pub fn begin_action(&mut self, think: Duration) {
-        (self.think, self.sent, self.session.last_read) = (Some(think), None, None);
+        (self.think, self.sent) = (Some(think), None);
+        self.session.pacer().order_mut().set_last_read(None);
     }
 
     pub fn think_now(&mut self) -> Result<(), Stop> {
         match self.think.take() {
-            Some(think) => self
-                .session
-                .receive_until(Instant::now() + think, |_| false),
+            Some(think) => self.session.network_mut().receive_for(think),
             None => Ok(()),
         }
     }
 
     /// When the frame of an `at` or `after` step is due. `after` counts from the send or frame before it.
     fn due(&self, timing: &Timing, marks: &Marks) -> Result<Option<Instant>, String> {
-        let session = &self.session;
-        let (from, ms) = match timing {
-            Timing::At(moment) => (session.started, marks.resolve(moment, &session.scope)?),
+        let network = self.session.network();
+        Ok(match timing {
+            Timing::At(moment) => Some(
+                network
+                    .time()
+                    .instant_of(marks.resolve(moment, network.scope())?),
+            ),
             Timing::After(span) => {
-                let from = self
-                    .sent
-                    .max(session.last_read)
-                    .unwrap_or_else(Instant::now);
-                (from, span.millis(&session.scope)?)
+                let from = self.sent.max(self.session.last_read());
+                let span = Duration::from_millis(span.millis(network.scope())?);
+                Some(from.unwrap_or_else(Instant::now) + span)
             }
-            _ => return Ok(None),
-        };
-        Ok(Some(from + Duration::from_millis(ms)))
+            _ => None,
+        })
     }
 
     /// A late timer is a figure, and only an early or missing one is a fault.
@@ -80,11 +80,11 @@ impl<'s, 'a> Table<'s, 'a> {
         due: Instant,
         expect: impl FnOnce(&mut Session, Timing) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let protocol = self.session.setting.protocol;
+        let protocol = self.session.setting().protocol;
         let patience = due.saturating_duration_since(Instant::now()) + protocol.timeout;
         (self.think, self.sent) = (None, None);
         expect(self.session, Timing::Within(Span::of(patience)))?;
-        let late_ms = ms_from(due, self.session.last_read.unwrap_or(due));
+        let late_ms = ms_from(due, self.session.last_read().unwrap_or(due));
         if -late_ms > protocol.tolerance.as_millis() as f64 {
             return Err(Stop::mismatch(
                 "a timer that runs its time",
@@ -103,7 +103,7 @@ fn ms_from(start: Instant, end: Instant) -> f64 {
 
 impl Stage for Table<'_, '_> {
     fn scope(&mut self) -> &mut Scope {
-        &mut self.session.scope
+        self.session.scope()
     }
 
     fn everyone(&self) -> Vec<String> {
@@ -181,7 +181,7 @@ impl Stage for Table<'_, '_> {
         self.session.act(name, act, marks, since_ms)?;
         let reply = self
             .session
-            .last_read
+            .last_read()
             .filter(|_| matches!(timing, Timing::Now | Timing::Within(_)));
         if let Some((sent, arrived)) = self
             .sent

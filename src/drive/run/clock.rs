@@ -1,12 +1,17 @@
-//! Lets time pass in a scenario: by asking the server to advance, or by listening.
+//! The time of one scenario, on the wall clock or on the server's virtual one.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
 
 use super::super::Clock;
 use super::super::outcome::Stop;
-use super::super::script::{Marks, Stage, Wait, walk};
-use super::session::Session;
+use super::super::script::{Marks, Wait};
+use super::setting::Setting;
+use crate::spec::pattern::Scope;
 
+/// The longest that a scenario may wait on the wall clock.
+pub const REAL_LIMIT_MS: u64 = 120_000;
 /// A server that does not stop at its timers is advanced in this many parts.
 const SLICES: u64 = 50;
 
@@ -14,107 +19,106 @@ pub fn too_long() -> String {
     "it would take over two minutes on the wall clock".into()
 }
 
-impl Session<'_> {
+pub struct Time {
+    clock: Clock,
+    started: Instant,
+    virtual_ms: u64,
+    real_tolerance_ms: u64,
+    real_limit_ms: u64,
+    /// Whether an advance of the clock ends at the server's next timer.
+    stops_at_timers: bool,
+    /// Whether a step has judged when something came.
+    has_timed: bool,
+}
+
+impl Time {
+    pub fn new(setting: Setting) -> Self {
+        Self {
+            clock: setting.clock,
+            started: Instant::now(),
+            virtual_ms: 0,
+            real_tolerance_ms: setting.protocol.tolerance.as_millis() as u64,
+            real_limit_ms: REAL_LIMIT_MS,
+            stops_at_timers: setting.server.preload().is_some(),
+            has_timed: false,
+        }
+    }
+
+    pub fn now_ms(&self) -> u64 {
+        match self.clock {
+            Clock::Virtual => self.virtual_ms,
+            Clock::Real => self.started.elapsed().as_millis() as u64,
+        }
+    }
+
+    /// When the wall clock reads `ms`.
+    pub fn instant_of(&self, ms: u64) -> Instant {
+        self.started + Duration::from_millis(ms)
+    }
+
     /// How far from its time a frame may come.
     pub fn tolerance_ms(&self) -> u64 {
-        match self.setting.clock {
+        match self.clock {
             Clock::Virtual => 0,
-            Clock::Real => self.setting.protocol.tolerance.as_millis() as u64,
+            Clock::Real => self.real_tolerance_ms,
         }
     }
 
-    pub fn wait_out(&mut self, wait: &Wait, marks: &Marks) -> Result<(), Stop> {
-        let tolerance_ms = self.tolerance_ms();
-        self.has_timed |= !matches!(wait, Wait::For(_));
-        let until_ms = match wait {
-            Wait::For(span) => self.now_ms() + span.millis(&self.scope)?,
-            Wait::Until(moment) => marks.resolve(moment, &self.scope)? + tolerance_ms,
-            Wait::UntilJustBefore(moment) => {
-                let moment_ms = marks.resolve(moment, &self.scope)?;
-                if self.now_ms() >= moment_ms {
-                    let now_ms = self.now_ms();
-                    return Err(
-                        format!("it is {now_ms} ms, no longer before {moment_ms} ms").into(),
-                    );
-                }
-                moment_ms.saturating_sub(tolerance_ms.max(1))
-            }
-        };
-        self.pass_time(until_ms, |_| false)
+    pub fn note_timing(&mut self) {
+        self.has_timed = true;
     }
 
-    /// Lets time pass until `until_ms`, or until `done`.
-    pub fn pass_time(&mut self, until_ms: u64, done: impl Fn(&Self) -> bool) -> Result<(), Stop> {
-        if self.setting.clock == Clock::Real {
-            self.listen(
-                until_ms.min(self.real_limit_ms + self.tolerance_ms()),
-                &done,
-            )?;
-            if !done(self) && self.now_ms() < until_ms {
-                return Err(Stop::Skip(too_long()));
-            }
-            return Ok(());
-        }
-        let slice_ms = until_ms.saturating_sub(self.virtual_ms).div_ceil(SLICES);
-        self.settle()?;
-        while self.virtual_ms < until_ms && !done(self) {
-            // The last millisecond passes by itself, so that an early frame cannot bear the right time.
-            let stride_ms = (until_ms - self.virtual_ms - 1).max(1);
-            self.advance(if self.stops_at_timers {
-                stride_ms
-            } else {
-                stride_ms.min(slice_ms)
-            })?;
-            self.settle()?;
-        }
-        Ok(())
+    /// How far off a timer could have been, if a step timed one on the wall clock.
+    pub fn tolerance_used_ms(&self) -> Option<u64> {
+        (self.has_timed && self.clock == Clock::Real).then_some(self.real_tolerance_ms)
     }
 
-    /// Reads and answers frames on the wall clock, until `until_ms` or `done`.
-    pub fn listen(&mut self, until_ms: u64, done: impl Fn(&Self) -> bool) -> Result<(), Stop> {
-        let deadline = self.started + Duration::from_millis(until_ms);
-        loop {
-            self.receive_until(deadline, |session| done(session) || session.owes_replies())?;
-            if !self.send_replies()? {
-                return Ok(());
-            }
+    pub fn lift_limit(&mut self) {
+        self.real_limit_ms = u64::MAX / 2;
+    }
+
+    /// The end of a wait on the wall clock for `until_ms`, which the limit may cut short.
+    pub fn deadline(&self, until_ms: u64) -> Instant {
+        self.instant_of(until_ms.min(self.real_limit_ms + self.real_tolerance_ms))
+    }
+
+    pub fn end_of(&self, wait: &Wait, marks: &Marks, scope: &Scope) -> Result<u64, String> {
+        let now_ms = self.now_ms();
+        match wait {
+            Wait::For(span) => Ok(now_ms + span.millis(scope)?),
+            Wait::Until(moment) => Ok(marks.resolve(moment, scope)? + self.tolerance_ms()),
+            Wait::UntilJustBefore(moment) => match marks.resolve(moment, scope)? {
+                ms if now_ms >= ms => Err(format!("it is {now_ms} ms, no longer before {ms} ms")),
+                ms => Ok(ms.saturating_sub(self.tolerance_ms().max(1))),
+            },
         }
     }
 
-    fn advance(&mut self, ms: u64) -> Result<(), Stop> {
-        if let Some(preload) = self.setting.server.preload() {
-            self.virtual_ms += preload.advance(ms)?;
-            self.is_settled = false;
-            return Ok(());
+    /// The next advance of a virtual clock that is on its way between these two times.
+    pub fn stride_ms(&self, from_ms: u64, until_ms: u64) -> u64 {
+        // The last millisecond passes by itself, so that an early frame cannot bear the right time.
+        let stride_ms = (until_ms - self.virtual_ms - 1).max(1);
+        match self.stops_at_timers {
+            true => stride_ms,
+            false => stride_ms.min((until_ms - from_ms).div_ceil(SLICES)),
         }
-        let protocol = self.setting.protocol;
-        let steps = protocol
-            .control()
-            .map_or(&[][..], |control| &control.advance);
-        // `$passed` is made a local, so that it cannot overwrite a value of the scenario's.
-        let locals = [
-            ("ms".to_owned(), ms.into()),
-            ("passed".to_owned(), "all".into()),
-        ];
-        let outer = std::mem::replace(&mut self.scope.locals, locals.into());
-        self.is_backstage = true;
-        let walked = walk(steps, protocol, self);
-        self.is_backstage = false;
-        let locals = std::mem::replace(&mut self.scope.locals, outer);
-        walked.map_err(|halt| halt.stop)?;
-        let passed = &locals["passed"];
+    }
+
+    pub fn pass(&mut self, ms: u64) {
+        self.virtual_ms += ms;
+    }
+
+    /// `passed` is what test control made of an advance: a number of milliseconds, or `all`.
+    pub fn pass_as_told(&mut self, asked_ms: u64, passed: &Value) -> Result<(), Stop> {
         self.stops_at_timers = passed != "all";
         self.virtual_ms += match passed.as_u64() {
-            Some(passed_ms) if passed_ms <= ms => passed_ms,
-            _ if !self.stops_at_timers => ms,
+            Some(passed_ms) if passed_ms <= asked_ms => passed_ms,
+            _ if !self.stops_at_timers => asked_ms,
             _ => {
-                return Err(Stop::mismatch(
-                    format!("up to {ms} ms to pass"),
-                    passed.to_string(),
-                ));
+                let expected = format!("up to {asked_ms} ms to pass");
+                return Err(Stop::mismatch(expected, passed.to_string()));
             }
         };
-        self.is_settled = false;
         Ok(())
     }
 }

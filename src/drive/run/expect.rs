@@ -1,26 +1,145 @@
 //! Judges `gets` and `is dropped`: did the frame come, and at its time?
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde_json::Value;
 
-use super::super::Clock;
 use super::super::outcome::{Stop, clip};
-use super::super::script::{CONTROL, Expectation, Marks, Stage, Timing};
-use super::session::{Client, Frame, Session};
-use crate::spec::pattern::{Difference, Pattern};
+use super::super::script::{Expectation, Marks, Timing};
+use super::client::{Client, Frame};
+use super::network::Network;
+use crate::spec::pattern::{Difference, Pattern, Saves};
 
-/// How long a failing step looks for a frame that the barrier should have waited for.
-const STRAGGLER_WAIT: Duration = Duration::from_millis(50);
 const LONG_FRAME_BYTES: usize = 200;
 
-/// An expectation of one client, with its values filled in.
-struct Wanted<'a> {
+/// An expectation of one client, with its values and times filled in.
+pub struct Wanted<'a> {
     what: &'a Expectation,
     pattern: Option<Pattern<Value>>,
+    timing: &'a Timing,
+    /// When the step began.
+    since_ms: u64,
+    due_ms: u64,
+    tolerance_ms: u64,
 }
 
-impl Wanted<'_> {
+impl<'a> Wanted<'a> {
+    pub fn new(
+        what: &'a Expectation,
+        timing: &'a Timing,
+        marks: &Marks,
+        since_ms: u64,
+        network: &Network,
+    ) -> Result<Self, String> {
+        let scope = network.scope();
+        Ok(Self {
+            what,
+            pattern: what.pattern().map(|it| it.fill(scope)).transpose()?,
+            timing,
+            since_ms,
+            due_ms: match timing {
+                Timing::Now => since_ms,
+                Timing::At(moment) => marks.resolve(moment, scope)?,
+                Timing::After(span) | Timing::Within(span) | Timing::For(span) => {
+                    since_ms + span.millis(scope)?
+                }
+            },
+            tolerance_ms: network.time().tolerance_ms(),
+        })
+    }
+
+    pub fn what(&self) -> &Expectation {
+        self.what
+    }
+
+    pub fn due_ms(&self) -> u64 {
+        self.due_ms
+    }
+
+    fn earliest_ms(&self) -> u64 {
+        self.due_ms.saturating_sub(self.tolerance_ms)
+    }
+
+    pub fn latest_ms(&self) -> u64 {
+        self.due_ms + self.tolerance_ms
+    }
+
+    pub fn into_pattern(self) -> Option<Pattern<Value>> {
+        self.pattern
+    }
+
+    /// Whether the client has what decides the step.
+    pub fn has_come(&self, client: &Client) -> bool {
+        self.verdict(client).is_some()
+    }
+
+    /// Reads the client's frames up to the wanted one. Gives when that arrived, and what it saves.
+    pub fn read(&self, client: &mut Client) -> Result<(Instant, Saves), Stop> {
+        let Some((frame, count)) = self.verdict(client) else {
+            return Err(self.mismatch(client, self.absence(client)));
+        };
+        let Some(saves) = (self.pattern.as_ref()).and_then(|it| it.matches(&frame.value)) else {
+            return Err(self.mismatch(client, self.miss(frame)));
+        };
+        let window = match self.timing {
+            Timing::Now | Timing::For(_) => 0..=u64::MAX,
+            Timing::Within(_) => 0..=self.latest_ms(),
+            Timing::At(_) | Timing::After(_) => self.earliest_ms()..=self.latest_ms(),
+        };
+        if !window.contains(&frame.at_ms) {
+            let is_early = frame.at_ms < self.due_ms;
+            let side = if is_early { "early" } else { "late" };
+            let off_ms = frame.at_ms.abs_diff(self.due_ms);
+            return Err(self.mismatch(client, format!("{frame}, {off_ms} ms {side}")));
+        }
+        let arrived = frame.arrived;
+        client.read(count);
+        if let Expectation::Closing(_) = self.what {
+            client.excuse();
+        }
+        Ok((arrived, saves))
+    }
+
+    /// For `gets no`.
+    pub fn judge_silence(&self, client: &Client, is_open: bool) -> Result<(), Stop> {
+        let start_ms = self.earliest_ms();
+        let is_near_the_end = |frame: &Frame| {
+            start_ms > self.since_ms && (start_ms..self.due_ms).contains(&frame.at_ms)
+        };
+        let could_come =
+            is_open || (client.has_only_responses() && matches!(self.timing, Timing::Now));
+        let actual = match (self.verdict(client), client.closing()) {
+            (Some((frame, _)), _) if is_near_the_end(frame) => format!(
+                "{frame}; if it is due just after that time, write `at` or `after`, which allow for the tolerance"
+            ),
+            (Some((frame, _)), _) => frame.to_string(),
+            _ if could_come => return Ok(()),
+            (None, Some(closing)) => {
+                format!("a closed connection, on which nothing can come: {closing}")
+            }
+            (None, None) => "no connection, so nothing could come".into(),
+        };
+        Err(self.mismatch(client, actual))
+    }
+
+    /// The failure of a frame that was missing at the barrier's answer, if it has come since.
+    pub fn straggler(&self, client: &Client) -> Option<Stop> {
+        let (frame, _) = self.verdict(client)?;
+        let actual = format!("{frame}, but only after the barrier's answer, which must come last");
+        Some(self.mismatch(client, actual))
+    }
+
+    fn mismatch(&self, client: &Client, actual: String) -> Stop {
+        let (wanted, due_ms) = (self.describe(client), self.due_ms);
+        let expected = match self.timing {
+            Timing::Now => wanted,
+            Timing::For(_) => format!("{wanted} until {due_ms} ms"),
+            Timing::Within(_) => format!("{wanted} by {due_ms} ms"),
+            Timing::At(_) | Timing::After(_) => format!("{wanted} at {due_ms} ms"),
+        };
+        Stop::mismatch(expected, actual)
+    }
+
     fn fits(&self, frame: &Frame) -> bool {
         let pattern = self.pattern.as_ref();
         pattern.is_none_or(|pattern| pattern.matches(&frame.value).is_some())
@@ -29,15 +148,15 @@ impl Wanted<'_> {
     /// The frame that decides the step, and how many frames are read with it.
     fn verdict<'c>(&self, client: &'c Client) -> Option<(&'c Frame, usize)> {
         match self.what {
-            Expectation::Closing(_) => Some((client.closing.as_ref()?, 0)),
-            Expectation::Refusal(_) => Some((client.refusal.as_ref()?, 0)),
-            Expectation::NextFrame(_) => Some((client.unread.front()?, 1)),
+            Expectation::Closing(_) => Some((client.closing()?, 0)),
+            Expectation::Refusal(_) => Some((client.refusal()?, 0)),
+            Expectation::NextFrame(_) => Some((client.unread().front()?, 1)),
             Expectation::LastFrame(_) => {
-                let index = client.unread.iter().rposition(|frame| self.fits(frame))?;
-                Some((&client.unread[index], index + 1))
+                let index = client.unread().iter().rposition(|frame| self.fits(frame))?;
+                Some((&client.unread()[index], index + 1))
             }
             Expectation::Frame(_) | Expectation::Silence(_) => client
-                .unread
+                .unread()
                 .iter()
                 .zip(1..)
                 .find(|(frame, _)| self.fits(frame)),
@@ -45,7 +164,7 @@ impl Wanted<'_> {
     }
 
     fn describe(&self, client: &Client) -> String {
-        let name = &client.name;
+        let name = client.name();
         let Some(pattern) = &self.pattern else {
             return format!("{name} gets nothing");
         };
@@ -73,7 +192,10 @@ impl Wanted<'_> {
             let closeness = self.pattern.as_ref().map(|p| p.closeness(&frame.value));
             (self.differs_in_type(frame), closeness)
         };
-        match (client.unread.iter().max_by_key(closeness), &client.closing) {
+        match (
+            client.unread().iter().max_by_key(closeness),
+            client.closing(),
+        ) {
             (Some(nearest), _) => format!("no such frame; the nearest is {}", self.miss(nearest)),
             (None, Some(closing)) => format!("a closed connection: {closing}"),
             (None, None) => "no frame".into(),
@@ -96,146 +218,6 @@ impl Wanted<'_> {
                 format!("{frame}; {}", clip(&difference.to_string()))
             }
             _ => frame.to_string(),
-        }
-    }
-}
-
-impl Session<'_> {
-    pub fn expect(
-        &mut self,
-        number: usize,
-        timing: &Timing,
-        what: &Expectation,
-        marks: &Marks,
-        since_ms: u64,
-    ) -> Result<(), Stop> {
-        let pattern = what
-            .pattern()
-            .map(|pattern| pattern.fill(&self.scope))
-            .transpose()?;
-        let wanted = Wanted { what, pattern };
-        self.has_timed |= !matches!(timing, Timing::Now);
-        let decided = |session: &Self| {
-            wanted.verdict(&session.clients[number]).is_some() || !session.is_open(number)
-        };
-        let is_silence = matches!(what, Expectation::Silence(_));
-        let tolerance_ms = self.tolerance_ms();
-        let due_ms = match timing {
-            Timing::Now => since_ms,
-            Timing::At(moment) => marks.resolve(moment, &self.scope)?,
-            Timing::After(span) | Timing::Within(span) | Timing::For(span) => {
-                since_ms + span.millis(&self.scope)?
-            }
-        };
-        let latest_ms = due_ms + tolerance_ms;
-        let (window, when) = match timing {
-            Timing::Now => (0..=u64::MAX, String::new()),
-            Timing::For(_) => (0..=u64::MAX, format!(" until {due_ms} ms")),
-            Timing::Within(_) => (0..=latest_ms, format!(" by {due_ms} ms")),
-            Timing::At(_) | Timing::After(_) => (
-                due_ms.saturating_sub(tolerance_ms)..=latest_ms,
-                format!(" at {due_ms} ms"),
-            ),
-        };
-        match timing {
-            // To wait one more tolerance would be to reach the moment that the scenario stopped short of.
-            Timing::Now if is_silence && self.silences.is_just_before && !self.has_barrier() => {
-                self.keep_order(None)?;
-            }
-            Timing::Now if is_silence => self.settle()?,
-            Timing::Now if matches!(what, Expectation::Refusal(_)) => {}
-            Timing::Now => self.await_now(number, what, decided)?,
-            Timing::For(_) => {
-                self.silences.note_wait();
-                self.pass_time(due_ms, decided)?;
-            }
-            _ => self.pass_time(latest_ms, decided)?,
-        }
-        let was_absent = wanted.verdict(&self.clients[number]).is_none();
-        if was_absent && !is_silence && self.relies_on_barrier() {
-            self.receive_until(Instant::now() + STRAGGLER_WAIT, decided)?;
-        }
-
-        let client = &self.clients[number];
-        let fail = |actual: String| Err(Stop::mismatch(wanted.describe(client) + &when, actual));
-        let is_near_the_end = |frame: &Frame| {
-            let start_ms = due_ms.saturating_sub(tolerance_ms);
-            start_ms > since_ms && (start_ms..due_ms).contains(&frame.at_ms)
-        };
-        let (frame, read) = match wanted.verdict(client) {
-            None if is_silence => {
-                // A client that only makes requests has its responses to look at.
-                let has_responses = !client.has_connected && !client.unread.is_empty();
-                if !(self.is_open(number) || (has_responses && matches!(timing, Timing::Now))) {
-                    return fail(match &client.closing {
-                        Some(closing) => {
-                            format!("a closed connection, on which nothing can come: {closing}")
-                        }
-                        None => "no connection, so nothing could come".into(),
-                    });
-                }
-                self.silences.add(number, wanted.pattern);
-                return Ok(());
-            }
-            None => return fail(wanted.absence(client)),
-            Some((frame, _)) if is_silence && is_near_the_end(frame) => {
-                return fail(format!(
-                    "{frame}; if it is due just after that time, write `at` or `after`, which allow for the tolerance"
-                ));
-            }
-            Some((frame, _)) if is_silence => return fail(frame.to_string()),
-            Some((frame, _)) if was_absent => {
-                self.timeline.show_barriers();
-                return fail(format!(
-                    "{frame}, but only after the barrier's answer, which must come last"
-                ));
-            }
-            Some(verdict) => verdict,
-        };
-        let saves = wanted
-            .pattern
-            .as_ref()
-            .and_then(|pattern| pattern.matches(&frame.value));
-        let Some(saves) = saves else {
-            return fail(wanted.miss(frame));
-        };
-        if !window.contains(&frame.at_ms) {
-            let side = if frame.at_ms < due_ms {
-                "early"
-            } else {
-                "late"
-            };
-            return fail(format!(
-                "{frame}, {} ms {side}",
-                frame.at_ms.abs_diff(due_ms)
-            ));
-        }
-        self.last_read = Some(frame.arrived);
-        self.clients[number].unread.drain(..read);
-        self.clients[number].is_missed &= !matches!(what, Expectation::Closing(_));
-        Ok(self.scope.save_all(saves)?)
-    }
-
-    /// Waits for what needs no time to pass on the server's clock.
-    fn await_now(
-        &mut self,
-        client: usize,
-        what: &Expectation,
-        decided: impl Fn(&Self) -> bool,
-    ) -> Result<(), Stop> {
-        let timeout_ms = self.setting.protocol.timeout.as_millis() as u64;
-        let is_control = self.clients[client].name == CONTROL;
-        if let Expectation::LastFrame(_) = what {
-            self.take_what_is_due()?;
-        }
-        match self.setting.clock {
-            _ if decided(self) => Ok(()),
-            Clock::Real => self.listen(self.now_ms() + timeout_ms, decided),
-            // No barrier orders `control`, or a close that follows the barrier's answer.
-            Clock::Virtual if is_control || matches!(what, Expectation::Closing(_)) => {
-                self.receive_until(self.timeout_from_now(), decided)
-            }
-            Clock::Virtual => self.settle(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::super::outcome::{Failure, Kind};
+use super::super::outcome::{Kind, ScenarioFailure};
 use super::timeline::Event;
 use super::topics::Topics;
 use crate::base::error::Error;
@@ -159,13 +159,13 @@ impl Log {
     }
 
     /// The rules that do not hold, with their decisions.
-    pub fn breaks(&self, machine: &Machine) -> Result<Vec<(String, Failure)>, Error> {
+    pub fn breaks(&self, machine: &Machine) -> Result<Vec<(String, ScenarioFailure)>, Error> {
         let (clients, log) = self.as_json();
         let broken = machine
             .broken_frames(&clients, &log)?
             .into_iter()
             .map(|rule| {
-                let failure = Failure {
+                let failure = ScenarioFailure {
                     file: rule.file,
                     line: rule.line,
                     step: "rule.frames".into(),

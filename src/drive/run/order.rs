@@ -5,21 +5,43 @@
 
 use std::time::{Duration, Instant};
 
-use super::super::Clock;
-use super::super::outcome::Stop;
-use super::super::script::CONTROL;
-use super::session::Session;
-
 #[derive(Default)]
 pub struct Order {
-    /// Under load, where the waits would be measured.
-    pub is_ignored: bool,
     /// The clients that sent last with no barrier after, and when.
     unconfirmed: Option<(Vec<usize>, Instant)>,
+    /// When the frame that a step last read had arrived.
+    last_read: Option<Instant>,
     waited: Duration,
 }
 
 impl Order {
+    pub fn note_senders(&mut self, senders: Vec<usize>) {
+        if !senders.is_empty() {
+            self.unconfirmed = Some((senders, Instant::now()));
+        }
+    }
+
+    pub fn last_read(&self) -> Option<Instant> {
+        self.last_read
+    }
+
+    pub fn set_last_read(&mut self, arrived: Option<Instant>) {
+        self.last_read = arrived;
+    }
+
+    /// Until when the next thing must wait, if it must. `line` is the client on whose present
+    /// connection it goes, and so behind what that client has sent.
+    pub fn take_wait(&mut self, line: Option<usize>, tolerance: Duration) -> Option<Instant> {
+        let (senders, sent) = self.unconfirmed.take()?;
+        let is_behind = senders.iter().all(|&sender| Some(sender) == line);
+        if is_behind || self.last_read >= Some(sent) {
+            return None;
+        }
+        let deadline = sent + tolerance;
+        self.waited += deadline.saturating_duration_since(Instant::now());
+        Some(deadline)
+    }
+
     /// For a failure, which the waits may have caused.
     pub fn remark(&self) -> Option<String> {
         (!self.waited.is_zero()).then(|| {
@@ -28,40 +50,5 @@ impl Order {
                 self.waited.as_millis()
             )
         })
-    }
-}
-
-impl Session<'_> {
-    pub fn note_senders(&mut self, mut senders: Vec<usize>) {
-        senders.retain(|&client| !self.has_barrier() || self.clients[client].name == CONTROL);
-        if !(senders.is_empty() || self.order.is_ignored || self.is_backstage) {
-            self.order.unconfirmed = Some((senders, Instant::now()));
-        }
-    }
-
-    /// Comes before anything that the server will notice. `line` is the client on whose present
-    /// connection it goes, and so behind what that client has sent.
-    pub fn keep_order(&mut self, line: Option<usize>) -> Result<(), Stop> {
-        if self.order.is_ignored || self.is_backstage {
-            return Ok(());
-        }
-        if let Some((senders, sent)) = self.order.unconfirmed.take()
-            && senders.iter().any(|&sender| Some(sender) != line)
-            && self.last_read.is_none_or(|arrived| arrived < sent)
-        {
-            let deadline = sent + self.setting.protocol.tolerance;
-            self.order.waited += deadline.saturating_duration_since(Instant::now());
-            match self.setting.clock {
-                Clock::Real => {
-                    self.listen((deadline - self.started).as_millis() as u64, |_| false)?
-                }
-                Clock::Virtual => self.receive_until(deadline, |_| false)?,
-            }
-        }
-        // What has come by now must not pass for an answer to the next send.
-        match self.has_barrier() {
-            true => Ok(()),
-            false => self.receive_until(Instant::now(), |_| false),
-        }
     }
 }

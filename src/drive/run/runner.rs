@@ -10,11 +10,12 @@ use super::super::script::{CONTROL, Demands, ENVIRONMENT, Protocol, Variable, re
 use super::super::server::{Running, Server, TOKEN_VARIABLE, Traces};
 use super::super::socket::{http_base, runtime};
 use super::super::transport::{ConnectError, Transport, connect_stream};
-use super::clock::too_long;
+use super::clock::{REAL_LIMIT_MS, too_long};
 use super::guards::{self, Guard};
 use super::invariants::Invariants;
 use super::mask::Mask;
-use super::session::{REAL_LIMIT_MS, Session, Setting};
+use super::session::Session;
+use super::setting::Setting;
 use crate::base::error::Error;
 use crate::base::jobs::cores;
 use crate::spec::pattern::{Scope, text_of};
@@ -129,13 +130,15 @@ impl<'a> Runner<'a> {
             under_control: self.offers.is_ok(),
             mask: &self.mask,
         })?;
-        let result = work(&mut session).map_err(|it| session.mask.hide_error(it))?;
+        let result = work(&mut session);
+        let mask = session.network().evidence().mask();
+        let result = result.map_err(|it| mask.hide_error(it))?;
         let death = own.as_ref().and_then(Running::death);
         let traces = own.as_ref().map(Running::stop).unwrap_or_default();
         let mut remains = self.remains();
-        remains.mask.absorb(&session.mask);
+        remains.mask.absorb(mask);
         remains.traces.absorb(traces);
-        Ok((result, death.map(|death| session.mask.hide(&death))))
+        Ok((result, death.map(|death| mask.hide(&death))))
     }
 
     fn remains(&self) -> MutexGuard<'_, Remains> {
@@ -188,17 +191,24 @@ impl<'a> Runner<'a> {
             return Ok(Err(UNDESCRIBED.into()));
         }
         let probe = |session: &mut Session| {
-            let token = &session.setting.server.address.token;
+            let token = &session.setting().server.address.token;
             let offers = match (self.protocol.control(), token) {
                 (None, _) => Err(UNDESCRIBED.to_owned()),
                 (_, None) => Err(format!("{TOKEN_VARIABLE} is not set")),
                 _ => match session.begin() {
-                    Ok(()) => Ok(session.scope.get("offers").and_then(Value::as_array)),
-                    Err(halt) => Err(session.mask.hide(&halt.stop.to_string())),
+                    Ok(()) => Ok(session
+                        .network()
+                        .scope()
+                        .get("offers")
+                        .and_then(Value::as_array)),
+                    Err(halt) => {
+                        let mask = session.network().evidence().mask();
+                        Err(mask.hide(&halt.stop.to_string()))
+                    }
                 },
             };
             if offers.is_err() {
-                reach(session.setting, self.server.is_command())?;
+                reach(session.setting(), self.server.is_command())?;
             }
             Ok(offers.map(|words| words.map(|words| words.iter().map(text_of).collect())))
         };

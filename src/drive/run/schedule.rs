@@ -2,10 +2,8 @@
 
 use std::time::Instant;
 
-use super::super::outcome::{Failure, Outcome, Status, Stop};
-use super::super::script::{
-    Demands, Protocol, SIGHTINGS_TO_BELIEVE, Script, Sightings, dry_run, walk,
-};
+use super::super::outcome::{Outcome, ScenarioFailure, Status, Stop};
+use super::super::script::{Demands, Protocol, SIGHTINGS_TO_BELIEVE, Script, Sightings, dry_run};
 use super::guards::Judged;
 use super::runner::Runner;
 use super::session::Session;
@@ -114,7 +112,9 @@ fn blame_death(outcomes: &mut [Outcome], death: &str) {
         }
     }
     if let (false, Some(last)) = (explained, outcomes.last_mut()) {
-        last.status = Status::Fail(Box::new(Failure::of_death(&last.file, last.line, death)));
+        last.status = Status::Fail(Box::new(ScenarioFailure::of_death(
+            &last.file, last.line, death,
+        )));
     }
 }
 
@@ -166,7 +166,7 @@ impl Job {
             return Ok(self.skipped(reason));
         }
         let play = |session: &mut Session| {
-            session.carry_on(doubts);
+            session.network_mut().evidence_mut().carry_on(doubts);
             self.play_in(session)
         };
         match runner.with_session(is_apart || self.demands.restarts, play) {
@@ -185,18 +185,13 @@ impl Job {
 
     fn play_in(&self, session: &mut Session) -> Result<Played, Error> {
         let started = Instant::now();
-        let protocol = session.setting.protocol;
-        session.is_scripted = true;
-        let walked = session
-            .begin()
-            .and_then(|()| walk(&self.script.steps, protocol, session))
-            .and_then(|()| Ok(session.finish()?));
-        let status = match walked {
+        let status = match session.play(&self.script.steps) {
             Ok(()) => Status::Pass,
             Err(halt) => session.status_after(halt, &self.file, self.line)?,
         };
         let is_at_rest = matches!(status, Status::Pass);
-        let breaches = session
+        let evidence = session.network().evidence();
+        let breaches = evidence
             .breaches(is_at_rest)?
             .into_iter()
             .map(|(decision, failure)| Outcome {
@@ -205,13 +200,13 @@ impl Job {
             });
         Ok(Played {
             breaches: breaches.collect(),
-            judged: session.judged(is_at_rest)?,
+            judged: evidence.judged(is_at_rest)?,
             has_killed: false,
-            doubts: session.doubts(),
+            doubts: evidence.doubts(),
             own: Outcome {
                 millis: started.elapsed().as_millis() as u64,
-                warning: session.setting.server.outside_the_clock(),
-                tolerance_ms: session.tolerance_used_ms(),
+                warning: session.setting().server.outside_the_clock(),
+                tolerance_ms: session.network().time().tolerance_used_ms(),
                 ..self.outcome(status)
             },
         })

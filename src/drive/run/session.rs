@@ -1,211 +1,116 @@
-//! The state of one running scenario, and the way from each step to the code that takes it.
+//! One running scenario: what each of its steps does, and what it waits for.
 
-use std::cell::OnceCell;
-use std::collections::VecDeque;
-use std::rc::Rc;
-use std::time::Instant;
-
-use serde_json::{Map, Value};
-use url::Url;
+use std::time::{Duration, Instant};
 
 use super::super::Clock;
-use super::super::outcome::{Kind, Stop, clip};
+use super::super::outcome::{STAYING_UP, ScenarioFailure, Status, Stop};
 use super::super::script::{
-    Act, Breach, CONTROL, ENVIRONMENT, Halt, Marks, Protocol, Stage, Timing, Wait, Watcher, walk,
+    Act, CONTROL, Expectation, Halt, Marks, Stage, Step, Timing, Wait, walk,
 };
-use super::super::server::Running;
-use super::super::socket::random_word;
-use super::super::transport::http::{Cookies, Request};
-use super::super::transport::{Outgoing, Transport};
-use super::ending::Silences;
-use super::invariants::{Invariants, Log};
-use super::mask::Mask;
-use super::order::Order;
-use super::timeline::{Event, Timeline};
-use super::wire::Wire;
-use crate::code::Machine;
-use crate::spec::pattern::{Locals, Pattern, Scope, Template};
+use super::client::Client;
+use super::clock::too_long;
+use super::connect;
+use super::expect::Wanted;
+use super::network::{Backlog, Network};
+use super::pacer::Pacer;
+use super::send::Output;
+use super::setting::Setting;
+use super::silences::Silences;
+use crate::base::error::Error;
+use crate::base::interrupt;
+use crate::spec::pattern::{Scope, Template};
 
-/// The longest that a scenario may wait on the wall clock.
-pub const REAL_LIMIT_MS: u64 = 120_000;
-
-/// What a scenario is played against.
-#[derive(Clone, Copy)]
-pub struct Setting<'a> {
-    pub protocol: &'a Protocol,
-    pub server: &'a Running,
-    /// The document's, or the bridge that `--client` names.
-    pub transport: &'a Transport,
-    /// Where requests go, if not to the server's own address.
-    pub http: Option<&'a Url>,
-    /// The variables that the document reads.
-    pub environment: &'a Map<String, Value>,
-    pub invariants: Option<&'a Invariants>,
-    pub clock: Clock,
-    pub under_control: bool,
-    /// Of the credentials that are known before any scenario.
-    pub mask: &'a Mask,
-}
-
-pub struct Frame {
-    pub at_ms: u64,
-    pub arrived: Instant,
-    pub value: Rc<Value>,
-}
-
-impl std::fmt::Display for Frame {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            out,
-            "{} at {} ms",
-            clip(&self.value.to_string()),
-            self.at_ms
-        )
-    }
-}
-
-#[derive(Default)]
-pub struct Client {
-    pub name: String,
-    pub unread: VecDeque<Frame>,
-    /// How the server closed the connection, if it did.
-    pub closing: Option<Frame>,
-    /// Why the server did not let it connect.
-    pub refusal: Option<Frame>,
-    pub cookies: Cookies,
-    pub answers: Vec<Answer>,
-    pub replies_due: VecDeque<Value>,
-    pub awaits: Option<Awaited>,
-    pub is_silent: bool,
-    /// One that has not only makes requests.
-    pub has_connected: bool,
-    /// The server closed its connection, and no step has expected that.
-    pub is_missed: bool,
-}
-
-/// What the driver itself is waiting for on a connection.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Awaited {
-    Handshake,
-    Barrier,
-    Pong,
-    /// The server's side, after the client has hung up.
-    Close,
-}
-
-pub struct Answer {
-    pub on: Pattern<Value>,
-    pub with: Template,
-    pub locals: Locals,
-}
-
-/// What a client can do at the same moment as another.
-pub enum Output {
-    Message(Outgoing),
-    Request(Box<Request>),
-    Drop,
-}
+/// How long a failing step looks for a frame that the barrier should have waited for.
+const STRAGGLER_WAIT: Duration = Duration::from_millis(50);
 
 pub struct Session<'a> {
-    pub setting: Setting<'a>,
-    pub scope: Scope,
-    pub clients: Vec<Client>,
-    pub timeline: Timeline,
-    pub mask: Mask,
-    /// Each with its first breach, and the frames that led to that.
-    pub watchers: Vec<(Watcher<'a>, Option<(Breach, Timeline)>)>,
-    /// Kept only for invariants.
-    pub log: Option<Log>,
-    pub machine: OnceCell<Machine>,
-    pub started: Instant,
-    /// How long it may take on the wall clock.
-    pub real_limit_ms: u64,
-    /// When the frame that a step last read had arrived.
-    pub last_read: Option<Instant>,
-    /// Under load, the frame that ends the game, and whether a player has got it.
-    pub last_frame: Option<Pattern<Value>>,
-    pub has_last_frame: bool,
-    /// Off while a load is measured, which the barrier's frames would add to.
-    pub uses_barrier: bool,
-    pub virtual_ms: u64,
-    /// While the driver itself uses `control`. Those frames are kept off the timeline.
-    pub is_backstage: bool,
-    /// Whether an advance of the clock ends at the server's next timer.
-    pub stops_at_timers: bool,
-    /// Nothing was sent since the last barrier, so under a virtual clock nothing more can come.
-    pub is_settled: bool,
-    /// The server may not yet have read all that was written to it.
-    pub has_written: bool,
-    /// Whether a step has judged when something came.
-    pub has_timed: bool,
-    /// Inside `together`: what goes out at its end.
-    pub held: Option<Vec<(usize, Output)>>,
-    pub order: Order,
-    pub silences: Silences,
+    setting: Setting<'a>,
+    network: Network<'a>,
+    pacer: Pacer<'a>,
+    silences: Silences,
     /// A scenario says who is dropped. In a crowd anybody may be.
-    pub is_scripted: bool,
-    pub has_seen_close: bool,
-    pub wire: Wire,
-    pub barrier_reply: Option<Pattern<Value>>,
-    pub barriers: u64,
-    pub frames: usize,
-    pub received_bytes: usize,
+    is_scripted: bool,
 }
 
 impl<'a> Session<'a> {
     pub fn new(setting: Setting<'a>) -> std::io::Result<Self> {
-        let token = setting.server.address.token.clone().unwrap_or_default();
-        let mut mask = setting.mask.clone();
-        mask.add(&token, "$token");
-        let mut scope = Scope::default();
-        scope.set("world", random_word(12)?);
-        scope.set("token", token);
-        scope.set("clock", setting.clock.name());
-        scope.set(ENVIRONMENT, setting.environment.clone());
-        let watches = setting.protocol.watches.iter();
         Ok(Self {
             setting,
-            scope,
-            clients: Vec::new(),
-            timeline: Timeline::default(),
-            mask,
-            watchers: watches.map(|watch| (Watcher::new(watch), None)).collect(),
-            log: setting.invariants.map(|_| Log::default()),
-            machine: OnceCell::new(),
-            started: Instant::now(),
-            real_limit_ms: REAL_LIMIT_MS,
-            last_read: None,
-            last_frame: None,
-            has_last_frame: false,
-            uses_barrier: true,
-            virtual_ms: 0,
-            is_backstage: false,
-            stops_at_timers: setting.server.preload().is_some(),
-            is_settled: true,
-            has_written: false,
-            has_timed: false,
-            held: None,
-            order: Order::default(),
+            network: Network::new(setting)?,
+            pacer: Pacer::new(setting),
             silences: Silences::default(),
             is_scripted: false,
-            has_seen_close: false,
-            wire: Wire::new(setting.protocol.timeout)?,
-            barrier_reply: None,
-            barriers: 0,
-            frames: 0,
-            received_bytes: 0,
         })
     }
 
-    /// What comes before a scenario's first step: the document's `values`, and test control.
+    pub fn setting(&self) -> Setting<'a> {
+        self.setting
+    }
+
+    pub fn network(&self) -> &Network<'a> {
+        &self.network
+    }
+
+    pub fn network_mut(&mut self) -> &mut Network<'a> {
+        &mut self.network
+    }
+
+    pub fn pacer(&mut self) -> &mut Pacer<'a> {
+        &mut self.pacer
+    }
+
+    /// When the frame that a step last read had arrived.
+    pub fn last_read(&self) -> Option<Instant> {
+        self.pacer.order().last_read()
+    }
+
+    pub fn take_what_is_due(&mut self, patience: Duration) -> Result<(), Stop> {
+        self.pacer.take_what_is_due(&mut self.network, patience)
+    }
+
+    pub fn send_replies(&mut self) -> Result<(), Stop> {
+        self.pacer.send_replies(&mut self.network).map(drop)
+    }
+
+    /// Takes the steps of a scenario, with what comes before and after them.
+    pub fn play<'s>(&mut self, steps: &'s [Step]) -> Result<(), Halt<'s>>
+    where
+        'a: 's,
+    {
+        self.is_scripted = true;
+        self.begin()?;
+        walk(steps, self.setting.protocol, self)?;
+        Ok(self.finish()?)
+    }
+
+    /// What comes before a first step: the document's `values`, and test control.
     pub fn begin(&mut self) -> Result<(), Halt<'a>> {
         let protocol = self.setting.protocol;
         walk(&protocol.values, protocol, self)?;
         Ok(self.open_control()?)
     }
 
+    /// A little more time, and a look at whether the server lives.
+    fn finish(&mut self) -> Result<(), Stop> {
+        let silences = std::mem::take(&mut self.silences);
+        // The watches must also see the frames that no step asked for. With no barrier, this waits.
+        self.pacer.settle(&mut self.network)?;
+        let more_ms = self.setting.protocol.tolerance.as_millis() as u64;
+        let is_preloaded = self.setting.server.preload().is_some();
+        if is_preloaded || (self.pacer.barriers().exist() && !silences.is_empty()) {
+            match self.setting.clock {
+                Clock::Virtual => self.pass_time(self.now_ms() + more_ms, |_| false)?,
+                Clock::Real => self
+                    .pacer
+                    .listen_for(&mut self.network, more_ms, |_| false)?,
+            }
+        }
+        silences.require_kept(self.network.clients(), more_ms)?;
+        self.network.require_life()
+    }
+
     /// Connects `control` and leads it through `open`.
-    pub fn open_control(&mut self) -> Result<(), Stop> {
+    fn open_control(&mut self) -> Result<(), Stop> {
         let protocol = self.setting.protocol;
         let Some(control) = protocol.control().filter(|_| self.setting.under_control) else {
             return Ok(());
@@ -214,117 +119,227 @@ impl<'a> Session<'a> {
         walk(&control.open, protocol, self).map_err(|halt| halt.stop)
     }
 
-    pub fn event(
+    fn connect(
         &mut self,
-        client: usize,
-        kind: Kind,
-        words: &str,
-        frame: Option<Rc<Value>>,
-    ) -> Event {
-        frame.iter().for_each(|frame| self.mask.learn(frame));
-        Event {
-            at_ms: self.now_ms(),
-            client: self.clients[client].name.clone(),
-            kind,
-            words: words.to_owned(),
-            frame,
+        name: &str,
+        how: Option<&Template>,
+        may_be_refused: bool,
+    ) -> Result<(), Stop> {
+        connect::open(&mut self.network, name, how, may_be_refused)?;
+        self.pacer.barriers().after_writing(&mut self.network, &[])
+    }
+
+    /// Lets time pass until `until_ms`, or until `done`.
+    fn pass_time(&mut self, until_ms: u64, done: impl Fn(&Network) -> bool) -> Result<(), Stop> {
+        let is_over = |network: &Network| done(network) || network.time().now_ms() >= until_ms;
+        if self.setting.clock == Clock::Real {
+            let deadline = self.network.time().deadline(until_ms);
+            self.pacer
+                .listen_until(&mut self.network, deadline, &done)?;
+            return match is_over(&self.network) {
+                true => Ok(()),
+                false => Err(Stop::Skip(too_long())),
+            };
         }
-    }
-
-    pub fn note(&mut self, client: usize, kind: Kind, words: &str, frame: Option<Rc<Value>>) {
-        if !(self.is_backstage && self.clients[client].name == CONTROL) {
-            let event = self.event(client, kind, words, frame);
-            self.record(event);
-        }
-    }
-
-    pub fn record(&mut self, event: Event) {
-        if let Some(log) = self.log.as_mut().filter(|_| event.client != CONTROL) {
-            log.add(&event);
-        }
-        self.timeline.note(event, false);
-    }
-
-    pub fn number_of(&self, name: &str) -> Option<usize> {
-        self.clients.iter().position(|client| client.name == name)
-    }
-
-    /// The number of a client, who may be new.
-    pub fn enrol(&mut self, name: &str) -> usize {
-        self.number_of(name).unwrap_or_else(|| {
-            self.scope.introduce(name);
-            self.clients.push(Client {
-                name: name.to_owned(),
-                ..Client::default()
-            });
-            self.clients.len() - 1
-        })
-    }
-
-    pub fn is_open(&self, client: usize) -> bool {
-        self.wire.is_open(client)
-    }
-
-    /// The connected clients, but for `control`.
-    pub fn players(&self) -> Vec<usize> {
-        let plays = |&client: &usize| self.is_open(client) && self.clients[client].name != CONTROL;
-        (0..self.clients.len()).filter(plays).collect()
-    }
-
-    pub fn timeout_from_now(&self) -> Instant {
-        Instant::now() + self.setting.protocol.timeout
-    }
-
-    /// Answers are given before the next step, so that a run does not depend on when frames are read.
-    fn let_clients_answer(&mut self) -> Result<(), Stop> {
-        let is_answering = self.clients.iter().any(|client| !client.answers.is_empty());
-        if is_answering && self.has_barrier() && !self.is_backstage && self.held.is_none() {
-            self.settle()?;
+        let from_ms = self.now_ms();
+        self.pacer.settle(&mut self.network)?;
+        while !is_over(&self.network) {
+            self.advance(self.network.time().stride_ms(from_ms, until_ms))?;
+            self.network.add_backlog(Backlog::Frames);
+            self.pacer.settle(&mut self.network)?;
         }
         Ok(())
+    }
+
+    /// Asks the server to move its clock on.
+    fn advance(&mut self, ms: u64) -> Result<(), Stop> {
+        if let Some(preload) = self.setting.server.preload() {
+            self.network.time_mut().pass(preload.advance(ms)?);
+            return Ok(());
+        }
+        let protocol = self.setting.protocol;
+        let steps = protocol
+            .control()
+            .map_or(&[][..], |control| &control.advance);
+        // `$passed` is made a local, so that it cannot overwrite a value of the scenario's.
+        let locals = [
+            ("ms".to_owned(), ms.into()),
+            ("passed".to_owned(), "all".into()),
+        ];
+        let outer = std::mem::replace(&mut self.scope().locals, locals.into());
+        self.network.set_backstage(true);
+        let walked = walk(steps, protocol, self);
+        self.network.set_backstage(false);
+        let locals = std::mem::replace(&mut self.scope().locals, outer);
+        walked.map_err(|halt| halt.stop)?;
+        self.network.time_mut().pass_as_told(ms, &locals["passed"])
+    }
+
+    fn expect(&mut self, number: usize, timing: &Timing, wanted: Wanted) -> Result<(), Stop> {
+        let has_come = |network: &Network| wanted.has_come(&network.clients()[number]);
+        let decided = |network: &Network| has_come(network) || !network.is_open(number);
+        match timing {
+            Timing::Now => self.await_now(number, wanted.what(), decided)?,
+            Timing::For(_) => {
+                self.silences.note_wait(false);
+                self.pass_time(wanted.due_ms(), decided)?;
+            }
+            _ => self.pass_time(wanted.latest_ms(), decided)?,
+        }
+        if let Expectation::Silence(_) = wanted.what() {
+            wanted.judge_silence(
+                &self.network.clients()[number],
+                self.network.is_open(number),
+            )?;
+            self.silences.add(number, wanted.into_pattern());
+            return Ok(());
+        }
+        if !has_come(&self.network) && self.pacer.barriers().are_relied_on() {
+            self.network
+                .receive_until(Instant::now() + STRAGGLER_WAIT, decided)?;
+            if let Some(stop) = wanted.straggler(&self.network.clients()[number]) {
+                self.network.evidence_mut().show_barriers();
+                return Err(stop);
+            }
+        }
+        let (arrived, saves) = wanted.read(self.network.client_mut(number))?;
+        self.pacer.order_mut().set_last_read(Some(arrived));
+        Ok(self.scope().save_all(saves)?)
+    }
+
+    /// Waits for what needs no time to pass on the server's clock.
+    fn await_now(
+        &mut self,
+        client: usize,
+        what: &Expectation,
+        decided: impl Fn(&Network) -> bool,
+    ) -> Result<(), Stop> {
+        let (network, pacer) = (&mut self.network, &mut self.pacer);
+        match what {
+            // To wait one more tolerance would be to reach the moment that the scenario stopped short of.
+            Expectation::Silence(_)
+                if self.silences.is_just_before() && !pacer.barriers().exist() =>
+            {
+                return pacer.keep_order(network, None);
+            }
+            Expectation::Silence(_) => return pacer.settle(network),
+            Expectation::Refusal(_) => return Ok(()),
+            Expectation::LastFrame(_) => pacer.take_what_is_due(network, Duration::ZERO)?,
+            _ => {}
+        }
+        let timeout_ms = self.setting.protocol.timeout.as_millis() as u64;
+        let is_control = network.clients()[client].is_control();
+        match self.setting.clock {
+            _ if decided(network) => Ok(()),
+            Clock::Real => pacer.listen_for(network, timeout_ms, decided),
+            // No barrier orders `control`, or a close that follows the barrier's answer.
+            Clock::Virtual if is_control || matches!(what, Expectation::Closing(_)) => {
+                network.wait_for(decided)
+            }
+            Clock::Virtual => pacer.settle(network),
+        }
+    }
+
+    /// Of a session that ended early. `file` and `line` are blamed if no step is.
+    pub fn status_after(&self, halt: Halt, file: &str, line: usize) -> Result<Status, Error> {
+        let (server, evidence) = (self.setting.server, self.network.evidence());
+        if !matches!(halt.stop, Stop::Skip(_)) {
+            self.network.look_for_death();
+        }
+        let (expected, mut actual) = match halt.stop {
+            // Ctrl-C also kills a child server, which is no fault of its own.
+            _ if interrupt::requested() => {
+                return Ok(Status::Skip(Stop::interrupted().to_string()));
+            }
+            Stop::Skip(reason) => return Ok(Status::Skip(reason)),
+            Stop::NoVerdict(cause) if server.death().is_none() => {
+                return Err(Error::new(evidence.mask().hide(&cause)));
+            }
+            Stop::NoVerdict(_) => (STAYING_UP.into(), "it stopped".into()),
+            Stop::Mismatch { expected, actual } => (expected, actual),
+            Stop::Script(cause) => ("a step that can be taken".into(), cause),
+        };
+        // A failure says nothing if the virtual clock was not in force.
+        if let Some(Err(error)) = server.preload().map(|preload| preload.confirm())
+            && server.death().is_none()
+        {
+            return Err(error);
+        }
+        let near_timer = server.preload().and_then(|preload| preload.near_timer());
+        let remarks = [
+            near_timer,
+            server.outside_the_clock(),
+            self.pacer.order().remark(),
+        ];
+        let remarks = remarks.into_iter().flatten();
+        for sentence in remarks.filter(|_| server.death().is_none()) {
+            actual += &format!("; {sentence}");
+        }
+        let (file, line) =
+            (halt.trail.first()).map_or((file, line), |step| (&step.file, step.line));
+        let phrases: Vec<_> = halt.trail.iter().map(|step| step.phrase.as_str()).collect();
+        Ok(Status::Fail(Box::new(ScenarioFailure {
+            file: file.to_owned(),
+            line,
+            step: phrases.join(" > "),
+            expected: evidence.mask().hide(&expected),
+            actual: evidence.mask().hide(&actual),
+            timeline: evidence.timeline(),
+        })))
     }
 }
 
 impl Stage for Session<'_> {
     fn scope(&mut self) -> &mut Scope {
-        &mut self.scope
+        self.network.scope_mut()
     }
 
     fn everyone(&self) -> Vec<String> {
         // Or else a server would meet `all get no` by throwing a player out.
         let is_among = |&(number, client): &(usize, &Client)| {
-            client.name != CONTROL
-                && (self.is_open(number) || (client.is_missed && self.is_scripted))
+            !client.is_control()
+                && (self.network.is_open(number) || (client.is_missed() && self.is_scripted))
         };
-        let clients = self.clients.iter().enumerate().filter(is_among);
-        clients.map(|(_, client)| client.name.clone()).collect()
+        let clients = self.network.clients().iter().enumerate().filter(is_among);
+        clients
+            .map(|(_, client)| client.name().to_owned())
+            .collect()
     }
 
     fn now_ms(&self) -> u64 {
-        match self.setting.clock {
-            Clock::Virtual => self.virtual_ms,
-            Clock::Real => self.started.elapsed().as_millis() as u64,
-        }
+        self.network.time().now_ms()
     }
 
     fn wait(&mut self, wait: &Wait, marks: &Marks) -> Result<(), Stop> {
-        self.silences.note_wait();
-        self.silences.is_just_before = matches!(wait, Wait::UntilJustBefore(_));
-        self.wait_out(wait, marks)
+        self.silences
+            .note_wait(matches!(wait, Wait::UntilJustBefore(_)));
+        if !matches!(wait, Wait::For(_)) {
+            self.network.time_mut().note_timing();
+        }
+        let until_ms = self
+            .network
+            .time()
+            .end_of(wait, marks, self.network.scope())?;
+        self.pass_time(until_ms, |_| false)
     }
 
     fn hold(&mut self) {
-        self.held = Some(Vec::new());
+        self.pacer.hold();
     }
 
     fn release(&mut self) -> Result<(), Stop> {
-        let held = self.held.take().unwrap_or_default();
-        self.dispatch_in_order(held)?;
-        self.let_clients_answer()
+        self.pacer.release(&mut self.network)?;
+        self.pacer.let_clients_answer(&mut self.network)
     }
 
     fn restart(&mut self) -> Result<(), Stop> {
-        self.restart_server()
+        self.pacer.keep_order(&mut self.network, None)?;
+        self.take_what_is_due(Duration::ZERO)?;
+        // Or else the new process would hide the death of the old.
+        self.network.require_life()?;
+        self.silences.lift();
+        connect::restart_server(&mut self.network)?;
+        self.open_control()
     }
 
     fn act(
@@ -334,13 +349,13 @@ impl Stage for Session<'_> {
         marks: &Marks,
         since_ms: u64,
     ) -> Result<(), Stop> {
+        let (network, pacer) = (&mut self.network, &mut self.pacer);
         let name = name.unwrap_or_default();
-        let known = self.number_of(name);
-        let client = match known {
-            Some(client) if self.clients[client].is_silent => {
+        let client = match network.number_of(name) {
+            Some(client) if network.clients()[client].is_silent() => {
                 Err(format!("`{name}` has gone silent, and must connect again"))
             }
-            _ => known.ok_or_else(|| format!("`{name}` has not connected")),
+            known => known.ok_or_else(|| format!("`{name}` has not connected")),
         };
         if !matches!(act, Act::Expect(Timing::Now, _)) {
             self.silences.lift();
@@ -350,25 +365,53 @@ impl Stage for Session<'_> {
                 how,
                 may_be_refused,
             } => {
-                self.keep_order(None)?;
+                pacer.keep_order(network, None)?;
                 self.connect(name, how.as_ref(), *may_be_refused)?;
             }
-            Act::Request(request) => self.request(name, request)?,
-            Act::Drop => self.emit(client?, Output::Drop)?,
-            Act::GoSilent => self.go_silent(client?)?,
-            Act::Send(framing, template) => self.send(client?, *framing, template)?,
-            Act::Expect(timing, what) => self.expect(client?, timing, what, marks, since_ms)?,
-            Act::CatchUp => {
-                self.settle()?;
-                self.clients[client?].unread.clear();
+            Act::Request(template) => {
+                let client = network.enrol(name);
+                network.client_mut(client).end_silence();
+                let step = template.fill(network.scope())?;
+                network.evidence_mut().mask_mut().learn(&step);
+                let request = Box::new(self.setting.request(&step)?);
+                pacer.emit(network, client, Output::Request(request))?;
             }
-            Act::Answer { on, with } => self.start_answering(client?, on, with)?,
-            Act::StopAnswering => self.clients[client?].answers.clear(),
+            Act::Drop => pacer.emit(network, client?, Output::Drop)?,
+            Act::GoSilent => {
+                let client = client?;
+                // What was sent to it so far is still watched.
+                pacer.take_what_is_due(network, Duration::ZERO)?;
+                connect::go_silent(network, client)?;
+            }
+            Act::Send(framing, template) => {
+                let client = client?;
+                connect::require_open(network, client)?;
+                let message = Output::message(*framing, template.fill(network.scope())?)?;
+                pacer.emit(network, client, message)?;
+                // A control request is left to its own `gets`, as no barrier orders it.
+                if name == CONTROL {
+                    return Ok(());
+                }
+            }
+            Act::Expect(timing, what) => {
+                let client = client?;
+                let wanted = Wanted::new(what, timing, marks, since_ms, network)?;
+                if !matches!(timing, Timing::Now) {
+                    network.time_mut().note_timing();
+                }
+                self.expect(client, timing, wanted)?;
+            }
+            Act::CatchUp => {
+                pacer.settle(network)?;
+                network.client_mut(client?).catch_up();
+            }
+            Act::Answer { on, with } => {
+                let client = client?;
+                pacer.settle(network)?;
+                network.start_answering(client, on, with)?;
+            }
+            Act::StopAnswering => network.client_mut(client?).stop_answering(),
         }
-        // A control request is left to its own `gets`, as no barrier orders it.
-        if name == CONTROL && matches!(act, Act::Send(..)) {
-            return Ok(());
-        }
-        self.let_clients_answer()
+        self.pacer.let_clients_answer(&mut self.network)
     }
 }

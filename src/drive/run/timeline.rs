@@ -1,6 +1,5 @@
 //! The frames of a scenario, kept for the report of its failure.
 
-use std::cell::Cell;
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
@@ -29,7 +28,7 @@ pub struct Timeline {
     /// By client, and by whether they are barriers. Each has its number among all.
     lanes: BTreeMap<(String, bool), VecDeque<(usize, Event)>>,
     count: usize,
-    shows_barriers: Cell<bool>,
+    shows_barriers: bool,
 }
 
 impl Timeline {
@@ -51,19 +50,15 @@ impl Timeline {
         self.count += 1;
     }
 
-    /// For a failure in which a barrier has a part.
-    pub fn show_barriers(&self) {
-        self.shows_barriers.set(true);
+    pub fn show_barriers(&mut self) {
+        self.shows_barriers = true;
     }
 
     /// If the last frame is long, it is cut around byte `focus` of its JSON.
     pub fn entries(&self, mask: &Mask, focus: usize) -> Vec<Entry> {
         let mut in_order = BTreeMap::new();
         for ((_, is_barrier), lane) in &self.lanes {
-            for (number, event) in lane
-                .iter()
-                .filter(|_| !is_barrier || self.shows_barriers.get())
-            {
+            for (number, event) in lane.iter().filter(|_| !is_barrier || self.shows_barriers) {
                 let focus = if number + 1 == self.count { focus } else { 0 };
                 let frame = event.frame.as_ref().map(|frame| frame.to_string());
                 let words = [

@@ -9,6 +9,7 @@ use hyper::HeaderMap;
 use tokio::runtime::Runtime;
 use url::Url;
 
+use super::super::outcome::Stop;
 use super::super::socket::runtime;
 use super::super::transport::http::{Cookies, Request, Response};
 use super::super::transport::{
@@ -88,9 +89,14 @@ impl Wire {
         }
     }
 
-    /// False if the server has stopped reading.
-    pub fn flush(&mut self, client: usize) -> bool {
-        self.finish(client, |connection, context| connection.poll_flush(context))
+    pub fn flush(&mut self, client: usize) -> Result<(), Stop> {
+        match self.finish(client, |connection, context| connection.poll_flush(context)) {
+            true => Ok(()),
+            false => Err(Stop::mismatch(
+                "the server to read the frame",
+                "the server stopped reading",
+            )),
+        }
     }
 
     /// Ends the client's side with no goodbye. The server's side stays readable.

@@ -1,16 +1,36 @@
-//! From the values of `connects` and `requests` to what goes on the wire, and where it may go.
+//! What a scenario is played against, and how the values of `connects` and `requests` address that.
 
 use hyper::header::{CONTENT_TYPE, HeaderName, HeaderValue};
 use hyper::{HeaderMap, Method};
 use serde_json::{Map, Value};
 use url::{Position, Url, form_urlencoded};
 
-use super::super::script::REQUEST_KEYS;
-use super::super::socket::under;
-use super::super::transport::Handshake;
+use super::super::Clock;
+use super::super::script::{ENVIRONMENT, Protocol, REQUEST_KEYS};
+use super::super::server::Running;
+use super::super::socket::{random_word, under};
 use super::super::transport::http::{Request, as_http};
-use super::session::Setting;
-use crate::spec::pattern::{text_of, unknown};
+use super::super::transport::{Handshake, SOCKET_IO_PATH, Transport};
+use super::invariants::Invariants;
+use super::mask::Mask;
+use crate::spec::pattern::{Scope, text_of, unknown};
+
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub protocol: &'a Protocol,
+    pub server: &'a Running,
+    /// The document's, or the bridge that `--client` names.
+    pub transport: &'a Transport,
+    /// Where requests go, if not to the server's own address.
+    pub http: Option<&'a Url>,
+    /// The variables that the document reads.
+    pub environment: &'a Map<String, Value>,
+    pub invariants: Option<&'a Invariants>,
+    pub clock: Clock,
+    pub under_control: bool,
+    /// Of the credentials that are known before any scenario.
+    pub mask: &'a Mask,
+}
 
 /// The value of a step, with its keys checked. Text alone is its `path`.
 struct Fields(Map<String, Value>);
@@ -68,6 +88,32 @@ impl Fields {
 }
 
 impl Setting<'_> {
+    pub fn token(&self) -> &str {
+        self.server.address.token.as_deref().unwrap_or_default()
+    }
+
+    /// The values that a scenario starts with.
+    pub fn scope(&self) -> std::io::Result<Scope> {
+        let mut scope = Scope::default();
+        scope.set("world", random_word(12)?);
+        scope.set("token", self.token());
+        scope.set("clock", self.clock.name());
+        scope.set(ENVIRONMENT, self.environment.clone());
+        Ok(scope)
+    }
+
+    pub fn usual_path(&self, client: &str, scope: &Scope) -> Result<Option<String>, String> {
+        let (protocol, address) = (self.protocol, &self.server.address);
+        let special = protocol.special_path(client).filter(|_| self.under_control);
+        let usual = protocol.path.as_ref().map(|path| &path.it);
+        let is_socket_io = *self.transport == Transport::SocketIo;
+        Ok(match special.or(usual.filter(|_| !address.has_path())) {
+            Some(path) => Some(text_of(&path.fill(scope)?)),
+            None if is_socket_io && !address.has_path() => Some(SOCKET_IO_PATH.into()),
+            None => None,
+        })
+    }
+
     /// `usual_path` is for a step that gives none.
     pub fn handshake(&self, step: &Value, usual_path: Option<String>) -> Result<Handshake, String> {
         let fields = Fields::of(step, self.transport.connect_keys())?;

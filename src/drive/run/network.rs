@@ -1,0 +1,347 @@
+//! The clients of a session on their connections, and all that comes to them.
+
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use hyper::HeaderMap;
+use serde_json::{Value, json};
+use url::Url;
+
+use super::super::Clock;
+use super::super::outcome::{Kind, STAYING_UP, Stop};
+use super::super::script::CONTROL;
+use super::super::transport::{Arrival, Received, aside};
+use super::client::{Awaited, Client, Frame};
+use super::clock::Time;
+use super::evidence::Evidence;
+use super::intake::Intake;
+use super::setting::Setting;
+use super::timeline::Event;
+use super::wire::Wire;
+use crate::base::interrupt;
+use crate::spec::pattern::{Pattern, Scope, Template};
+
+/// How soon a wait notices Ctrl-C.
+const LONGEST_NAP: Duration = Duration::from_millis(100);
+
+/// What may still be under way since the last barrier.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Backlog {
+    /// So under a virtual clock nothing more can come.
+    #[default]
+    None,
+    /// The server may have more to say.
+    Frames,
+    /// Nor may it have read all that was written to it.
+    Writes,
+}
+
+pub struct Network<'a> {
+    setting: Setting<'a>,
+    clients: Vec<Client>,
+    wire: Wire,
+    time: Time,
+    /// The saved values, with which clients answer frames as they come.
+    scope: Scope,
+    evidence: Evidence<'a>,
+    intake: Intake,
+    backlog: Backlog,
+    barrier_reply: Option<Pattern<Value>>,
+    is_backstage: bool,
+    has_seen_close: bool,
+}
+
+impl<'a> Network<'a> {
+    pub fn new(setting: Setting<'a>) -> std::io::Result<Self> {
+        Ok(Self {
+            setting,
+            clients: Vec::new(),
+            scope: setting.scope()?,
+            evidence: Evidence::new(setting),
+            time: Time::new(setting),
+            wire: Wire::new(setting.protocol.timeout)?,
+            intake: Intake::default(),
+            backlog: Backlog::None,
+            barrier_reply: None,
+            is_backstage: false,
+            has_seen_close: false,
+        })
+    }
+
+    pub fn setting(&self) -> Setting<'a> {
+        self.setting
+    }
+
+    pub fn wire(&mut self) -> &mut Wire {
+        &mut self.wire
+    }
+
+    pub fn time(&self) -> &Time {
+        &self.time
+    }
+
+    pub fn time_mut(&mut self) -> &mut Time {
+        &mut self.time
+    }
+
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    pub fn scope_mut(&mut self) -> &mut Scope {
+        &mut self.scope
+    }
+
+    pub fn evidence(&self) -> &Evidence<'a> {
+        &self.evidence
+    }
+
+    pub fn evidence_mut(&mut self) -> &mut Evidence<'a> {
+        &mut self.evidence
+    }
+
+    pub fn intake(&self) -> &Intake {
+        &self.intake
+    }
+
+    pub fn intake_mut(&mut self) -> &mut Intake {
+        &mut self.intake
+    }
+
+    pub fn clients(&self) -> &[Client] {
+        &self.clients
+    }
+
+    pub fn client_mut(&mut self, client: usize) -> &mut Client {
+        &mut self.clients[client]
+    }
+
+    pub fn number_of(&self, name: &str) -> Option<usize> {
+        self.clients.iter().position(|client| client.name() == name)
+    }
+
+    /// The number of a client, who may be new.
+    pub fn enrol(&mut self, name: &str) -> usize {
+        self.number_of(name).unwrap_or_else(|| {
+            self.scope.introduce(name);
+            self.clients.push(Client::new(name));
+            self.clients.len() - 1
+        })
+    }
+
+    pub fn is_open(&self, client: usize) -> bool {
+        self.wire.is_open(client)
+    }
+
+    /// The connected clients, but for `control`.
+    pub fn players(&self) -> Vec<usize> {
+        let plays = |&client: &usize| self.is_open(client) && !self.clients[client].is_control();
+        (0..self.clients.len()).filter(plays).collect()
+    }
+
+    /// While the driver itself uses `control`. Those frames are kept off the timeline.
+    pub fn is_backstage(&self) -> bool {
+        self.is_backstage
+    }
+
+    pub fn set_backstage(&mut self, is_backstage: bool) {
+        self.is_backstage = is_backstage;
+    }
+
+    pub fn backlog(&self) -> Backlog {
+        self.backlog
+    }
+
+    pub fn add_backlog(&mut self, backlog: Backlog) {
+        self.backlog = self.backlog.max(backlog);
+    }
+
+    pub fn take_backlog(&mut self) -> Backlog {
+        std::mem::take(&mut self.backlog)
+    }
+
+    /// The frame that ends a client's wait for the barrier.
+    pub fn expect_barrier(&mut self, reply: Pattern<Value>) {
+        self.barrier_reply = Some(reply);
+    }
+
+    fn event(&self, client: usize, kind: Kind, words: &str, frame: Option<Rc<Value>>) -> Event {
+        Event {
+            at_ms: self.time.now_ms(),
+            client: self.clients[client].name().to_owned(),
+            kind,
+            words: words.to_owned(),
+            frame,
+        }
+    }
+
+    pub fn note(&mut self, client: usize, kind: Kind, words: &str, frame: Option<Rc<Value>>) {
+        if !(self.is_backstage && self.clients[client].is_control()) {
+            self.evidence
+                .note(self.event(client, kind, words, frame), false);
+        }
+    }
+
+    pub fn note_barrier(&mut self, client: usize, kind: Kind, frame: Rc<Value>) {
+        self.evidence
+            .note(self.event(client, kind, "", Some(frame)), true);
+    }
+
+    /// Takes in frames until `done` or the deadline.
+    pub fn receive_until(
+        &mut self,
+        deadline: Instant,
+        done: impl Fn(&Self) -> bool,
+    ) -> Result<(), Stop> {
+        // Frames that an advance brings are read after it, when their time is known.
+        let only = self.number_of(CONTROL).filter(|_| self.is_backstage);
+        while !done(self) {
+            let left = deadline.saturating_duration_since(Instant::now());
+            let arrival = self.wire.receive(only, left.min(LONGEST_NAP));
+            if interrupt::requested() {
+                return Err(Stop::interrupted());
+            }
+            match arrival {
+                Some((client, arrival)) => self.take(client, arrival)?,
+                None if left.is_zero() => break,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// For no time at all, it takes what has already come.
+    pub fn receive_for(&mut self, time: Duration) -> Result<(), Stop> {
+        self.receive_until(Instant::now() + time, |_| false)
+    }
+
+    /// Takes in frames until `done`, or for the document's `timeout`.
+    pub fn wait_for(&mut self, done: impl Fn(&Self) -> bool) -> Result<(), Stop> {
+        self.receive_until(Instant::now() + self.setting.protocol.timeout, done)
+    }
+
+    fn take(&mut self, client: usize, arrival: Arrival) -> Result<(), Stop> {
+        match arrival {
+            Arrival::Frame(frame) => return self.take_frame(client, frame),
+            Arrival::Broken(cause) => return Err(Stop::NoVerdict(cause)),
+            Arrival::Accepted => self.clients[client].stop_awaiting(Awaited::Handshake),
+            Arrival::Pong => self.clients[client].stop_awaiting(Awaited::Pong),
+            Arrival::Aside(Value::Null) => {}
+            Arrival::Aside(aside) => self.watch_asides(client, [aside]),
+            Arrival::Refused(why) => {
+                self.watch_asides(client, [json!({"refused": why})]);
+                self.take_refusal(client, why);
+            }
+            Arrival::Closed(how) => self.take_closing(client, how),
+            // The server must have read our answer before its clock moves on.
+            Arrival::Heartbeat if self.setting.clock == Clock::Virtual => {
+                self.add_backlog(Backlog::Writes)
+            }
+            Arrival::Heartbeat => {}
+        }
+        Ok(())
+    }
+
+    fn frame(&self, value: Value) -> Frame {
+        Frame {
+            at_ms: self.time.now_ms(),
+            arrived: Instant::now(),
+            value: Rc::new(value),
+        }
+    }
+
+    pub fn take_refusal(&mut self, client: usize, why: Value) {
+        let refusal = self.frame(why);
+        self.note(client, Kind::Refused, "", Some(Rc::clone(&refusal.value)));
+        self.clients[client].take_refusal(refusal);
+    }
+
+    fn take_closing(&mut self, client: usize, how: Value) {
+        self.has_seen_close = true;
+        self.watch_asides(client, aside::of_closing(&how));
+        // What the other clients are told of it is still to come.
+        self.add_backlog(Backlog::Writes);
+        let closing = self.frame(how);
+        let how = Rc::clone(&closing.value);
+        if let Some(kind) = self.clients[client].take_closing(closing) {
+            self.note(client, kind, "", Some(how));
+        }
+    }
+
+    fn take_frame(&mut self, client: usize, received: Received) -> Result<(), Stop> {
+        self.intake.count(received.bytes)?;
+        let frame = self.frame(received.value);
+        let value = Rc::clone(&frame.value);
+        let ends_barrier = self.clients[client].awaits() == Some(Awaited::Barrier)
+            && (self.barrier_reply.as_ref()).is_some_and(|reply| reply.matches(&value).is_some());
+        if ends_barrier {
+            self.clients[client].stop_awaiting(Awaited::Barrier);
+            self.note_barrier(client, Kind::Got, Rc::clone(&value));
+        } else {
+            self.note(client, Kind::Got, "", Some(Rc::clone(&value)));
+            self.intake.look_at(&value);
+            self.clients[client].take_frame(frame, &self.scope)?;
+        }
+        let name = self.clients[client].name();
+        self.evidence
+            .watch(name, &value, received.is_opaque, ends_barrier);
+        self.evidence.watch_asides(name, received.asides);
+        Ok(())
+    }
+
+    pub fn take_response(&mut self, client: usize, received: Received) -> Result<(), Stop> {
+        self.intake.count(received.bytes)?;
+        let frame = self.frame(received.value.clone());
+        self.note(client, Kind::Got, "", Some(Rc::clone(&frame.value)));
+        self.clients[client].take_response(frame);
+        self.watch_response(client, None, received);
+        Ok(())
+    }
+
+    pub fn keep_cookies(&mut self, client: usize, url: &Url, response: &HeaderMap) {
+        let (cookies, mask) = (self.clients[client].cookies(), self.evidence.mask_mut());
+        cookies.keep(url, response);
+        (cookies.pairs()).for_each(|(name, value)| mask.add_cookie(name, value));
+    }
+
+    pub fn watch_response(&mut self, client: usize, name: Option<&str>, response: Received) {
+        self.evidence
+            .watch_response(self.clients[client].name(), name, response);
+    }
+
+    pub fn watch_asides(&mut self, client: usize, asides: impl IntoIterator<Item = Value>) {
+        self.evidence
+            .watch_asides(self.clients[client].name(), asides);
+    }
+
+    pub fn start_answering(
+        &mut self,
+        client: usize,
+        on: &Pattern,
+        with: &Template,
+    ) -> Result<(), String> {
+        self.clients[client].start_answering(on.fill(&self.scope)?, with.clone(), &self.scope)
+    }
+
+    pub fn require_life(&self) -> Result<(), Stop> {
+        // The preload has just answered, which a dead server does not.
+        if self.has_seen_close || self.setting.server.preload().is_none() {
+            self.look_for_death();
+        }
+        match self.setting.server.death() {
+            Some(_) => Err(Stop::mismatch(STAYING_UP, "it stopped")),
+            None => Ok(()),
+        }
+    }
+
+    pub fn look_for_death(&self) {
+        let server = self.setting.server;
+        if self.has_seen_close {
+            server.let_it_end();
+        }
+        // A server for one game may stop listening once its table is full.
+        if self.players().is_empty() {
+            server.look_for_death();
+        }
+    }
+}
