@@ -3,9 +3,8 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::adapter::{Operation, refusal};
+use crate::adapter::{Operation, op_of, refusal};
 use crate::base::text::suggestion;
-use crate::play;
 use crate::spec::Node;
 use crate::spec::pattern::{
     Comparison, Difference, Grouping, Pattern, Place, Yaml, children, includes, is_matcher,
@@ -22,9 +21,13 @@ pub enum Match {
 }
 
 /// Whether `actual` is the reference's reply `expected`, which is plain JSON. It may have more fields.
-pub fn agrees(op: &str, expected: &Value, actual: &Value) -> bool {
+/// `known` describes the operations of a game that has a notation.
+pub fn agrees(known: &[Operation], request: &Value, expected: &Value, actual: &Value) -> bool {
     let is_plainly_right = refusal(actual).is_none() && includes(expected, actual);
-    is_plainly_right || ReplyRules::new(op, play::operation(op)).agree(expected, actual)
+    is_plainly_right || {
+        let op = op_of(request);
+        ReplyRules::new(op, Operation::named(known, op)).agree(expected, actual)
+    }
 }
 
 /// Holds a reply to the `expect` of an example. `built_in` describes the operation if it is ours.
@@ -407,7 +410,8 @@ mod tests {
 
     #[test]
     fn a_references_reply_holds_no_matchers_and_gets_no_allowance() {
-        let differs = |expected: Value, actual: Value| !agrees("x", &expected, &actual);
+        let differs =
+            |expected: Value, actual: Value| !agrees(&[], &json!({"op": "x"}), &expected, &actual);
         assert!(differs(json!({"a": "$any"}), json!({"a": 1})));
         assert!(differs(
             json!({"rank": ["a", "b"]}),

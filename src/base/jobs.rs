@@ -24,58 +24,6 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// Hands out a range in order, until it is used up or the run stops.
-pub struct Queue {
-    next: AtomicU64,
-    end: u64,
-    stopped: AtomicBool,
-}
-
-impl Queue {
-    pub fn new(work: Range<u64>) -> Self {
-        Self {
-            next: AtomicU64::new(work.start),
-            end: work.end,
-            stopped: AtomicBool::new(false),
-        }
-    }
-
-    pub fn take(&self, count: u64) -> Option<Range<u64>> {
-        if self.is_stopped() {
-            return None;
-        }
-        let after = |start: u64| start.saturating_add(count).min(self.end);
-        let start = self
-            .next
-            .fetch_update(Relaxed, Relaxed, |start| {
-                (start < self.end).then(|| after(start))
-            })
-            .ok()?;
-        Some(start..after(start))
-    }
-
-    pub fn stop(&self) {
-        self.stopped.store(true, Relaxed);
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.stopped.load(Relaxed) || interrupt::requested()
-    }
-}
-
-/// Runs `work` on `jobs` threads, one of which is this one.
-pub fn on_threads<T: Send>(jobs: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
-    std::thread::scope(|scope| {
-        let others: Vec<_> = (1..jobs).map(|_| scope.spawn(&work)).collect();
-        let own = work();
-        let others = others.into_iter().map(|job| {
-            job.join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        });
-        std::iter::once(own).chain(others).collect()
-    })
-}
-
 /// Works through numbered parts on `jobs` threads, and adds their results in the order of their
 /// numbers, so that the sum is the same for any number of jobs. Each thread has a `Job` of its own.
 /// `work` also says whether the parts after this one are wanted.
@@ -86,15 +34,17 @@ pub fn in_order<Job, Part: Send>(
     work: impl Fn(&mut Job, u64) -> (bool, Part) + Sync,
     add: impl FnMut(Part) + Send,
 ) {
-    let queue = Queue::new(0..parts);
+    let (taken, is_stopped) = (AtomicU64::new(0), AtomicBool::new(false));
     let waiting = Mutex::new((Some(0), BTreeMap::new(), add));
-    on_threads(parts.min(jobs as u64) as usize, || {
+    let run = || {
         let mut job = new_job();
-        while let Some(Range { start: number, .. }) = queue.take(1) {
-            let (goes_on, part) = work(&mut job, number);
-            if !goes_on {
-                queue.stop();
+        while !is_stopped.load(Relaxed) && !interrupt::requested() {
+            let number = taken.fetch_add(1, Relaxed);
+            if number >= parts {
+                break;
             }
+            let (goes_on, part) = work(&mut job, number);
+            is_stopped.fetch_or(!goes_on, Relaxed);
             let (next, early, add) = &mut *waiting.lock().expect("no job panicked");
             early.insert(number, (goes_on, part));
             while let Some((number, (goes_on, part))) =
@@ -104,6 +54,12 @@ pub fn in_order<Job, Part: Send>(
                 *next = goes_on.then_some(number + 1);
             }
         }
+    };
+    std::thread::scope(|scope| {
+        for _ in 1..parts.min(jobs as u64) {
+            scope.spawn(run);
+        }
+        run();
     });
 }
 
@@ -180,6 +136,11 @@ impl Shard {
     /// This shard's part of `0..total`, dealt out in turn, for work whose cost drifts along the range.
     pub fn dealt(self, total: u64) -> impl Iterator<Item = u64> {
         (self.index - 1..total).step_by(usize::try_from(self.count).unwrap_or(usize::MAX))
+    }
+
+    /// The number at this place among those that are [`dealt`](Self::dealt).
+    pub fn nth_dealt(self, place: u64) -> u64 {
+        self.index - 1 + place * self.count
     }
 }
 
@@ -314,12 +275,5 @@ mod tests {
             trials(0, u64::MAX, jobs).run(|| (), keep, add);
             assert_eq!(seeds, Vec::from_iter(0..LARGEST_BATCH));
         }
-    }
-
-    #[test]
-    fn a_queue_ends_at_the_largest_number() {
-        let queue = Queue::new(u64::MAX - 3..u64::MAX);
-        assert_eq!(queue.take(8), Some(u64::MAX - 3..u64::MAX));
-        assert_eq!(queue.take(8), None);
     }
 }

@@ -299,11 +299,3 @@ fn diagnose<'a>(inputs: &impl Inputs<'a>, ledger: Ledger) -> Result<Vec<(u64, Fi
         &mut ask,
     ))
 }
-
-// SHIM
-impl crate::base::jobs::Shard {
-    /// The number at this place among those that are [`dealt`](Self::dealt) to it.
-    pub fn nth_dealt(self, place: u64) -> u64 {
-        self.index - 1 + place * self.count
-    }
-}

@@ -237,7 +237,7 @@ impl<'a> Inputs<'a> for Requests<'a> {
     }
 
     fn oracle(&self) -> Result<Version<'a>, Stop> {
-        Ok(Version::new(self.harness().spec, &self.operations.code)?)
+        Ok(Version::new(self.harness().project, &self.operations.code)?)
     }
 
     fn subject(&self) -> Result<Option<Box<dyn Adapter + 'a>>, Stop> {

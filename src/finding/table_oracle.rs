@@ -69,7 +69,12 @@ impl Oracle for TableOracle<'_> {
     }
 
     fn agrees(&self, request: &Value, expected: &Value, actual: &Value) -> bool {
-        agrees(op_of(request), expected, actual)
+        agrees(
+            &self.harness.project.built_ins.operations,
+            request,
+            expected,
+            actual,
+        )
     }
 
     fn changes(&self) -> Vec<Change> {

@@ -13,9 +13,9 @@ use crate::base::Dice;
 use crate::code::{Change, Choices, CodeError, Machine, RuleCode, RuleKind, shrink_choices};
 use crate::play::GeneralCheck;
 use crate::play::drawing::Drawing;
-use crate::project::Harness;
+use crate::project::{Harness, Project};
+use crate::spec::Values;
 use crate::spec::pattern::difference;
-use crate::spec::{Spec, Values};
 
 /// The stream of chance from which a request is drawn.
 const STREAM: u64 = 5;
@@ -25,7 +25,7 @@ const SAMPLED_INPUTS: u64 = 150;
 /// Versions that are made from one another take turns on one machine.
 #[derive(Clone)]
 pub struct Version<'a> {
-    spec: &'a Spec,
+    project: &'a Project,
     pub machine: Rc<Machine>,
     rules: Rc<Switches>,
     /// What the machine plays by now. None after an error, when it must be loaded anew.
@@ -39,7 +39,7 @@ struct Switches {
 
 impl<'a> Version<'a> {
     /// The code as it is written, on a machine of its own.
-    pub fn new(spec: &'a Spec, code: &RuleCode) -> Result<Self, CodeError> {
+    pub fn new(project: &'a Project, code: &RuleCode) -> Result<Self, CodeError> {
         let machine = Rc::new(code.machine()?);
         machine.set_strict(false);
         let rules = Rc::new(Switches {
@@ -47,7 +47,7 @@ impl<'a> Version<'a> {
             mutant: None,
         });
         Ok(Self {
-            spec,
+            project,
             machine,
             loaded: Rc::new(RefCell::new(Some(rules.clone()))),
             rules,
@@ -138,15 +138,21 @@ impl Oracle for Version<'_> {
     /// The engine may add fields, and word a refusal as it likes.
     fn agrees(&self, request: &Value, expected: &Value, actual: &Value) -> bool {
         let aligned = || self.machine.script().aligned(expected, actual.clone());
-        let op = op_of(request);
+        let known = self
+            .project
+            .operation(op_of(request))
+            .map_or(&[][..], std::slice::from_ref);
         match is_refusal(expected) {
             true => is_refusal(actual),
-            false => agrees(op, expected, actual) || agrees(op, expected, &aligned()),
+            false => {
+                agrees(known, request, expected, actual)
+                    || agrees(known, request, expected, &aligned())
+            }
         }
     }
 
     fn changes(&self) -> Vec<Change> {
-        Change::of_script(self.spec, self.values(), self.machine.script())
+        Change::of_script(&self.project.spec, self.values(), self.machine.script())
     }
 
     fn under(&self, change: &Change) -> Option<Self> {
@@ -208,7 +214,7 @@ impl Blames for Version<'_> {
             cause += &format!("; {}", mutant.likeness());
         }
         Finding {
-            picture: Drawing::of(self.spec, [&request]).picture(&request, None),
+            picture: Drawing::of(&self.project.spec, [&request]).picture(&request, None),
             request: Some(request),
             expected: Some(expected),
             actual: Some(actual),

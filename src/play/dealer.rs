@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use super::data::Contrast;
 use super::line_up::Seating;
 use super::playout::Playout;
 use super::record::Record;
 use super::stop::{Breach, Party, Stop};
 use crate::base::Seed;
 use crate::code::Coverage;
+use crate::spec::pattern::{Difference, difference};
 
 /// Deals the games of one job. It owns whatever cannot be shared, such as an adapter's process.
 pub trait Dealer {
@@ -22,8 +22,8 @@ pub trait Dealer {
 
     /// The first difference between two playings' views, positions or results. Where there is rule
     /// code, a field that it never mentions makes none.
-    fn difference(&self, one: &Value, other: &Value) -> Result<Option<Contrast>, Stop> {
-        Ok(Contrast::of(one, other, &[]))
+    fn difference(&self, one: &Value, other: &Value) -> Result<Option<Difference>, Stop> {
+        Ok(difference(one, other, &[]))
     }
 
     /// The name that an outside engine gave itself, if it is the subject.

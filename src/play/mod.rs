@@ -29,7 +29,7 @@ pub mod proof;
 pub mod study;
 pub mod tree;
 
-pub use data::{Contrast, but_legal, changed_moves, headline, kind_of_move, scores_of, silent_bot};
+pub use data::{but_legal, changed_moves, headline, kind_of_move, scores_of, silent_bot};
 pub use dealer::{Dealer, Origin, Purpose, Sampling};
 pub use game::{Game, Setting};
 pub use general::{ENDLESS, GeneralCheck};
@@ -43,19 +43,3 @@ pub use review::{Attempt, Consulted, Lapse, Noted, Review, Reviewed};
 pub use rules::{Aspect, Listed, Reference, Rules, Turn, View};
 pub use stop::{Breach, Exchange, Explanation, Party, Stop};
 pub use table::Table;
-
-#[cfg(core_only)]
-pub fn operation(_: &str) -> Option<&'static crate::adapter::Operation> {
-    None
-}
-#[cfg(not(core_only))]
-pub fn operation(op: &str) -> Option<&'static crate::adapter::Operation> {
-    static ALL: std::sync::LazyLock<Vec<crate::adapter::Operation>> =
-        std::sync::LazyLock::new(|| {
-            crate::builtin::games()
-                .iter()
-                .flat_map(|game| game.operations())
-                .collect()
-        });
-    crate::adapter::Operation::named(&ALL, op)
-}

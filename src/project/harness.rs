@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::{Project, Role};
 use crate::adapter::{Adapter, Child, Greeting, Operation, Program};
-use crate::base::command_line;
 use crate::base::error::Error;
+use crate::base::{command_line, jobs};
 use crate::drive::Server;
 use crate::play::{GeneralCheck, Party, Stop};
 use crate::spec::{Decision, Spec, Values};
@@ -77,7 +77,7 @@ impl<'a> Harness<'a> {
             engine: None,
             bot: None,
             reference: None,
-            jobs: std::thread::available_parallelism().map_or(1, usize::from),
+            jobs: jobs::cores(),
             thorough: false,
             notify: None,
             rerun: Rerun::default(),

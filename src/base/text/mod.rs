@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{UTF_8, WINDOWS_1252};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -75,18 +75,17 @@ pub fn read_at_most(path: &Path, limit_bytes: usize) -> Result<String, SpecError
     if bytes.len() > limit_bytes {
         return Err(too_large());
     }
-    let text = decode(&bytes);
-    if text.chars().take(2).any(|letter| letter == '\0') {
-        let cause = "it is not text, or it is UTF-16 with no byte order mark: save it as UTF-8";
-        return Err(error(cause.into()));
-    }
-    Ok(text)
+    Ok(decode(&bytes))
 }
 
-/// Decodes by the byte order mark, or else as UTF-8 if it is that, or else as Latin-1. Every line
-/// ends in LF.
+/// Decodes UTF-8, UTF-16 or Latin-1. Every line ends in LF.
 pub fn decode(bytes: &[u8]) -> String {
-    let encoding = str::from_utf8(bytes).map_or(WINDOWS_1252, |_| UTF_8);
+    // The library goes by a byte order mark, and takes this where there is none.
+    let encoding = match bytes {
+        [_, 0, ..] => UTF_16LE,
+        [0, ..] => UTF_16BE,
+        _ => str::from_utf8(bytes).map_or(WINDOWS_1252, |_| UTF_8),
+    };
     let (text, _, _) = encoding.decode(bytes);
     if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n")

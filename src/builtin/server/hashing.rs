@@ -8,7 +8,7 @@ use argon2::{Argon2, Params};
 use tokio::sync::Semaphore;
 
 static PERMITS: LazyLock<Semaphore> = LazyLock::new(|| {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let cores = crate::base::jobs::cores();
     Semaphore::new((cores / 2).max(1))
 });
 

@@ -1,8 +1,7 @@
 //! `renuncio simulate` on the built-in server.
 
-use rayon::prelude::*;
-
 use crate::base::error::Error;
+use crate::base::jobs::{cores, try_map};
 use crate::base::{Seed, command_line};
 use crate::builtin::reports::simulate::{Reproducible, Simulated};
 use crate::builtin::simulation::{Coverage, PROGRESS_MS, Simulation};
@@ -31,11 +30,10 @@ pub fn simulate(args: &Args, context: &Context) -> Result<Verdict, Error> {
     let duration_ms = (hours * HOUR_MS) as u64;
     let simulation = Simulation::new(&context.values, &planted, players.into(), duration_ms)?;
     let bar = context.progress(u64::from(count) * (duration_ms / PROGRESS_MS));
-    let runs = (0..count).into_par_iter().map(|run| {
+    let runs = try_map(&Vec::from_iter(0..count), cores(), |&run| {
         let seed = Seed(args.seed.0.wrapping_add(run.into()));
         simulation.run(seed, || bar.inc(1)).map(|run| (seed, run))
-    });
-    let runs = runs.collect::<Result<Vec<_>, _>>()?;
+    })?;
     let mut reached = Coverage::default();
     runs.iter().for_each(|(_, run)| reached.add(&run.tally));
     let failed: Vec<_> = runs

@@ -5,15 +5,13 @@ use clap::value_parser;
 use super::cuatrola::is_cuatrola;
 use crate::base::error::Error;
 use crate::base::interrupt;
+use crate::base::jobs::Trials;
 use crate::builtin::cuatrola::instruments::solve::Instruments;
-use crate::builtin::cuatrola::instruments::stats::{
-    DailyYear, Matches, Shuffle, Trials, WeakHands,
-};
+use crate::builtin::cuatrola::instruments::stats::{DailyYear, Matches, Shuffle, WeakHands};
 use crate::builtin::cuatrola::{Bot, instruments};
 use crate::builtin::reports::stats::CuatrolaReport;
 use crate::cli::stats::{Args, MOST_TRIALS};
 use crate::cli::{Context, Verdict};
-use crate::commands::measuring::thread_pool;
 use crate::project::{GameChoice, Harness};
 use crate::spec::Values;
 
@@ -63,10 +61,8 @@ impl StatsParts {
     ) -> Result<Option<Verdict>, Error> {
         if is_cuatrola(choice) {
             let values = choice.values(harness.project, &harness.planted);
-            let measure = || measure_cuatrola(args, self, &values, context);
-            return context
-                .emit(&thread_pool(harness.jobs)?.install(measure)?)
-                .map(Some);
+            let report = measure_cuatrola(args, self, &values, harness.jobs, context)?;
+            return context.emit(&report).map(Some);
         }
         if *self != Self::default() {
             return Err(Error::new(format!(
@@ -82,6 +78,7 @@ fn measure_cuatrola(
     args: &Args,
     parts: &StatsParts,
     values: &Values,
+    jobs: usize,
     context: &Context,
 ) -> Result<CuatrolaReport, Error> {
     let instruments = Instruments::read(values)?;
@@ -101,7 +98,8 @@ fn measure_cuatrola(
     let trials = |count| Trials {
         first_seed: args.seed.0,
         count,
-        advance: &advance,
+        jobs,
+        progress: &advance,
     };
     Ok(CuatrolaReport {
         game: instruments::NAME,

@@ -3,7 +3,6 @@
 use crate::adapter::{Program, StartError, TroubleKind};
 use crate::base::error::Error;
 use crate::cli::{Context, Verdict};
-use crate::commands::measuring::thread_pool;
 use crate::commands::perft::tree::{Comparison, Difference, Level, Stop, divide};
 use crate::finding::Finding;
 use crate::play::tree::Tree;
@@ -29,16 +28,14 @@ impl Request<'_> {
             position: position.map_err(|cause| Error::new(format!("--fen: {cause}")))?,
             depth: self.depth,
         };
-        let threads = thread_pool(harness.jobs)?;
         match self.command.zip(harness.engine.as_ref()) {
-            None => context.emit(&threads.install(|| count(self.tree, root))?),
+            None => context.emit(&count(self.tree, root, harness.jobs)?),
             Some(_) if self.depth == 0 => {
                 Err(Error::new("at depth 0 there is nothing to ask the engine"))
             }
             Some((command, program)) => {
                 let engine = Engine { command, program };
-                let compare = || engine.compare(self.table, self.tree, root, harness);
-                context.emit(&threads.install(compare)?)
+                context.emit(&engine.compare(self.table, self.tree, root, harness)?)
             }
         }
     }
@@ -48,7 +45,7 @@ fn interrupted() -> Error {
     Error::new("stopped before the count was finished")
 }
 
-fn count(tree: &dyn Tree, root: Root) -> Result<Counted, Error> {
+fn count(tree: &dyn Tree, root: Root, jobs: usize) -> Result<Counted, Error> {
     if root.depth == 0 {
         return Ok(Counted {
             nodes: tree.count(&root.position, 0),
@@ -56,7 +53,7 @@ fn count(tree: &dyn Tree, root: Root) -> Result<Counted, Error> {
             root,
         });
     }
-    let moves = divide(tree, &root.position, root.depth).ok_or_else(interrupted)?;
+    let moves = divide(tree, &root.position, root.depth, jobs).ok_or_else(interrupted)?;
     Ok(Counted {
         nodes: moves.iter().map(|branch| branch.nodes).sum(),
         moves,
@@ -91,7 +88,7 @@ impl Engine<'_> {
             Err(StartError::Broke(trouble)) => Err(Stop::Trouble(trouble)),
             Ok(mut child) => {
                 report.engine = child.name().to_owned();
-                let mut comparison = Comparison::new(tree, child.as_mut());
+                let mut comparison = Comparison::new(tree, child.as_mut(), harness);
                 let ending = comparison.run(&report.root.position, report.root.depth);
                 report.levels = comparison.levels;
                 ending

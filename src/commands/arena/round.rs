@@ -11,7 +11,7 @@ use crate::base::error::Error;
 use crate::commands::measuring::{Finish, leaders};
 use crate::finding::{Finding, PROTOCOL};
 use crate::play::{Counts, Dealer, Origin, Party, Playout, Purpose, Seating, Stop, silent_bot};
-use crate::project::harness::Harness;
+use crate::project::Harness;
 
 /// Two for each game won, one for each game drawn.
 pub const ROUND_POINTS: usize = 4;

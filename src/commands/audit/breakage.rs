@@ -63,7 +63,9 @@ pub fn find(
     own: Option<&GameChoice>,
 ) -> Result<Breakage, Error> {
     let code = RuleCode::of(new.spec, &new.values)?;
-    let version = code.map(|code| Version::new(new.spec, &code)).transpose()?;
+    let version = code
+        .map(|code| Version::new(new.project, &code))
+        .transpose()?;
     let has_adapter = programs.engine.is_some() || new.project.game_owner() != Owner::Maker;
     let mut adapter = None;
     let mut reply = |decision: &Decision, example: &Example| {

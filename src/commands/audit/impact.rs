@@ -133,8 +133,8 @@ pub fn measure_own(old: &Rules, new: &Rules, plan: &Sample) -> Result<Option<Imp
         return Ok(None);
     }
     let pair = Pair {
-        first: Version::new(old.spec, &old_code)?,
-        second: Version::new(new.spec, &new_code)?,
+        first: Version::new(old.project, &old_code)?,
+        second: Version::new(new.project, &new_code)?,
     };
     let machines = [&pair.first.machine, &pair.second.machine];
     let deals = machines.map(|machine| machine.has(RuleKind::Start));

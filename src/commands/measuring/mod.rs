@@ -11,7 +11,7 @@ use crate::base::error::Error;
 use crate::base::statistics::{Estimate, Sample};
 use crate::finding::{Breakdown, Finding};
 use crate::play::{Origin, Party, Picture, Playout, Purpose, Record, RecordedMove, Stop, Table};
-use crate::project::harness::Harness;
+use crate::project::Harness;
 
 pub use finish::{Finish, leaders, winner_mark};
 

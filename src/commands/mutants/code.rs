@@ -83,8 +83,8 @@ impl<'a> CodeMutator<'a> {
 
     pub fn machines(&self) -> Result<Machines<'a>, CodeError> {
         Ok(Machines {
-            sound: Version::new(self.harness.spec, &self.code)?,
-            mutated: Version::new(self.harness.spec, &self.code)?,
+            sound: Version::new(self.harness.project, &self.code)?,
+            mutated: Version::new(self.harness.project, &self.code)?,
         })
     }
 

@@ -8,12 +8,13 @@ use serde_json::{Value, json};
 
 use super::Branch;
 use crate::adapter::compare::agrees;
-use crate::adapter::{Adapter, Trouble, op_of};
+use crate::adapter::{Adapter, Operation, Trouble, op_of};
 use crate::base::error::Error;
 use crate::base::interrupt;
 use crate::base::jobs::{PARTS_PER_JOB, try_map};
 use crate::play::Probe;
 use crate::play::tree::Tree;
+use crate::project::Harness;
 
 /// A subtree this deep is counted in one call, short enough for Ctrl-C to be felt.
 const WHOLE_DEPTH: u32 = 7;
@@ -108,16 +109,18 @@ pub enum Level {
 pub struct Comparison<'a> {
     tree: &'a dyn Tree,
     engine: &'a mut dyn Adapter,
+    operations: &'a [Operation],
     jobs: usize,
     pub levels: Vec<Level>,
 }
 
 impl<'a> Comparison<'a> {
-    pub fn new(tree: &'a dyn Tree, engine: &'a mut dyn Adapter, jobs: usize) -> Self {
+    pub fn new(tree: &'a dyn Tree, engine: &'a mut dyn Adapter, harness: &Harness<'_>) -> Self {
         Self {
+            operations: &harness.project.built_ins.operations,
             tree,
             engine,
-            jobs,
+            jobs: harness.jobs,
             levels: Vec::new(),
         }
     }
@@ -194,7 +197,7 @@ impl<'a> Comparison<'a> {
             for (played, position) in self.tree.branches(position) {
                 let moves = [moves.as_slice(), &[played]].concat();
                 let below = self.count_both(Place { moves, position }, depth - 1)?;
-                if !is_right(&below.probe, &below.actual) {
+                if !self.is_right(&below.probe, &below.actual) {
                     return self.descend(below, depth - 1);
                 }
             }
@@ -287,7 +290,7 @@ impl<'a> Comparison<'a> {
         let mut first = None;
         for (index, probe) in asked {
             match self.engine.collect() {
-                Ok(actual) if first.is_none() && !is_right(&probe, &actual) => {
+                Ok(actual) if first.is_none() && !self.is_right(&probe, &actual) => {
                     first = Some((index, probe, actual))
                 }
                 Err(trouble) if first.is_none() => return Err(Stop::Trouble(trouble)),
@@ -296,8 +299,8 @@ impl<'a> Comparison<'a> {
         }
         Ok(first)
     }
-}
 
-fn is_right(probe: &Probe, actual: &Value) -> bool {
-    agrees(op_of(&probe.request), &probe.expected, actual)
+    fn is_right(&self, probe: &Probe, actual: &Value) -> bool {
+        agrees(self.operations, &probe.request, &probe.expected, actual)
+    }
 }

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::super::outcome::Status;
 use super::super::run::{Job, run_all};
-use super::choice::Deed;
-use super::simulate::{Beat, Found};
+use super::choice::ActionChoice;
+use super::simulate::{CrowdStep, Found};
 use super::{Driver, Fault};
 use crate::base::Seed;
 use crate::base::error::Error;
@@ -23,7 +23,7 @@ const SCENARIO_FILE: &str = "the scenario that simulate found";
 
 struct Shrinker<'d, 'a> {
     driver: &'d Driver<'a>,
-    beats: Vec<Beat>,
+    beats: Vec<CrowdStep>,
     fault: Fault,
     attempts: usize,
     started: Instant,
@@ -44,7 +44,7 @@ impl Fault {
 
 impl Shrinker<'_, '_> {
     /// Takes the run that `edit` makes, if it still fails.
-    fn attempt(&mut self, edit: impl FnOnce(&mut Vec<Beat>)) -> Result<bool, Error> {
+    fn attempt(&mut self, edit: impl FnOnce(&mut Vec<CrowdStep>)) -> Result<bool, Error> {
         let mut beats = self.beats.clone();
         edit(&mut beats);
         let is_spent = self.attempts >= MAX_ATTEMPTS || self.started.elapsed() > MAX_TIME;
@@ -57,7 +57,7 @@ impl Shrinker<'_, '_> {
         let Some(fault) = run.fault.filter(|fault| fault.is_like(&self.fault)) else {
             return Ok(false);
         };
-        (self.beats, self.fault) = (run.beats, fault);
+        (self.beats, self.fault) = (run.steps, fault);
         Ok(true)
     }
 
@@ -96,12 +96,12 @@ impl Shrinker<'_, '_> {
         let Some(beat) = self.beats.get(index).cloned() else {
             return Ok(());
         };
-        let single = |deed| Beat {
-            deeds: vec![deed],
+        let single = |choice| CrowdStep {
+            choices: vec![choice],
             ..beat
         };
         let mut simpler = Vec::new();
-        if let [first, second] = beat.deeds[..] {
+        if let [first, second] = beat.choices[..] {
             simpler.extend([
                 vec![single(first)],
                 vec![single(second)],
@@ -110,20 +110,20 @@ impl Shrinker<'_, '_> {
         }
         let picks = 0..beat.pick.min(SMALL_PICKS);
         simpler.extend(picks.map(|pick| {
-            vec![Beat {
+            vec![CrowdStep {
                 pick,
                 ..beat.clone()
             }]
         }));
         let (actions, demands) = (&self.driver.crowd.actions, &self.driver.demands.actions);
-        let deed = beat.deeds[0];
+        let choice = beat.choices[0];
         let is_shorter_wait = |&action: &usize| {
-            actions[deed.action].is_wait()
+            actions[choice.action].is_wait()
                 && actions[action].is_wait()
-                && demands[action].duration_ms < demands[deed.action].duration_ms
+                && demands[action].duration_ms < demands[choice.action].duration_ms
         };
         let waits = (0..actions.len()).filter(is_shorter_wait);
-        simpler.extend(waits.map(|action| vec![single(Deed { action, ..deed })]));
+        simpler.extend(waits.map(|action| vec![single(ActionChoice { action, ..choice })]));
         for replacement in simpler {
             if self.attempt(|beats| drop(beats.splice(index..=index, replacement)))? {
                 break;
@@ -137,7 +137,7 @@ impl Driver<'_> {
     pub(super) fn explain(
         &self,
         seed: Seed,
-        beats: &[Beat],
+        beats: &[CrowdStep],
         fault: &Fault,
     ) -> Result<Found, Error> {
         let mut shrinker = Shrinker {
@@ -150,7 +150,7 @@ impl Driver<'_> {
         shrinker.shrink()?;
         let scenario = self.scenario(seed, &shrinker.beats);
         let replays = if self.death().is_some() { 0 } else { REPLAYS };
-        let count = |beats: &[Beat]| beats.iter().map(|beat| beat.deeds.len()).sum();
+        let count = |beats: &[CrowdStep]| beats.iter().map(|beat| beat.choices.len()).sum();
         let mut failure = shrinker.fault.failure;
         // The last words of a shared server may hold the credentials of any run.
         failure.actual = self.runner.hide(&failure.actual);
@@ -166,20 +166,20 @@ impl Driver<'_> {
         })
     }
 
-    fn scenario(&self, seed: Seed, beats: &[Beat]) -> String {
+    fn scenario(&self, seed: Seed, beats: &[CrowdStep]) -> String {
         let mut steps = vec![format!("- {}", in_yaml(&self.crowd.start.phrase))];
         let mut pick = 0;
         for beat in beats {
             if std::mem::replace(&mut pick, beat.pick) != beat.pick {
                 steps.push(format!("- let: {{pick: {pick}}}"));
             }
-            let is_race = beat.deeds.len() > 1;
+            let is_race = beat.choices.len() > 1;
             steps.extend(is_race.then(|| "- together:".to_owned()));
             let indent = if is_race { "    " } else { "" };
             let phrases = beat
-                .deeds
+                .choices
                 .iter()
-                .map(|&deed| in_yaml(&self.step_of(deed).phrase));
+                .map(|&choice| in_yaml(&self.step_of(choice).phrase));
             steps.extend(phrases.map(|phrase| format!("{indent}- {phrase}")));
         }
         let steps: String = steps

@@ -16,7 +16,6 @@ use serde_json::{Map, Value, json};
 use self::questions::Subject;
 use super::version::{Version, is_refusal};
 use crate::adapter::compare::agrees;
-use crate::adapter::op_of;
 use crate::base::interrupt;
 use crate::spec::pattern::equal;
 
@@ -97,11 +96,12 @@ impl Pair<'_> {
             Err(cause) => (first, json!({ FAILS: cause })),
             Ok(second) => {
                 let second = self.first.machine.script().aligned(&first, second);
-                let op = op_of(&ask);
+
                 match [&first, &second].map(is_refusal) {
                     [true, true] => return None,
                     [false, false]
-                        if agrees(op, &first, &second) && agrees(op, &second, &first) =>
+                        if agrees(&[], &ask, &first, &second)
+                            && agrees(&[], &ask, &second, &first) =>
                     {
                         return None;
                     }

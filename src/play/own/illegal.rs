@@ -214,7 +214,10 @@ fn change(
         }
     }
     if let Some(found) = contrast(trail.judge, &before["position"], &after["position"])? {
-        let (was, is) = (brief(&found.expected), brief(&found.actual));
+        let (was, is) = (
+            brief(&found.expected),
+            brief(&found.actual.unwrap_or_default()),
+        );
         return Ok(Some(format!("`{}` changes from {was} to {is}", found.path)));
     }
     let [was, is] =

@@ -8,9 +8,8 @@ use super::link::{Link, Start};
 use super::trail::Trail;
 use crate::base::text::brief;
 use crate::base::{Dice, Seed};
-use crate::play::{
-    Breach, Contrast, Exchange, GeneralCheck, Review, Stop, changed_moves, headline,
-};
+use crate::play::{Breach, Exchange, GeneralCheck, Review, Stop, changed_moves, headline};
+use crate::spec::pattern::{self, Difference};
 
 /// The stream of chance that picks the positions.
 const STREAM: u64 = 11;
@@ -23,7 +22,7 @@ pub fn contrast(
     judge: Option<&Judge>,
     expected: &Value,
     actual: &Value,
-) -> Result<Option<Contrast>, Stop> {
+) -> Result<Option<Difference>, Stop> {
     difference(judge, expected, actual, true)
 }
 
@@ -33,19 +32,19 @@ pub fn difference(
     expected: &Value,
     actual: &Value,
     are_positions: bool,
-) -> Result<Option<Contrast>, Stop> {
+) -> Result<Option<Difference>, Stop> {
     let Some(judge) = judge else {
-        return Ok(Contrast::of(expected, actual, &[]));
+        return Ok(pattern::difference(expected, actual, &[]));
     };
     let found = judge
         .spare()?
         .contrast(expected, actual, are_positions)?
         .into_iter()
         .next();
-    Ok(found.map(|found| Contrast {
+    Ok(found.map(|found| Difference {
         path: found.field,
         expected: found.expected,
-        actual: found.actual,
+        actual: Some(found.actual),
     }))
 }
 
@@ -63,7 +62,10 @@ pub fn departure(
         Value::from_iter(fields.map(|(name, value)| (name.clone(), value.clone())))
     });
     Ok(contrast(judge, &given, &taken)?.map(|found| {
-        let (expected, actual) = (brief(&found.expected), brief(&found.actual));
+        let (expected, actual) = (
+            brief(&found.expected),
+            brief(&found.actual.unwrap_or_default()),
+        );
         format!("`{}` is {actual}, and should be {expected}", found.path)
     }))
 }

@@ -43,10 +43,11 @@ use crate::adapter::{Offers, Program, protocol};
 use crate::base::{Dice, Seed};
 use crate::code::{Coverage, Machine, RuleCode, RuleKind};
 use crate::play::{
-    Breach, Contrast, Counts, Dealer, Game, LineUp, Origin, Party, Playout, Purpose, Referee,
-    Sampling, Seating, Setting, Stop, Table,
+    Breach, Counts, Dealer, Game, LineUp, Origin, Party, Playout, Purpose, Referee, Sampling,
+    Seating, Setting, Stop, Table,
 };
 use crate::spec::SpecError;
+use crate::spec::pattern::Difference;
 
 /// The game's name in requests, records and ids, unless the documents or `--game` give another.
 pub const UNNAMED: &str = "own";
@@ -398,7 +399,7 @@ impl Dealer for OwnDealer<'_> {
         }
     }
 
-    fn difference(&self, one: &Value, other: &Value) -> Result<Option<Contrast>, Stop> {
+    fn difference(&self, one: &Value, other: &Value) -> Result<Option<Difference>, Stop> {
         loading::difference(self.judge_for(Purpose::Play)?, one, other, false)
     }
 

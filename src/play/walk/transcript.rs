@@ -217,10 +217,11 @@ fn contrast_values(
         return Ok(None);
     }
     Ok(dealer.difference(one, other)?.map(|found| {
+        let found = found.under(what);
         contrast(
-            &format!("{} is", found.place(what)),
+            &format!("{} is", found.path),
             found.expected,
-            found.actual,
+            found.actual.unwrap_or_default(),
         )
     }))
 }

@@ -93,7 +93,7 @@ pub fn read<'a>(
     let Some(code) = code.filter(|_| makers().any(|decision| decision.has_code)) else {
         return Ok(None);
     };
-    let version = Version::new(spec, &code)?;
+    let version = Version::new(harness.project, &code)?;
     let machine = version.machine.clone();
     let game = harness.own_game(None, None).ok().flatten();
     let plan = game.filter(|_| machine.judges_games()).map(|choice| {
