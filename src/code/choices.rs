@@ -1,9 +1,9 @@
 //! Where `draw` gets its choices: at random, from a list, made smaller, or each in turn.
 
 use crate::base::Dice;
+use crate::base::shrink::{Edit, Shrinker, changing, dropping, lower};
 
-/// Shrinking stops after this many tries.
-const MAX_SHRINK_TRIES: usize = 3000;
+const SHRINKER: Shrinker = Shrinker::boldest_first(3000);
 const ESTIMATE_SAMPLES: u64 = 200;
 
 #[derive(Clone, Copy, Debug)]
@@ -168,58 +168,42 @@ pub fn shrink_choices<E>(
     failing: Vec<u64>,
     mut fails: impl FnMut(&mut Choices) -> Result<bool, E>,
 ) -> Result<Vec<u64>, E> {
-    let mut best = failing;
-    let mut tries = 0;
-    'smaller: loop {
-        for candidate in smaller(&best.clone()) {
-            tries += 1;
-            if tries > MAX_SHRINK_TRIES {
-                break 'smaller;
-            }
+    SHRINKER.try_shrink(
+        failing,
+        |best| smaller(best),
+        |best, candidate| {
             let mut choices = Choices::replay(candidate);
-            if fails(&mut choices)? && (choices.count(), &choices.made()) < (best.len(), &best) {
-                best = choices.made();
-                continue 'smaller;
-            }
-        }
-        break;
-    }
-    Ok(best)
+            let still_fails = fails(&mut choices)?;
+            let made = choices.made();
+            Ok((still_fails && (made.len(), &made) < (best.len(), best)).then_some(made))
+        },
+    )
 }
 
 /// The boldest first: a count lowered and a choice cut out, then one choice lowered, then two.
-fn smaller(values: &[u64]) -> impl Iterator<Item = Vec<u64>> {
+fn smaller(values: &[u64]) -> Vec<Edit<'static, Vec<u64>>> {
     let length = values.len();
-    let edited = move |edit: &dyn Fn(&mut Vec<u64>)| {
-        let mut list = values.to_vec();
-        edit(&mut list);
-        list
-    };
-    let positive = move || (0..length).filter(move |&place| values[place] > 0);
-    let lowered = positive().flat_map(move |place| {
-        let value = values[place];
-        let gaps = std::iter::successors(Some(value), |gap| (*gap > 1).then_some(gap / 2));
-        let lows =
-            (0..value.min(8)).chain(gaps.map(move |gap| value - gap).filter(|&low| low >= 8));
-        lows.map(move |low| edited(&|list| list[place] = low))
-    });
-    let cut = (0..length).map(move |place| edited(&|list| _ = list.remove(place)));
-    let shortened = positive().take(4).flat_map(move |count| {
+    let positive = || (0..length).filter(|&place| values[place] > 0);
+    let shortened = positive().take(4).flat_map(|count| {
         (count + 1..length).map(move |place| {
-            edited(&|list| {
+            changing(move |list: &mut Vec<u64>| {
                 list[count] -= 1;
                 list.remove(place);
             })
         })
     });
-    let paired = positive().flat_map(move |first| {
+    let lowered = positive().flat_map(|place| {
+        lower(values[place]).map(move |low| changing(move |list: &mut Vec<u64>| list[place] = low))
+    });
+    let cut = (0..length).map(|place| dropping(place..place + 1));
+    let paired = positive().flat_map(|first| {
         let later = positive().filter(move |&second| second > first).take(4);
         later.map(move |second| {
-            edited(&|list| {
+            changing(move |list: &mut Vec<u64>| {
                 list[first] -= 1;
                 list[second] -= 1;
             })
         })
     });
-    shortened.chain(lowered).chain(cut).chain(paired)
+    shortened.chain(lowered).chain(cut).chain(paired).collect()
 }

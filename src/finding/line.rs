@@ -8,7 +8,7 @@ use super::Finding;
 use super::ledger::Line;
 use crate::adapter::to_reply;
 use crate::base::Seed;
-use crate::base::shrink::shrink;
+use crate::base::shrink::{Shrinker, dropping, runs};
 use crate::play::drawing::Drawing;
 use crate::play::walk::{Case, FailedGame, GameRunner};
 use crate::play::{GeneralCheck, Origin, Purpose, Record, RecordedMove, Table};
@@ -17,6 +17,7 @@ use crate::project::harness::Harness;
 
 /// The most moves that the attempts to shrink one fault may play in all.
 const MOVE_BUDGET: usize = 20_000;
+const SHRINKER: Shrinker = Shrinker::boldest_first(2_000);
 
 pub fn finding(
     harness: &Harness<'_>,
@@ -90,7 +91,7 @@ struct Search<'a> {
 impl Search<'_> {
     /// Drops runs of moves for as long as the fault shows. A later move that is then no longer
     /// legal is dropped too, so what is left is a game that can really be played.
-    fn shrink(&self, failure: FailedGame) -> FailedGame {
+    fn shrink(&self, mut failure: FailedGame) -> FailedGame {
         let purpose = match failure.check() {
             None | Some(GeneralCheck::Reference) if failure.attempt.is_none() => Purpose::Play,
             _ => Purpose::Inspect,
@@ -100,19 +101,19 @@ impl Search<'_> {
         } else {
             MOVE_BUDGET / 8
         };
-        let smallest = shrink(
-            failure,
-            |failure| runs(failure.moves.len()),
-            |failure, run| {
-                budget = budget.checked_sub(failure.moves.len())?;
-                let script = [&failure.moves[..run.start], &failure.moves[run.end..]].concat();
-                let found = self.play(failure, Some(&script), purpose);
-                found.filter(|found| found.moves.len() < failure.moves.len())
+        SHRINKER.shrink(
+            failure.moves.clone(),
+            |moves| runs_of_moves(moves.len()).map(dropping),
+            |moves, script| {
+                budget = budget.checked_sub(moves.len())?;
+                let found = self.play(&failure, Some(&script), purpose);
+                failure = found.filter(|found| found.moves.len() < moves.len())?;
+                Some(failure.moves.clone())
             },
         );
         // Once more, for the position in which it shows.
-        let shown = self.play(&smallest, Some(&smallest.moves), Purpose::Narrate);
-        shown.unwrap_or(smallest)
+        let shown = self.play(&failure, Some(&failure.moves), Purpose::Narrate);
+        shown.unwrap_or(failure)
     }
 
     /// The same fault, if this game shows it.
@@ -147,13 +148,14 @@ impl Search<'_> {
 /// The runs to try dropping, longest first. Short ones start anywhere, because dropping a whole
 /// round of two to four moves keeps each later move with its seat. The empty run comes before all:
 /// with every check made in every position, the fault may show sooner.
-fn runs(length: usize) -> impl Iterator<Item = Range<usize>> {
-    let halves = std::iter::successors(Some(length / 2), |size| Some(size / 2));
-    let long = halves.take_while(|&size| size > 4).map(|size| (size, size));
-    let short = (1..=4).rev().map(|size| (size, 1));
-    let runs = long.chain(short).flat_map(move |(size, stride)| {
-        let starts = (0..(length + 1).saturating_sub(size)).step_by(stride);
-        starts.map(move |start| start..start + size)
-    });
-    (length > 0).then_some(0..0).into_iter().chain(runs)
+fn runs_of_moves(length: usize) -> impl Iterator<Item = Range<usize>> {
+    let long = runs(length, length / 2).take_while(|run| run.len() > 4);
+    let short = (1..=4)
+        .rev()
+        .flat_map(move |size| (size..=length).map(move |end| end - size..end));
+    (length > 0)
+        .then_some(0..0)
+        .into_iter()
+        .chain(long)
+        .chain(short)
 }

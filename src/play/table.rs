@@ -8,12 +8,17 @@ use super::proof::Proof;
 use super::stop::Stop;
 use super::study::Study;
 use super::tree::Tree;
-use crate::adapter::op_of;
+use crate::adapter::{Operation, op_of};
 
 /// A game under one [`Setting`](super::Setting). It must deal. If it also answers single requests, an outside engine
 /// can be asked those, and a fault can be shrunk to one of them.
 pub trait Table: Send + Sync {
     fn dealer(&self) -> Result<Box<dyn Dealer + '_>, Stop>;
+
+    /// The single requests that it answers. Shrinking learns from them what a field is by default.
+    fn operations(&self) -> Vec<Operation> {
+        Vec::new()
+    }
 
     /// The reply of the engine or a bot. An error refuses the request.
     fn answer(&self, _request: &Value) -> Result<Value, String> {
@@ -36,11 +41,6 @@ pub trait Table: Send + Sync {
     /// Any other keeps its decision while it is shrunk, so that one fault cannot hide another.
     fn is_special_case(&self, _decision: &str) -> bool {
         false
-    }
-
-    /// Requests that are each one step simpler than this one, the boldest step first.
-    fn simpler(&self, _request: &Value) -> Vec<Value> {
-        Vec::new()
     }
 
     /// The position in a request, for a report.

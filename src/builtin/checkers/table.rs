@@ -1,6 +1,6 @@
 //! The engine, the reference and the bots under one set of rules.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::blame::blame;
 use super::board::{Position, Side};
@@ -15,7 +15,7 @@ use super::picture::picture;
 use super::reference::Reference;
 use super::reference_replies::reference_reply;
 use super::rules::RuleValues;
-use crate::adapter::to_request;
+use crate::adapter::{Operation, to_request};
 use crate::play::tree::Tree;
 use crate::play::{Dealer, Picture, Probe, Setting, Stop, Table};
 use crate::spec::SpecError;
@@ -62,6 +62,10 @@ impl Table for CheckersTable {
         Ok(Box::new(self))
     }
 
+    fn operations(&self) -> Vec<Operation> {
+        op::all()
+    }
+
     fn answer(&self, request: &Value) -> Result<Value, String> {
         self.engine_reply(&Request::read(request)?)
     }
@@ -87,56 +91,6 @@ impl Table for CheckersTable {
             id::CROWNING_MID_CAPTURE,
         ]
         .contains(&decision)
-    }
-
-    fn simpler(&self, request: &Value) -> Vec<Value> {
-        let Some(position) = Request::read(request)
-            .ok()
-            .and_then(|request| request.position())
-        else {
-            return Vec::new();
-        };
-        let pieces = (position.own | position.other)
-            .into_iter()
-            .map(|square| square.alone());
-        let removed = pieces.map(|gone| Position {
-            own: position.own - gone,
-            other: position.other - gone,
-            kings: position.kings - gone,
-            ..position
-        });
-        let uncrowned = position.kings.into_iter().map(|king| Position {
-            kings: position.kings - king.alone(),
-            ..position
-        });
-        let place = if request.get("view").is_some() {
-            "/view/fen"
-        } else {
-            "/fen"
-        };
-        // Taking a side's last piece would make a position that engines never meet in play.
-        let sides = |position: &Position| (position.own.any(), position.other.any());
-        let positions = removed
-            .chain(uncrowned)
-            .filter(|simpler| sides(simpler) == sides(&position));
-        let quiet = request["quiet"].as_u64().unwrap_or(0);
-        let counts = [
-            0,
-            quiet / 2,
-            quiet.saturating_sub(8),
-            quiet.saturating_sub(1),
-        ]
-        .into_iter()
-        .filter(|&lower| lower < quiet);
-        positions
-            .map(|simpler| (place, json!(simpler)))
-            .chain(counts.map(|lower| ("/quiet", json!(lower))))
-            .filter_map(|(place, simpler)| {
-                let mut request = request.clone();
-                *request.pointer_mut(place)? = simpler;
-                self.referee(&request).is_ok().then_some(request)
-            })
-            .collect()
     }
 
     fn draw(&self, request: &Value) -> Option<Picture> {

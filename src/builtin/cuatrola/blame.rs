@@ -79,22 +79,6 @@ fn wrong_set(rules: &Reference, at: &Position, offered: Option<Cards>) -> &'stat
     }
 }
 
-/// The same cards with an opponent winning. A fault that still shows there is not about the partner.
-pub fn without_winning_partner(rules: &Reference, ask: &Ask) -> Option<Ask> {
-    let mut ask = ask.clone();
-    let at = match &mut ask {
-        Ask::Legal(at) => at,
-        Ask::Allows(ask) => &mut ask.position,
-        _ => return None,
-    };
-    if !partner_is_winning(rules, at) {
-        return None;
-    }
-    let last = at.trick.len() - 1;
-    at.trick.swap(last - 1, last);
-    (!partner_is_winning(rules, at)).then_some(ask)
-}
-
 fn partner_is_winning(rules: &Reference, at: &Position) -> bool {
     at.players == 4 && rules.winner(at.trump, &at.trick) + 2 == at.trick.len()
 }

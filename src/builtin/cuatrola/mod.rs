@@ -15,7 +15,6 @@ mod proof;
 mod protocol;
 pub mod reference;
 mod seat;
-mod simpler;
 mod study;
 mod table;
 #[cfg(test)]

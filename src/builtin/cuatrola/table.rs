@@ -6,7 +6,7 @@ use super::play::{COVERAGE, RefereedHand, draw};
 use super::protocol::{self, Ask, answer, referee};
 use super::reference::Reference;
 use super::solver::{self, Solver};
-use super::{Bots, Rules, blame, bots, engine, simpler};
+use super::{Bots, Rules, blame, bots, engine};
 use crate::adapter::{Operation, op_of};
 use crate::play::proof::Proof;
 use crate::play::study::Study;
@@ -86,6 +86,10 @@ impl Table for CuatrolaTable {
         Ok(Box::new(self))
     }
 
+    fn operations(&self) -> Vec<Operation> {
+        protocol::operations()
+    }
+
     fn answer(&self, request: &Value) -> Result<Value, String> {
         self.solver
             .answer(&self.rules, &self.bots, request)
@@ -116,19 +120,6 @@ impl Table for CuatrolaTable {
 
     fn is_special_case(&self, decision: &str) -> bool {
         decision == blame::PARTNER_WINNING
-    }
-
-    fn simpler(&self, request: &Value) -> Vec<Value> {
-        let Ok(ask) = Ask::parse(request) else {
-            return Vec::new();
-        };
-        let mut candidates = simpler::simpler(&ask);
-        candidates.extend(blame::without_winning_partner(&self.reference, &ask));
-        candidates
-            .iter()
-            .map(Ask::to_value)
-            .filter(|request| Ask::parse(request).is_ok())
-            .collect()
     }
 
     fn draw(&self, request: &Value) -> Option<Picture> {

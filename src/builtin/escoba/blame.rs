@@ -1,4 +1,4 @@
-//! Which decision a wrong reply breaks, and how to make its request smaller.
+//! Which decision a wrong reply breaks.
 
 use serde_json::Value;
 
@@ -6,11 +6,10 @@ use super::card::{Cards, Move};
 use super::decisions as id;
 use super::position::{Deal, MatchStatus, Opening, Position, Reading, Score};
 use super::protocol::{
-    self, DealRequest, LegalReply, LegalRequest, MatchRequest, MoveReply, MoveRequest, PlayRequest,
-    ScoreRequest,
+    self, LegalReply, MatchRequest, MoveReply, MoveRequest, PlayRequest, ScoreRequest,
 };
 use super::reference::Reference;
-use crate::adapter::{op_of, parse_request, to_request};
+use crate::adapter::{op_of, parse_request};
 
 /// A reply that cannot be read is blamed on the main decision of its operation.
 pub fn reply(reference: &Reference, request: &Value, actual: &Value) -> &'static str {
@@ -204,105 +203,4 @@ fn standing(
     } else {
         id::TARGET
     }
-}
-
-/// The same request with one card fewer, in every way.
-pub fn simpler(request: &Value) -> Result<Vec<Value>, String> {
-    let op = op_of(request);
-    let without = |sets: Vec<Cards>| -> Vec<Cards> {
-        sets.into_iter()
-            .flat_map(Cards::iter)
-            .map(Cards::only)
-            .collect()
-    };
-    Ok(match op {
-        protocol::LEGAL => {
-            let LegalRequest { hand, table } = parse_request(request)?;
-            (without(vec![table, hand]).into_iter())
-                .filter(|&gone| gone != hand)
-                .map(|gone| {
-                    to_request(
-                        op,
-                        &LegalRequest {
-                            hand: hand - gone,
-                            table: table - gone,
-                        },
-                    )
-                })
-                .collect()
-        }
-        protocol::MOVE => {
-            let MoveRequest { view, seed, bot } = parse_request(request)?;
-            let smaller = |gone: Cards| {
-                let mut view = view;
-                for cards in [
-                    &mut view.hand,
-                    &mut view.table,
-                    &mut view.pile,
-                    &mut view.taken_by_others,
-                ] {
-                    *cards -= gone;
-                }
-                to_request(
-                    op,
-                    &MoveRequest {
-                        view,
-                        seed,
-                        bot: bot.clone(),
-                    },
-                )
-            };
-            let whole = [view.taken_by_others, view.pile]
-                .into_iter()
-                .filter(|cards| !cards.is_empty());
-            whole
-                .chain(without(vec![view.table, view.hand]))
-                .filter(|&gone| gone != view.hand)
-                .map(smaller)
-                .collect()
-        }
-        protocol::SCORE => {
-            let whole: ScoreRequest = parse_request(request)?;
-            let smaller = |gone| {
-                let piles = whole.piles.iter().map(|&pile| pile - gone).collect();
-                to_request(
-                    op,
-                    &ScoreRequest {
-                        piles,
-                        ..whole.clone()
-                    },
-                )
-            };
-            without(whole.piles.clone())
-                .into_iter()
-                .map(smaller)
-                .collect()
-        }
-        protocol::PLAY => {
-            let PlayRequest { position, chosen } = parse_request(request)?;
-            let smaller = |gone: Cards| {
-                let mut position = position.clone();
-                position.stock.retain(|&card| !gone.contains(card));
-                for cards in position
-                    .hands
-                    .iter_mut()
-                    .chain(&mut position.piles)
-                    .chain([&mut position.table])
-                {
-                    *cards -= gone;
-                }
-                to_request(op, &PlayRequest { position, chosen })
-            };
-            let others = position.cards().collect::<Cards>() - chosen.cards();
-            without(vec![others]).into_iter().map(smaller).collect()
-        }
-        protocol::DEAL => {
-            let DealRequest { mut deck, seats } = parse_request(request)?;
-            deck.pop()
-                .map(|_| to_request(op, &DealRequest { deck, seats }))
-                .into_iter()
-                .collect()
-        }
-        _ => Vec::new(),
-    })
 }

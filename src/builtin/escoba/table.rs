@@ -10,7 +10,7 @@ use super::protocol::{self, MoveReply, MoveRequest};
 use super::reference::Reference;
 use super::rules::RuleValues;
 use super::{blame, narration, play};
-use crate::adapter::{op_of, parse_request, to_reply};
+use crate::adapter::{Operation, op_of, parse_request, to_reply};
 use crate::base::Dice;
 use crate::builtin::parts;
 use crate::play::study::Study;
@@ -68,6 +68,10 @@ impl Table for EscobaTable {
         Ok(Box::new(self))
     }
 
+    fn operations(&self) -> Vec<Operation> {
+        protocol::operations()
+    }
+
     fn answer(&self, request: &Value) -> Result<Value, String> {
         match op_of(request) {
             protocol::MOVE => self.bot_move(request),
@@ -76,6 +80,11 @@ impl Table for EscobaTable {
     }
 
     fn referee(&self, request: &Value) -> Result<Option<Value>, String> {
+        // No game asks for the moves of an empty hand, so an engine may say what it likes of one.
+        let hand = request.get("view").unwrap_or(request)["hand"].as_array();
+        if hand.is_some_and(Vec::is_empty) {
+            return Ok(None);
+        }
         if op_of(request) != protocol::MOVE {
             return protocol::answer(&self.reference, &self.reference.rules, request).map(Some);
         }
@@ -86,10 +95,6 @@ impl Table for EscobaTable {
 
     fn blame(&self, request: &Value, actual: &Value) -> String {
         blame::reply(&self.reference, request, actual).to_owned()
-    }
-
-    fn simpler(&self, request: &Value) -> Vec<Value> {
-        blame::simpler(request).unwrap_or_default()
     }
 
     fn draw(&self, request: &Value) -> Option<Picture> {

@@ -1,4 +1,4 @@
-//! Which decision a wrong reply breaks, and how to make its request smaller.
+//! Which decision a wrong reply breaks.
 
 use serde_json::Value;
 
@@ -7,12 +7,12 @@ use super::decisions as id;
 use super::file::Code;
 use super::position::{Position, Reading, Situation, Verdict};
 use super::protocol::{
-    self, ActionRequest, LegalReply, MoveReply, MoveRequest, PlayRequest, Under, ValidateReply,
+    self, ActionRequest, LegalReply, MoveReply, MoveRequest, PlayRequest, ValidateReply,
     VerdictReply,
 };
 use super::reference::Reference;
 use super::variant::Action;
-use crate::adapter::{op_of, parse_request, to_request};
+use crate::adapter::{op_of, parse_request};
 
 /// The decision of an operation, for a reply that says no more.
 pub fn operation(op: &str) -> &'static str {
@@ -200,88 +200,4 @@ fn played(
         }
         _ => turn_after(reference, Some(request)),
     }
-}
-
-/// The same request with fewer cards, in every way.
-pub fn simpler(request: &Value) -> Result<Vec<Value>, String> {
-    match op_of(request) {
-        protocol::LEGAL => each(request, smaller_hands),
-        protocol::MOVE => each(request, |whole: &MoveRequest| {
-            let with = |situation| {
-                let mut smaller = whole.clone();
-                smaller.view.situation = situation;
-                smaller
-            };
-            smaller_hands(&whole.view.situation)
-                .into_iter()
-                .map(with)
-                .collect()
-        }),
-        protocol::PLAY => each(request, smaller_plays),
-        _ => Ok(Vec::new()),
-    }
-}
-
-fn each<Fields: serde::Serialize + serde::de::DeserializeOwned>(
-    request: &Value,
-    shrink: impl Fn(&Fields) -> Vec<Fields>,
-) -> Result<Vec<Value>, String> {
-    let Under { variant, fields } = parse_request(request)?;
-    let ask = |fields| {
-        let variant = variant.clone();
-        to_request(op_of(request), &Under { variant, fields })
-    };
-    Ok(shrink(&fields).into_iter().map(ask).collect())
-}
-
-fn smaller_hands(whole: &Situation) -> Vec<Situation> {
-    let without = |card| {
-        let mut smaller = *whole;
-        smaller.hand.remove(card);
-        smaller
-    };
-    let all = whole.hand.kinds().map(without);
-    all.filter(|smaller| !smaller.hand.is_empty()).collect()
-}
-
-fn smaller_plays(whole: &PlayRequest) -> Vec<PlayRequest> {
-    let mut simpler = Vec::new();
-    let mut change = |edit: &dyn Fn(&mut PlayRequest)| {
-        let mut smaller = whole.clone();
-        edit(&mut smaller);
-        simpler.push(smaller);
-    };
-    let Position {
-        hands,
-        stock,
-        discards,
-        out,
-        ..
-    } = &whole.position;
-    if whole.shuffled.is_some() {
-        change(&|smaller| smaller.shuffled = None);
-    }
-    if !out.is_empty() {
-        change(&|smaller| smaller.position.out = Default::default());
-    }
-    for kept in 0..stock.len() {
-        change(&|smaller| smaller.position.stock.truncate(kept));
-    }
-    for card in discards {
-        change(&|smaller| {
-            let piles = [
-                Some(&mut smaller.position.discards),
-                smaller.shuffled.as_mut(),
-            ];
-            for pile in piles.into_iter().flatten() {
-                pile.retain(|other| other != card);
-            }
-        });
-    }
-    for (seat, hand) in hands.iter().enumerate().filter(|(_, hand)| hand.len() > 1) {
-        for card in hand.kinds() {
-            change(&|smaller| smaller.position.hands[seat].remove(card));
-        }
-    }
-    simpler
 }

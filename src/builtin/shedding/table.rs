@@ -10,7 +10,7 @@ use super::file::{self, Code};
 use super::protocol::{self, MoveReply, MoveRequest, ValidateReply, ValidateRequest};
 use super::registry::{Readings, Registry};
 use super::{blame, narration, play};
-use crate::adapter::{op_of, parse_request, to_reply};
+use crate::adapter::{Operation, op_of, parse_request, to_reply};
 use crate::base::Dice;
 use crate::builtin::parts;
 use crate::play::study::{Observation, Study};
@@ -53,6 +53,10 @@ impl Dealer for &SheddingTable {
 impl Table for SheddingTable {
     fn dealer(&self) -> Result<Box<dyn Dealer + '_>, Stop> {
         Ok(Box::new(self))
+    }
+
+    fn operations(&self) -> Vec<Operation> {
+        protocol::operations()
     }
 
     fn answer(&self, request: &Value) -> Result<Value, String> {
@@ -98,10 +102,6 @@ impl Table for SheddingTable {
         decision
             .unwrap_or(blame::operation(op_of(request)))
             .to_owned()
-    }
-
-    fn simpler(&self, request: &Value) -> Vec<Value> {
-        blame::simpler(request).unwrap_or_default()
     }
 
     fn draw(&self, request: &Value) -> Option<Picture> {

@@ -1,5 +1,6 @@
 //! Cuts a failing trace down to the few actions that still break the same check.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use super::Simulation;
@@ -8,6 +9,7 @@ use super::violation::Violation;
 use super::world::World;
 use crate::base::error::Error;
 use crate::base::interrupt;
+use crate::base::shrink::{Edit, Shrinker, changing, dropping, replacing, runs};
 use crate::builtin::online::protocol::Millis;
 
 /// Counted in steps of the core, so that the result is the same on any machine.
@@ -17,167 +19,118 @@ const WORLD_STEPS: u64 = 50;
 /// How many of the suspects' latest beginnings are tried as the start of the story.
 const OPENINGS_TRIED: usize = 60;
 
-struct Shrinker<'a> {
-    simulation: &'a Simulation,
-    trace: Vec<Action>,
-    violation: Violation,
-    spent_steps: u64,
-}
+type Trace = Vec<Action>;
 
 pub fn shrink(
     simulation: &Simulation,
-    trace: Vec<Action>,
-    violation: Violation,
-) -> Result<(Vec<Action>, Violation), Error> {
-    let mut shrinker = Shrinker {
-        simulation,
-        trace,
-        violation,
-        spent_steps: 0,
-    };
-    shrinker.keep_suspects()?;
-    loop {
-        let before = shrinker.trace.clone();
-        shrinker.remove_clients()?;
-        shrinker.use_autopilots()?;
-        shrinker.remove_actions()?;
-        shrinker.simplify()?;
-        if shrinker.trace == before {
-            return Ok((shrinker.trace, shrinker.violation));
+    mut trace: Trace,
+    mut violation: Violation,
+) -> Result<(Trace, Violation), Error> {
+    let (spent_steps, suspects) = (Cell::new(0), violation.suspects.clone());
+    let has_time = || spent_steps.get() <= BUDGET_STEPS && !interrupt::requested();
+    // A candidate must fail in the same way, and no less visibly.
+    let mut still_fails = |_: &Trace, mut candidate: Trace| {
+        if !has_time() {
+            return Ok(None);
         }
-    }
-}
-
-impl Shrinker<'_> {
-    /// Takes the candidate that `edit` makes, if it fails in the same way and no less visibly.
-    fn attempt(&mut self, edit: impl FnOnce(&mut Vec<Action>)) -> Result<bool, Error> {
-        if self.spent_steps > BUDGET_STEPS || interrupt::requested() {
-            return Ok(false);
-        }
-        let mut candidate = self.trace.clone();
-        edit(&mut candidate);
-        if candidate == self.trace {
-            return Ok(false);
-        }
-        let mut world = World::new(self.simulation)?;
+        let mut world = World::new(simulation)?;
         let failed = world.replay(&candidate);
-        self.spent_steps += WORLD_STEPS + world.steps();
-        let Some((begun, violation)) = failed.filter(|(_, found)| {
-            found.check == self.violation.check
-                && (found.proof.is_some() || self.violation.proof.is_none())
-        }) else {
-            return Ok(false);
-        };
-        candidate.truncate(begun);
-        (self.trace, self.violation) = (candidate, *violation);
-        Ok(true)
-    }
-
-    /// Matchmaking is chaotic: with any bystander gone, others meet. So the boldest cut comes first,
-    /// to those who took part, from the moment when one of them last began something.
-    fn keep_suspects(&mut self) -> Result<(), Error> {
-        let suspects = self.violation.suspects.clone();
-        let concerns =
-            |action: &Action| suspects.contains(&action.client) || action.deed == Act::Restart;
-        let openings = self.trace.iter().enumerate().rev().filter(|(_, action)| {
-            concerns(action) && matches!(action.deed, Act::Reseed(_) | Act::Say(Line::Request(_)))
+        spent_steps.set(spent_steps.get() + WORLD_STEPS + world.steps());
+        let failed = failed.filter(|(_, found)| {
+            found.check == violation.check && (found.proof.is_some() || violation.proof.is_none())
         });
-        let openings: Vec<_> = openings
-            .map(|(place, _)| place)
-            .take(OPENINGS_TRIED)
-            .collect();
-        for opening in openings.into_iter().chain([0]) {
-            if self.attempt(|trace| *trace = trace.drain(opening..).filter(concerns).collect())? {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn clients(&self) -> Vec<ClientId> {
-        let actions = self
-            .trace
-            .iter()
-            .filter(|action| action.deed != Act::Restart);
-        Vec::from_iter(BTreeSet::from_iter(actions.map(|action| action.client)))
-    }
-
-    fn remove_clients(&mut self) -> Result<(), Error> {
-        for size in halvings(self.clients().len()) {
-            for group in self.clients().chunks(size) {
-                self.attempt(|trace| {
-                    trace.retain(|action| {
-                        action.deed == Act::Restart || !group.contains(&action.client)
-                    });
-                })?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Puts one autopilot in the place of all the moves of a client.
-    fn use_autopilots(&mut self) -> Result<(), Error> {
-        for client in self.clients() {
-            let is_move = |action: &Action| {
-                action.client == client && matches!(action.deed, Act::Say(Line::Legal(_)))
-            };
-            self.attempt(|trace| {
-                if trace.iter().filter(|action| is_move(action)).count() > 1
-                    && let Some(first) = trace.iter().position(is_move)
-                {
-                    trace[first].deed = Act::Autopilot;
-                    trace.retain(|action| !is_move(action));
-                }
-            })?;
-        }
-        Ok(())
-    }
-
-    fn remove_actions(&mut self) -> Result<(), Error> {
-        for size in halvings(self.trace.len()) {
-            let mut start = 0;
-            while start < self.trace.len() {
-                let end = self.trace.len().min(start + size);
-                if !self.attempt(|trace| drop(trace.drain(start..end)))? {
-                    start = end;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn simplify(&mut self) -> Result<(), Error> {
-        self.attempt(|trace| trace.iter_mut().for_each(|action| action.at_ms = 0))?;
-        let mut place = 0;
-        while place < self.trace.len() {
-            let before_ms = self.trace[..place].last().map_or(0, |action| action.at_ms);
-            let gap_ms = self.trace[place].at_ms - before_ms;
-            let hasten = |by_ms: Millis| {
-                move |trace: &mut Vec<Action>| {
-                    trace[place..]
-                        .iter_mut()
-                        .for_each(|action| action.at_ms -= by_ms)
-                }
-            };
-            if !self.attempt(hasten(gap_ms))? {
-                self.attempt(hasten(gap_ms % 1000))?;
-            }
-            if let Some(Action {
-                deed: Act::SayTwice(line),
-                ..
-            }) = self.trace.get(place).cloned()
-            {
-                self.attempt(|trace| trace[place].deed = Act::Say(line))?;
-            }
-            place += 1;
-        }
-        Ok(())
-    }
+        Ok::<_, Error>(failed.map(|(begun, found)| {
+            violation = *found;
+            candidate.truncate(begun);
+            candidate
+        }))
+    };
+    let story = stories(&trace, |client| suspects.contains(client))
+        .find_map(|story| still_fails(&trace, story).transpose());
+    trace = story.transpose()?.unwrap_or(trace);
+    let edits = |trace: &Trace| edits(trace).take_while(|_| has_time());
+    let smallest = Shrinker::in_rounds(usize::MAX).try_shrink(trace, edits, still_fails)?;
+    Ok((smallest, violation))
 }
 
-/// Half of `count`, a quarter, and so on down to 1.
-fn halvings(count: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(count.div_ceil(2).max(1)), |&size| {
-        (size > 1).then(|| size.div_ceil(2))
+/// Matchmaking is chaotic: with any bystander gone, others meet. So the boldest cut comes first,
+/// to those who took part, from the moment when one of them last began something.
+fn stories(
+    trace: &[Action],
+    is_suspect: impl Fn(&ClientId) -> bool + Copy,
+) -> impl Iterator<Item = Trace> {
+    let concerns =
+        move |action: &&Action| is_suspect(&action.client) || action.deed == Act::Restart;
+    let openings = trace.iter().enumerate().rev().filter(move |(_, action)| {
+        concerns(action) && matches!(action.deed, Act::Reseed(_) | Act::Say(Line::Request(_)))
+    });
+    let openings = openings.map(|(place, _)| place).take(OPENINGS_TRIED);
+    (openings.chain([0]))
+        .map(move |opening| trace[opening..].iter().filter(concerns).cloned().collect())
+}
+
+/// Fewer clients, then fewer actions, then simpler ones.
+fn edits(trace: &[Action]) -> impl Iterator<Item = Edit<'static, Trace>> + use<> {
+    let by_clients = trace.iter().filter(|action| action.deed != Act::Restart);
+    let clients = Vec::from_iter(BTreeSet::from_iter(by_clients.map(|action| action.client)));
+    let halves = |count: usize| runs(count, count.div_ceil(2));
+    let groups = halves(clients.len()).map(|run| without_clients(clients[run].to_vec()));
+    let of_clients = Vec::from_iter(groups.chain(clients.iter().copied().map(on_autopilot)));
+    let at_once =
+        changing(|trace: &mut Trace| trace.iter_mut().for_each(|action| action.at_ms = 0));
+    let simpler = (0..trace.len()).flat_map(|place| {
+        [
+            sooner(place, |gap_ms| gap_ms),
+            sooner(place, |gap_ms| gap_ms % 1000),
+            said_once(place),
+        ]
+    });
+    (of_clients.into_iter())
+        .chain(halves(trace.len()).map(dropping))
+        .chain([at_once])
+        .chain(simpler)
+}
+
+fn without_clients(group: Vec<ClientId>) -> Edit<'static, Trace> {
+    changing(move |trace: &mut Trace| {
+        trace.retain(|action| action.deed == Act::Restart || !group.contains(&action.client));
+    })
+}
+
+/// Puts one autopilot in the place of all the moves of a client.
+fn on_autopilot(client: ClientId) -> Edit<'static, Trace> {
+    let is_move = move |action: &Action| {
+        action.client == client && matches!(action.deed, Act::Say(Line::Legal(_)))
+    };
+    changing(move |trace: &mut Trace| {
+        if trace.iter().filter(|action| is_move(action)).count() > 1
+            && let Some(first) = trace.iter().position(is_move)
+        {
+            trace[first].deed = Act::Autopilot;
+            trace.retain(|action| !is_move(action));
+        }
+    })
+}
+
+/// Takes a part out of the wait before an action.
+fn sooner(place: usize, part: fn(Millis) -> Millis) -> Edit<'static, Trace> {
+    Box::new(move |trace| {
+        let at_ms = trace.get(place)?.at_ms;
+        let by_ms = part(at_ms - trace[..place].last().map_or(0, |action| action.at_ms));
+        let mut trace = (by_ms > 0).then(|| trace.clone())?;
+        trace[place..]
+            .iter_mut()
+            .for_each(|action| action.at_ms -= by_ms);
+        Some(trace)
+    })
+}
+
+fn said_once(place: usize) -> Edit<'static, Trace> {
+    replacing(place, |action: &Action| match &action.deed {
+        Act::SayTwice(line) => Some(vec![Action {
+            deed: Act::Say(line.clone()),
+            ..*action
+        }]),
+        _ => None,
     })
 }

@@ -11,23 +11,16 @@ use super::simulate::{Beat, Found};
 use super::{Driver, Fault};
 use crate::base::Seed;
 use crate::base::error::Error;
+use crate::base::shrink::{Edit, Shrinker, changing, dropping, replacing, runs};
 use crate::spec::Node;
 use crate::spec::pattern::Yaml;
 
-const MAX_ATTEMPTS: usize = 300;
+const SHRINKER: Shrinker = Shrinker::in_rounds(300);
 const MAX_TIME: Duration = Duration::from_secs(120);
 /// The values of `$pick` that are tried in place of a larger one.
 const SMALL_PICKS: u64 = 6;
 const REPLAYS: usize = 3;
 const SCENARIO_FILE: &str = "the scenario that simulate found";
-
-struct Shrinker<'d, 'a> {
-    driver: &'d Driver<'a>,
-    beats: Vec<Beat>,
-    fault: Fault,
-    attempts: usize,
-    started: Instant,
-}
 
 impl Fault {
     /// The same decision, or else the same innermost step, whoever took it.
@@ -42,124 +35,90 @@ impl Fault {
     }
 }
 
-impl Shrinker<'_, '_> {
-    /// Takes the run that `edit` makes, if it still fails.
-    fn attempt(&mut self, edit: impl FnOnce(&mut Vec<Beat>)) -> Result<bool, Error> {
-        let mut beats = self.beats.clone();
-        edit(&mut beats);
-        let is_spent = self.attempts >= MAX_ATTEMPTS || self.started.elapsed() > MAX_TIME;
-        // Nothing can be replayed on a shared server that has died.
-        if beats == self.beats || is_spent || self.driver.death().is_some() {
-            return Ok(false);
-        }
-        self.attempts += 1;
-        let run = self.driver.replay(&beats)?;
-        let Some(fault) = run.fault.filter(|fault| fault.is_like(&self.fault)) else {
-            return Ok(false);
-        };
-        (self.beats, self.fault) = (run.beats, fault);
-        Ok(true)
-    }
-
-    fn shrink(&mut self) -> Result<(), Error> {
-        self.attempt(|beats| beats.iter_mut().for_each(|beat| beat.pick = 0))?;
-        loop {
-            let before = self.beats.clone();
-            self.remove_beats()?;
-            for index in 0..self.beats.len() {
-                self.simplify(index)?;
-            }
-            if self.beats == before {
-                return Ok(());
-            }
-        }
-    }
-
-    fn remove_beats(&mut self) -> Result<(), Error> {
-        let mut size = self.beats.len().saturating_sub(1).max(1);
-        loop {
-            let mut start = 0;
-            while start < self.beats.len() {
-                let end = (start + size).min(self.beats.len());
-                if !self.attempt(|beats| drop(beats.drain(start..end)))? {
-                    start += size;
-                }
-            }
-            if size == 1 {
-                return Ok(());
-            }
-            size = (size / 2).min(self.beats.len()).max(1);
-        }
-    }
-
-    fn simplify(&mut self, index: usize) -> Result<(), Error> {
-        let Some(beat) = self.beats.get(index).cloned() else {
-            return Ok(());
-        };
-        let single = |deed| Beat {
-            deeds: vec![deed],
-            ..beat
-        };
-        let mut simpler = Vec::new();
-        if let [first, second] = beat.deeds[..] {
-            simpler.extend([
-                vec![single(first)],
-                vec![single(second)],
-                vec![single(first), single(second)],
-            ]);
-        }
-        let picks = 0..beat.pick.min(SMALL_PICKS);
-        simpler.extend(picks.map(|pick| {
-            vec![Beat {
-                pick,
-                ..beat.clone()
-            }]
-        }));
-        let (actions, demands) = (&self.driver.crowd.actions, &self.driver.demands.actions);
-        let deed = beat.deeds[0];
-        let is_shorter_wait = |&action: &usize| {
-            actions[deed.action].is_wait()
-                && actions[action].is_wait()
-                && demands[action].duration_ms < demands[deed.action].duration_ms
-        };
-        let waits = (0..actions.len()).filter(is_shorter_wait);
-        simpler.extend(waits.map(|action| vec![single(Deed { action, ..deed })]));
-        for replacement in simpler {
-            if self.attempt(|beats| drop(beats.splice(index..=index, replacement)))? {
-                break;
-            }
-        }
-        Ok(())
-    }
-}
-
 impl Driver<'_> {
+    /// The fewest and simplest steps found that fail in the same way, and how they fail.
+    fn shrink(&self, beats: &[Beat], mut fault: Fault) -> Result<(Vec<Beat>, Fault), Error> {
+        let started = Instant::now();
+        let still_fails = |smallest: &Vec<Beat>, beats: Vec<Beat>| {
+            // Nothing can be replayed on a shared server that has died.
+            if started.elapsed() > MAX_TIME || self.death().is_some() {
+                return Ok(None);
+            }
+            let run = self.replay(&beats)?;
+            let is_progress = |found: &Fault| found.is_like(&fault) && run.beats != *smallest;
+            Ok::<_, Error>(run.fault.filter(is_progress).map(|found| {
+                fault = found;
+                run.beats
+            }))
+        };
+        let edits = |beats: &Vec<Beat>| {
+            let length = beats.len();
+            let no_picks =
+                changing(|beats: &mut Vec<Beat>| beats.iter_mut().for_each(|beat| beat.pick = 0));
+            let shorter = runs(length, length.saturating_sub(1).max(1)).map(dropping);
+            let simpler = (0..length).flat_map(|place| self.simpler(place));
+            std::iter::once(no_picks).chain(shorter).chain(simpler)
+        };
+        Ok((
+            SHRINKER.try_shrink(beats.to_vec(), edits, still_fails)?,
+            fault,
+        ))
+    }
+
+    /// A race taken apart, a smaller `$pick`, or a shorter wait.
+    fn simpler(&self, place: usize) -> Vec<Edit<'_, Vec<Beat>>> {
+        let alone = |deed, beat: &Beat| Beat {
+            deeds: vec![deed],
+            ..*beat
+        };
+        let apart = [0..1, 1..2, 0..2].map(|kept| {
+            replacing(place, move |beat: &Beat| {
+                let deeds = (beat.deeds.len() == 2).then(|| &beat.deeds[kept.clone()])?;
+                Some(deeds.iter().map(|&deed| alone(deed, beat)).collect())
+            })
+        });
+        let picks = (0..SMALL_PICKS).map(|pick| {
+            replacing(place, move |beat: &Beat| {
+                (pick < beat.pick).then(|| {
+                    vec![Beat {
+                        pick,
+                        ..beat.clone()
+                    }]
+                })
+            })
+        });
+        let (actions, demands) = (&self.crowd.actions, &self.demands.actions);
+        let waits = (0..actions.len()).filter(|&action| actions[action].is_wait());
+        let waits = waits.map(|action| {
+            replacing(place, move |beat: &Beat| {
+                let deed = beat.deeds[0];
+                let is_shorter = actions[deed.action].is_wait()
+                    && demands[action].duration_ms < demands[deed.action].duration_ms;
+                is_shorter.then(|| vec![alone(Deed { action, ..deed }, beat)])
+            })
+        });
+        apart.into_iter().chain(picks).chain(waits).collect()
+    }
+
     pub(super) fn explain(
         &self,
         seed: Seed,
         beats: &[Beat],
         fault: &Fault,
     ) -> Result<Found, Error> {
-        let mut shrinker = Shrinker {
-            driver: self,
-            beats: beats.to_vec(),
-            fault: fault.clone(),
-            attempts: 0,
-            started: Instant::now(),
-        };
-        shrinker.shrink()?;
-        let scenario = self.scenario(seed, &shrinker.beats);
+        let (smallest, fault) = self.shrink(beats, fault.clone())?;
+        let scenario = self.scenario(seed, &smallest);
         let replays = if self.death().is_some() { 0 } else { REPLAYS };
         let count = |beats: &[Beat]| beats.iter().map(|beat| beat.deeds.len()).sum();
-        let mut failure = shrinker.fault.failure;
+        let mut failure = fault.failure;
         // The last words of a shared server may hold the credentials of any run.
         failure.actual = self.runner.hide(&failure.actual);
         Ok(Found {
             seed,
-            decision: shrinker.fault.decision,
+            decision: fault.decision,
             failure,
             actions: count(beats),
-            shrunk_actions: count(&shrinker.beats),
+            shrunk_actions: count(&smallest),
             failed_replays: self.failures_of(&scenario, replays)?,
             replays,
             scenario,

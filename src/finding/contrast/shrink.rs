@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 use super::positions::Positions;
 use super::{Contrast, FAILS, Pair};
 use crate::adapter::op_of;
+use crate::base::shrink::json::parts;
+use crate::base::shrink::{Edit, Shrinker};
 use crate::code::{Choices, RuleKind, shrink_choices};
 
 const MOST_TRIES: usize = 400;
@@ -22,10 +24,12 @@ impl Lists {
     pub(super) fn of(positions: &Positions) -> Self {
         let mut lengths = HashMap::<(String, Option<u64>), (usize, usize)>::new();
         for seen in &positions.0 {
-            for list in lists(&serde_json::from_str(&seen.json).unwrap_or_default()) {
+            let position = serde_json::from_str(&seen.json).unwrap_or_default();
+            for list in parts(&position, Value::is_array) {
+                let length = list.items().len();
                 let range = lengths.entry((list.field, seen.seed));
-                let (least, most) = range.or_insert((list.length, list.length));
-                (*least, *most) = (list.length.min(*least), list.length.max(*most));
+                let (least, most) = range.or_insert((length, length));
+                (*least, *most) = (length.min(*least), length.max(*most));
             }
         }
         let mut varying = HashMap::new();
@@ -37,51 +41,12 @@ impl Lists {
         }
         Self(varying)
     }
-}
 
-struct List {
-    pointer: String,
-    /// The pointer without its indices, which all hands share.
-    field: String,
-    length: usize,
-}
-
-fn lists(position: &Value) -> Vec<List> {
-    fn visit(value: &Value, pointer: &str, field: &str, found: &mut Vec<List>) {
-        let is_container = |inner: &Value| inner.is_array() || inner.is_object();
-        if let Value::Array(items) = value {
-            found.push(List {
-                pointer: pointer.to_owned(),
-                field: field.to_owned(),
-                length: items.len(),
-            });
-            for (index, item) in items
-                .iter()
-                .enumerate()
-                .filter(|(_, item)| is_container(item))
-            {
-                visit(
-                    item,
-                    &format!("{pointer}/{index}"),
-                    &format!("{field}/*"),
-                    found,
-                );
-            }
-        }
-        let fields = value.as_object().into_iter().flatten();
-        for (name, inner) in fields.filter(|(_, inner)| is_container(inner)) {
-            let name = name.replace('~', "~0").replace('/', "~1");
-            visit(
-                inner,
-                &format!("{pointer}/{name}"),
-                &format!("{field}/{name}"),
-                found,
-            );
-        }
+    fn edits(&self, position: &Value) -> Vec<Edit<'static, Value>> {
+        let lists = parts(position, Value::is_array).into_iter();
+        let edits = lists.filter_map(|list| Some(list.shorter_lists(*self.0.get(&list.field)?)));
+        edits.flatten().collect()
     }
-    let mut found = Vec::new();
-    visit(position, "", "", &mut found);
-    found
 }
 
 /// What shrinking must keep, so that it does not slip from one difference to another.
@@ -105,49 +70,22 @@ fn kind(contrast: &Contrast) -> [Value; 2] {
 impl Pair<'_> {
     pub(super) fn shrink_position(&self, mut best: Contrast, varying: &Lists) -> Contrast {
         let wanted = kind(&best);
-        let mut tries = match best.second_fails() {
+        let tries = match best.second_fails() {
             true => MOST_TRIES_IF_FAILING,
             false => MOST_TRIES,
         };
-        let mut keeps = |best: &mut Contrast, edit: &dyn Fn(&mut Value)| {
-            if tries == 0 {
-                return false;
-            }
-            tries -= 1;
-            let mut ask = best.ask.clone();
-            edit(&mut ask["position"]);
-            let found = self.contrast(ask, best.part);
-            let found = found.filter(|found| kind(found) == wanted);
-            found.map(|found| *best = found).is_some()
-        };
-        let mut is_smaller = true;
-        while std::mem::take(&mut is_smaller) {
-            for List { pointer, field, .. } in lists(&best.ask["position"]) {
-                let Some(&least) = varying.0.get(&field) else {
-                    continue;
-                };
-                let length = |best: &Contrast| {
-                    let list = best.ask["position"].pointer(&pointer);
-                    list.and_then(Value::as_array).map_or(0, Vec::len)
-                };
-                let mut chunk = length(&best).saturating_sub(least);
-                while chunk > 0 {
-                    let mut start = 0;
-                    while start + chunk <= length(&best) && length(&best) - chunk >= least {
-                        let cut = |position: &mut Value| {
-                            if let Some(Value::Array(items)) = position.pointer_mut(&pointer) {
-                                items.drain(start..start + chunk);
-                            }
-                        };
-                        match keeps(&mut best, &cut) {
-                            true => is_smaller = true,
-                            false => start += chunk,
-                        }
-                    }
-                    chunk /= 2;
-                }
-            }
-        }
+        Shrinker::in_rounds(tries).shrink(
+            best.ask["position"].clone(),
+            |position| varying.edits(position),
+            |_, position| {
+                let mut ask = best.ask.clone();
+                ask["position"] = position.clone();
+                best = self
+                    .contrast(ask, best.part)
+                    .filter(|found| kind(found) == wanted)?;
+                Some(position)
+            },
+        );
         self.without_idle_fields(best)
     }
 

@@ -8,6 +8,7 @@ use super::places;
 use super::redeal::{Change, changed};
 use super::sight::Sight;
 use crate::adapter::{protocol, refusal};
+use crate::base::shrink::{Shrinker, dropping};
 use crate::base::text::brief;
 use crate::play::own::engine::{Engine, unless_refused};
 use crate::play::own::link::{Link, Start, take};
@@ -241,15 +242,20 @@ impl<'a> Trial<'a> {
         changes: &mut Vec<Change<'_>>,
         other: &mut Given,
     ) -> Result<(), Stop> {
-        for at in (0..changes.len()).rev() {
-            let fewer = [&changes[..at], &changes[at + 1..]].concat();
-            if self.sight.mistakes(&changed(self.sight.position, &fewer))
-                && let Some(found) = self.redealt(&fewer)?
-                && self.real.differences(&found).contains(place)
-            {
-                (*changes, *other) = (fewer, found);
-            }
-        }
+        *changes = Shrinker::in_rounds(usize::MAX).try_shrink(
+            std::mem::take(changes),
+            |changes| (0..changes.len()).rev().map(|at| dropping(at..at + 1)),
+            |_, fewer| {
+                if self.sight.mistakes(&changed(self.sight.position, &fewer))
+                    && let Some(found) = self.redealt(&fewer)?
+                    && self.real.differences(&found).contains(place)
+                {
+                    *other = found;
+                    return Ok(Some(fewer));
+                }
+                Ok::<_, Stop>(None)
+            },
+        )?;
         Ok(())
     }
 
