@@ -1,6 +1,7 @@
 //! The four games, their server, its simulation, and their own commands and reports.
 
 mod adapter;
+mod card_game;
 mod plant;
 mod sets;
 #[cfg(test)]

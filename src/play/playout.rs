@@ -1,18 +1,18 @@
 //! A game in progress as the commands know it, whatever its types. Moves cross these traits as JSON.
 //!
-//! [`Referee`](super::Referee) is the one [`Playout`]. The three traits beside it are what a game
-//! may add, and all but a record's result is optional.
+//! [`Referee`](super::Referee) is the one [`Playout`]. The traits beside it are what a game may add,
+//! and all is optional but a record's result and the request to a bot.
 
 use serde_json::{Map, Value};
 
 use super::phrase::Phrase;
 use super::picture::Picture;
 use super::record::{Record, RecordedMove};
-use super::review::Reviewed;
+use super::review::{Reviewed, Secrecy};
 use super::rules::View;
 use super::stop::{Breach, Exchange, Party, Stop};
 
-pub trait Playout: Recording + Narration + Questions {
+pub trait Playout: Recording + Narration + Probing + Counting {
     fn seats(&self) -> usize;
 
     /// The seat to move, or `None` once play is over.
@@ -49,8 +49,15 @@ pub trait Playout: Recording + Narration + Questions {
     /// Offers the subject a move, legal or not, and stays here. `None` if it is refused.
     fn attempt(&self, written: &Value) -> Result<Option<Exchange>, Stop>;
 
+    /// Whether the subject has said that it does not check its moves.
+    fn trusts_moves(&self) -> bool;
+
     /// What the subject shows a seat. A spectator has no seat.
     fn view(&self, seat: Option<usize>) -> Result<Option<View>, Stop>;
+
+    fn reviewed(&self) -> Option<&dyn Reviewed>;
+
+    fn secrecy(&self) -> Option<&dyn Secrecy>;
 
     /// The same game, to be played on apart from this one.
     fn fork(&self) -> Box<dyn Playout + '_>;
@@ -160,8 +167,8 @@ pub struct Reasoning {
     pub why: Phrase,
 }
 
-/// What can be asked and counted about a position.
-pub trait Questions {
+/// What an outside engine or bot is asked about a position.
+pub trait Probing {
     /// What to ask an engine that answers single requests, causes before their effects.
     /// `wanted` says whether it offers an operation.
     fn probes(&self, _wanted: &dyn Fn(&str) -> bool) -> Vec<Probe> {
@@ -170,31 +177,10 @@ pub trait Questions {
 
     /// The request that asks a bot for the move of the seat on turn. It names no bot.
     fn bot_request(&self) -> Result<Option<Value>, Stop>;
+}
 
-    fn reviewed(&self) -> Option<&dyn Reviewed> {
-        None
-    }
-
-    /// Whether the subject has said that it does not check its moves.
-    fn trusts_moves(&self) -> bool {
-        false
-    }
-
-    /// All that the documents let a viewer know, if they say.
-    fn may_know(&self, _viewer: Option<usize>) -> Result<Option<Value>, Stop> {
-        Ok(None)
-    }
-
-    /// How often [`Self::leak`] has dealt the secrets anew. None if it has nothing to judge by.
-    fn redeals(&self) -> Option<u64> {
-        None
-    }
-
-    /// How these views, or the bot's move, go beyond that. It is asked in each position, in order.
-    fn leak(&self, _views: &[(Option<usize>, View)]) -> Result<Vec<Breach>, Stop> {
-        Ok(Vec::new())
-    }
-
+/// What the fuzz has reached.
+pub trait Counting {
     /// Adds what the last move reached, in the order of [`Game::coverage`](super::Game::coverage).
     fn count_last_move(&self, _reached: &mut [u64]) {}
 }

@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::general::{ENDLESS, GeneralCheck};
 use super::line_up::LineUp;
-use super::playout::{Counts, Narration, Playout, Questions, Recording};
+use super::playout::{Counting, Counts, Narration, Playout, Probing, Recording};
+use super::review::{Reviewed, Secrecy};
 use super::rules::{Aspect, Reference, Rules, Turn, View};
 use super::stop::{Breach, Exchange, Party, Stop};
 use crate::adapter::to_reply;
@@ -61,6 +62,16 @@ pub trait Blame<Move> {
     fn gives_result(&self) -> bool {
         true
     }
+
+    /// Who judges the game once it has been played, if it is an outside engine's.
+    fn reviewer(&self) -> Option<&dyn Reviewed> {
+        None
+    }
+
+    /// Who judges its views, if the documents say what they may hold.
+    fn judge_of_views(&self) -> Option<&dyn Secrecy> {
+        None
+    }
 }
 
 impl<Context, S: Rules, R> Referee<Context, S, R> {
@@ -83,7 +94,7 @@ impl<Context, S: Rules, R> Referee<Context, S, R> {
 
 impl<Context, S: Rules, R: Reference<S>> Referee<Context, S, R>
 where
-    Self: Players<S::Move> + Blame<S::Move> + Questions,
+    Self: Players<S::Move> + Blame<S::Move> + Probing,
 {
     #[inline(always)]
     fn check_position(&self) -> Result<(), Stop> {
@@ -171,7 +182,7 @@ where
 
 impl<Context: Clone, S: Rules, R: Reference<S>> Playout for Referee<Context, S, R>
 where
-    Self: Players<S::Move> + Blame<S::Move> + Recording + Narration + Questions,
+    Self: Players<S::Move> + Blame<S::Move> + Recording + Narration + Probing + Counting,
 {
     fn seats(&self) -> usize {
         self.seat_count().unwrap_or(0)
@@ -243,8 +254,20 @@ where
         }
     }
 
+    fn trusts_moves(&self) -> bool {
+        self.subject.trusts_moves()
+    }
+
     fn view(&self, seat: Option<usize>) -> Result<Option<View>, Stop> {
         self.subject.view(seat)
+    }
+
+    fn reviewed(&self) -> Option<&dyn Reviewed> {
+        self.reviewer()
+    }
+
+    fn secrecy(&self) -> Option<&dyn Secrecy> {
+        self.judge_of_views()
     }
 
     fn fork(&self) -> Box<dyn Playout + '_> {

@@ -1,8 +1,9 @@
-//! What can be said of an outside engine's game once it has been played.
+//! What can be said of an outside engine's game besides what the referee compares.
 
 use serde_json::Value;
 
 use super::general::GeneralCheck;
+use super::rules::View;
 use super::stop::{Breach, Exchange, Stop};
 
 /// A game whose judging goes on after a breach, and whose earlier positions can still be asked about.
@@ -21,6 +22,17 @@ pub trait Reviewed {
 
     /// Offers each move, and gives those that were not refused as they should be.
     fn attempt_all(&self, attempts: &[Attempt]) -> Result<Vec<Lapse>, Stop>;
+}
+
+/// A game whose documents say what each viewer may know.
+pub trait Secrecy {
+    fn may_know(&self, viewer: Option<usize>) -> Result<Option<Value>, Stop>;
+
+    /// How these views, or the bot's move, go beyond that. It is asked in each position, in order.
+    fn leak(&self, views: &[(Option<usize>, View)]) -> Result<Vec<Breach>, Stop>;
+
+    /// How often [`Self::leak`] has dealt the secrets anew.
+    fn redeals(&self) -> u64;
 }
 
 pub struct Noted {

@@ -32,6 +32,11 @@ pub trait Rules: Clone {
         Ok(None)
     }
 
+    /// Whether it has said that it does not check its moves.
+    fn trusts_moves(&self) -> bool {
+        false
+    }
+
     /// Offers a move and stays in this position. `None` if the move is refused.
     fn attempt(&self, chosen: &Self::Move) -> Result<Option<Exchange>, Stop> {
         match self.clone().apply(chosen) {

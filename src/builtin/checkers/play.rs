@@ -21,8 +21,9 @@ use crate::adapter::{to_fields, to_reply, to_request};
 use crate::base::{Dice, Seed};
 use crate::builtin::parts;
 use crate::play::{
-    Aspect, Blame, Breach, Dealer, LineUp, Narration, Origin, Party, Phrase, Picture, Players,
-    Playout, Probe, Questions, Reasoning, RecordedMove, Recording, Referee, Rules, Stop, Turn,
+    Aspect, Blame, Breach, Counting, Dealer, LineUp, Narration, Origin, Party, Phrase, Picture,
+    Players, Playout, Probe, Probing, Reasoning, RecordedMove, Recording, Referee, Rules, Stop,
+    Turn,
 };
 
 /// 23 captures and 24 crownings: no game restarts the count toward a draw more often.
@@ -250,7 +251,7 @@ impl Blame<Written> for RefereedGame<'_> {
     }
 }
 
-impl Questions for RefereedGame<'_> {
+impl Probing for RefereedGame<'_> {
     fn probes(&self, wanted: &dyn Fn(&str) -> bool) -> Vec<Probe> {
         parts::probes(self.context.table, self.requests(wanted))
     }
@@ -265,7 +266,9 @@ impl Questions for RefereedGame<'_> {
         };
         Ok(Some(to_request(op::MOVE, &request)))
     }
+}
 
+impl Counting for RefereedGame<'_> {
     fn count_last_move(&self, reached: &mut [u64]) {
         if let Some((before, play)) = self.reference.past.last() {
             coverage::tally_move(play, before.fen.kings.has(play.start()), reached);

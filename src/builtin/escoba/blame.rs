@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::card::{Cards, Move};
 use super::decisions as id;
-use super::position::{Deal, MatchStatus, Opening, Position, Reading, Score};
+use super::position::{Deal, EscobaRules, MatchStatus, Opening, Position, Score};
 use super::protocol::{
     self, LegalReply, MatchRequest, MoveReply, MoveRequest, PlayRequest, ScoreRequest,
 };

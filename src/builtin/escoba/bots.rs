@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::card::{Card, Cards, Move};
 use super::engine::Engine;
-use super::position::{Position, Reading};
+use super::position::{EscobaRules, Position};
 use crate::base::Dice;
 use crate::builtin::spanish::Suit;
 

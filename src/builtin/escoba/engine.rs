@@ -2,7 +2,7 @@
 
 use super::card::{Card, Cards, DECK_SIZE, Move};
 use super::faults::Planted;
-use super::position::{BySeat, Deal, MatchStatus, Opening, Position, Reading, Reason, Score};
+use super::position::{BySeat, Deal, EscobaRules, MatchStatus, Opening, Position, Reason, Score};
 use super::rules::RuleValues;
 use crate::builtin::spanish::Suit;
 
@@ -106,7 +106,7 @@ fn setenta(pile: Cards) -> u32 {
     Suit::ALL.into_iter().filter_map(best_of).sum()
 }
 
-impl Reading for Engine {
+impl EscobaRules for Engine {
     fn deal(&self, deck: &[Card], players: usize, dealer: usize) -> Deal {
         let (mut hands, mut stock) = (vec![Cards::NONE; players], deck.to_vec());
         self.fill_hands(&mut hands, &mut stock, dealer);

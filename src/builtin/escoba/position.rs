@@ -11,8 +11,8 @@ pub const MAX_SEATS: usize = 4;
 /// One value for each seat, in order of play.
 pub type BySeat<T> = ArrayVec<T, MAX_SEATS>;
 
-/// One reading of the rules document. Callers have checked that the input is a possible one.
-pub trait Reading: Send + Sync {
+/// The rules, as the engine or the reference has them. Callers have checked that the input is a possible one.
+pub trait EscobaRules: Send + Sync {
     fn deal(&self, deck: &[Card], players: usize, dealer: usize) -> Deal;
 
     fn opening(&self, table: Cards, players: usize, dealer: usize) -> Opening;

@@ -1,4 +1,4 @@
-//! The `escoba.*` operations: their requests, the checks on them, and how a reading answers.
+//! The `escoba.*` operations: their requests, the checks on them, and their replies.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -6,10 +6,10 @@ use serde_json::Value;
 
 use super::bots::View;
 use super::card::{Card, Cards, Move};
-use super::position::{Deal, MatchStatus, Opening, Position, Reading, Reason, Score};
+use super::position::{Deal, EscobaRules, MatchStatus, Opening, Position, Reason, Score};
 use super::rules::RuleValues;
 use crate::adapter::{Operation, op_of, parse_request, to_reply};
-use crate::base::Seed;
+use crate::builtin::card_game::protocol as shared;
 use crate::builtin::parts::check_seat;
 
 pub const DEAL: &str = "escoba.deal";
@@ -24,6 +24,10 @@ pub const MOVE: &str = "escoba.move";
 
 /// No count or score in a request may pass this, so that no sum of them overflows.
 const LARGEST_COUNT: u32 = 1_000_000;
+
+pub type LegalReply = shared::LegalReply<Move, Reason>;
+pub type MoveRequest = shared::MoveRequest<View>;
+pub type MoveReply = shared::MoveReply<Move>;
 
 pub fn operations() -> Vec<Operation> {
     vec![
@@ -78,14 +82,6 @@ pub struct LegalRequest {
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
-pub struct LegalReply {
-    pub moves: Vec<Move>,
-    /// Compared only when given.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reason: Option<Reason>,
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct PlayRequest {
     /// `stock`, `piles` and `escobas` may be left out when they are empty.
     pub position: Position,
@@ -132,25 +128,9 @@ pub struct MatchRequest {
     pub dealer: usize,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub struct MoveRequest {
-    pub view: View,
-    #[serde(default)]
-    pub seed: Seed,
-    /// One of the bots that `hello` listed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub bot: Option<String>,
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub struct MoveReply {
-    #[serde(rename = "move")]
-    pub chosen: Move,
-}
-
 impl Seats {
-    pub fn check(self, rules: &RuleValues) -> Result<(), String> {
-        rules.check_players(self.players)?;
+    pub fn check(self, values: &RuleValues) -> Result<(), String> {
+        values.check_players(self.players)?;
         check_seat(self.dealer, self.players)
     }
 }
@@ -174,38 +154,46 @@ pub fn check_by_seat(
     Ok(())
 }
 
-pub fn legal_moves(reading: &dyn Reading, hand: Cards, table: Cards) -> Result<LegalReply, String> {
+pub fn legal_moves(
+    rules: &dyn EscobaRules,
+    hand: Cards,
+    table: Cards,
+) -> Result<LegalReply, String> {
     Cards::distinct(hand.iter().chain(table.iter()))?;
     let mut moves = Vec::new();
-    let reason = Some(reading.legal(hand, table, &mut moves));
+    let reason = Some(rules.legal(hand, table, &mut moves));
     moves.sort();
     Ok(LegalReply { moves, reason })
 }
 
-/// The reply of a reading to any operation but `escoba.move`.
-pub fn answer(reading: &dyn Reading, rules: &RuleValues, request: &Value) -> Result<Value, String> {
+/// The reply by these rules to any operation but `escoba.move`.
+pub fn answer(
+    rules: &dyn EscobaRules,
+    values: &RuleValues,
+    request: &Value,
+) -> Result<Value, String> {
     Ok(match op_of(request) {
         DEAL => {
             let DealRequest { deck, seats } = parse_request(request)?;
-            seats.check(rules)?;
+            seats.check(values)?;
             Cards::distinct(deck.iter().copied())?;
-            to_reply(&reading.deal(&deck, seats.players, seats.dealer))
+            to_reply(&rules.deal(&deck, seats.players, seats.dealer))
         }
         OPENING => {
             let OpeningRequest { table, seats } = parse_request(request)?;
-            seats.check(rules)?;
-            to_reply(&reading.opening(table, seats.players, seats.dealer))
+            seats.check(values)?;
+            to_reply(&rules.opening(table, seats.players, seats.dealer))
         }
         LEGAL => {
             let LegalRequest { hand, table } = parse_request(request)?;
-            to_reply(&legal_moves(reading, hand, table)?)
+            to_reply(&legal_moves(rules, hand, table)?)
         }
-        PLAY => to_reply(&play(reading, rules, parse_request(request)?)?),
+        PLAY => to_reply(&play(rules, values, parse_request(request)?)?),
         MODULI => {
             let seats: Seats = parse_request(request)?;
-            seats.check(rules)?;
+            seats.check(values)?;
             to_reply(&ModuliReply {
-                moduli: reading.moduli(seats.players, seats.dealer).to_vec(),
+                moduli: rules.moduli(seats.players, seats.dealer).to_vec(),
             })
         }
         RESIDUES => {
@@ -214,12 +202,12 @@ pub fn answer(reading: &dyn Reading, rules: &RuleValues, request: &Value) -> Res
             let points = counts
                 .iter()
                 .zip(moduli)
-                .map(|(&count, m)| reading.residue(count, m));
+                .map(|(&count, m)| rules.residue(count, m));
             to_reply(&ResiduesReply {
                 points: points.collect(),
             })
         }
-        SCORE => to_reply(&score(reading, rules, parse_request(request)?)?),
+        SCORE => to_reply(&score(rules, values, parse_request(request)?)?),
         MATCH => {
             let MatchRequest {
                 score,
@@ -230,16 +218,16 @@ pub fn answer(reading: &dyn Reading, rules: &RuleValues, request: &Value) -> Res
                 players: score.len(),
                 dealer,
             }
-            .check(rules)?;
-            to_reply(&reading.standing(&score, hands_played, dealer))
+            .check(values)?;
+            to_reply(&rules.standing(&score, hands_played, dealer))
         }
         other => return Err(format!("unknown operation `{other}`")),
     })
 }
 
 fn play(
-    reading: &dyn Reading,
-    rules: &RuleValues,
+    rules: &dyn EscobaRules,
+    values: &RuleValues,
     request: PlayRequest,
 ) -> Result<Position, String> {
     let PlayRequest {
@@ -251,7 +239,7 @@ fn play(
         players,
         dealer: position.dealer,
     }
-    .check(rules)?;
+    .check(values)?;
     let seat = position.turn.ok_or("`turn` must name the seat to move")?;
     check_seat(seat, players)?;
     check_seat(position.last_capturer.unwrap_or(0), players)?;
@@ -266,19 +254,19 @@ fn play(
     }
     check_by_seat("escobas", &position.escobas, players, 0)?;
     Cards::distinct(position.cards())?;
-    if !legal_moves(reading, position.hands[seat], position.table)?
+    if !legal_moves(rules, position.hands[seat], position.table)?
         .moves
         .contains(&chosen)
     {
         return Err(format!("{chosen} is not a legal move"));
     }
-    reading.play(&mut position, chosen);
+    rules.play(&mut position, chosen);
     Ok(position)
 }
 
 fn score(
-    reading: &dyn Reading,
-    rules: &RuleValues,
+    rules: &dyn EscobaRules,
+    values: &RuleValues,
     request: ScoreRequest,
 ) -> Result<Score, String> {
     let ScoreRequest {
@@ -287,15 +275,15 @@ fn score(
         mut moduli,
     } = request;
     let players = piles.len();
-    rules.check_players(players)?;
+    values.check_players(players)?;
     Cards::distinct(piles.iter().flat_map(|pile| pile.iter()))?;
     if escobas.is_empty() {
         escobas = vec![0; players];
     }
     if moduli.is_empty() {
-        moduli = reading.moduli(players, players - 1).to_vec();
+        moduli = rules.moduli(players, players - 1).to_vec();
     }
     check_by_seat("escobas", &escobas, players, 0)?;
     check_by_seat("moduli", &moduli, players, 1)?;
-    Ok(reading.score(&piles, &escobas, &moduli))
+    Ok(rules.score(&piles, &escobas, &moduli))
 }

@@ -1,7 +1,7 @@
 //! The referee: spec/escoba.md read line by line, on lists. It shares no rule code with the engine.
 
 use super::card::{Card, Cards, Move};
-use super::position::{BySeat, Deal, MatchStatus, Opening, Position, Reading, Reason, Score};
+use super::position::{BySeat, Deal, EscobaRules, MatchStatus, Opening, Position, Reason, Score};
 use super::rules::RuleValues;
 use crate::builtin::spanish::Suit;
 
@@ -83,7 +83,7 @@ fn setenta(pile: Cards) -> u32 {
     best_by_suit.iter().sum()
 }
 
-impl Reading for Reference {
+impl EscobaRules for Reference {
     fn deal(&self, deck: &[Card], players: usize, dealer: usize) -> Deal {
         let mut deal = Deal {
             hands: vec![Cards::NONE; players],

@@ -4,12 +4,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::card::{Card, Cards, DECK_SIZE};
-use super::position::{Deal, Position, Reading};
+use super::position::{Deal, EscobaRules, Position};
 use super::protocol::{self, Seats};
 use super::reference::Reference;
 use super::rules::RuleValues;
 use crate::adapter::parse_request;
 use crate::base::{Chance, Dice};
+use crate::builtin::card_game::players_of_seed;
 use crate::play::{Record, Seating};
 
 /// Indices into [`Bot::ALL`](super::bots::Bot::ALL).
@@ -60,7 +61,7 @@ impl Setup {
         seating: Seating<'_>,
         dice: &mut Dice,
     ) -> (Self, Vec<Option<usize>>) {
-        let players = Self::players_of(reference, seed);
+        let players = players_of_seed(&reference.rules.players, seed);
         let (dealer, deck) = (players - 1, shuffled_deck(seed));
         let bots = seating.bots(players, &USUAL_BOTS, dice);
         let target = reference.rules.target as usize;
@@ -75,18 +76,12 @@ impl Setup {
         (setup, bots)
     }
 
-    /// By arithmetic and not by dice, since a seed's deal must outlast releases.
-    fn players_of(reference: &Reference, seed: u64) -> usize {
-        let sizes = &reference.rules.players;
-        sizes[(seed % sizes.len() as u64) as usize]
-    }
-
     pub fn of_record(reference: &Reference, record: &Record) -> Result<Self, String> {
         let written: WrittenSetup = parse_request(&Value::Object(record.setup.clone()))?;
         let seed = record.seed.map(|seed| seed.0);
         let players = (written.hands.as_ref().map(Vec::len))
             .or(written.players)
-            .or(seed.map(|seed| Self::players_of(reference, seed)))
+            .or(seed.map(|seed| players_of_seed(&reference.rules.players, seed)))
             .ok_or("a record needs a `seed`, or `hands`, `table` and `stock`")?;
         let dealer = written.dealer.unwrap_or(players.saturating_sub(1));
         Seats { players, dealer }.check(&reference.rules)?;

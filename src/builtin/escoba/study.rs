@@ -1,7 +1,7 @@
 //! What `audit` measures: how a hand goes, and the two claims made for Escoba in Z_m.
 
 use super::bots::{self, Bot, View};
-use super::position::{Position, Reading, Score};
+use super::position::{EscobaRules, Position, Score};
 use super::setup::shuffled_deck;
 use super::table::EscobaTable;
 use crate::base::Dice;

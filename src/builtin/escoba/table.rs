@@ -2,17 +2,17 @@
 
 use serde_json::{Value, json};
 
-use super::bots::{self, Bot};
-use super::card::Cards;
+use super::bots::{self, Bot, View};
+use super::card::{Cards, Move};
 use super::engine::Engine;
 use super::faults::Planted;
-use super::protocol::{self, MoveReply, MoveRequest};
+use super::protocol::{self, MoveRequest};
 use super::reference::Reference;
 use super::rules::RuleValues;
 use super::{blame, narration, play};
-use crate::adapter::{Operation, op_of, parse_request, to_reply};
+use crate::adapter::{Operation, op_of, parse_request};
 use crate::base::Dice;
-use crate::builtin::parts;
+use crate::builtin::card_game::protocol::bot_reply;
 use crate::play::study::Study;
 use crate::play::{Dealer, Origin, Picture, Playout, Setting, Stop, Table};
 use crate::spec::SpecError;
@@ -35,31 +35,21 @@ impl EscobaTable {
         })
     }
 
-    fn bot_move(&self, request: &Value) -> Result<Value, String> {
-        let MoveRequest { view, seed, bot } = parse_request(request)?;
-        let index = parts::bot_index(&Bot::NAMES, bot.as_deref())?;
+    fn bot_move(&self, bot: usize, view: &View, dice: &mut Dice) -> Result<Move, String> {
         Cards::distinct(
             [view.hand, view.table, view.pile, view.taken_by_others]
                 .into_iter()
                 .flat_map(Cards::iter),
         )?;
         protocol::check_by_seat("modulus", &[view.modulus.unwrap_or(1)], 1, 1)?;
-        let chosen = bots::choose(
-            Bot::ALL[index],
-            &self.engine,
-            &view,
-            &mut Dice::new(seed.0),
-            &mut Vec::new(),
-        );
-        Ok(to_reply(&MoveReply {
-            chosen: chosen.ok_or("the hand is empty")?,
-        }))
+        let chosen = bots::choose(Bot::ALL[bot], &self.engine, view, dice, &mut Vec::new());
+        chosen.ok_or_else(|| "the hand is empty".to_owned())
     }
 }
 
 impl Dealer for &EscobaTable {
     fn deal(&self, origin: &Origin<'_>) -> Result<Box<dyn Playout + '_>, Stop> {
-        play::deal(*self, (&self.engine, &self.reference), origin)
+        Ok(Box::new(play::deal(self, origin)?))
     }
 }
 
@@ -74,7 +64,9 @@ impl Table for EscobaTable {
 
     fn answer(&self, request: &Value) -> Result<Value, String> {
         match op_of(request) {
-            protocol::MOVE => self.bot_move(request),
+            protocol::MOVE => bot_reply(request, &Bot::NAMES, |bot, view, dice| {
+                self.bot_move(bot, view, dice)
+            }),
             _ => protocol::answer(&self.engine, &self.engine.rules, request),
         }
     }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::card::{Card, Cards, Move};
 use super::faults::FAULTS;
-use super::position::Reading;
+use super::position::EscobaRules;
 use super::table::EscobaTable;
 use crate::builtin::testing::{assert_bots_answer_as_they_play, breach_in, last_probes};
 use crate::play::{Origin, Setting, Table};
@@ -149,9 +149,9 @@ proptest! {
     ) {
         let table = table_with(&[], None);
         let (hand, cards): (Cards, Cards) = (deck[..3].iter().copied().collect(), deck[3..3 + on_table].iter().copied().collect());
-        let [by_engine, by_reference] = [&table.engine as &dyn Reading, &table.reference].map(|reading| {
+        let [by_engine, by_reference] = [&table.engine as &dyn EscobaRules, &table.reference].map(|rules| {
             let mut moves = Vec::new();
-            reading.legal(hand, cards, &mut moves);
+            rules.legal(hand, cards, &mut moves);
             moves.sort();
             moves
         });

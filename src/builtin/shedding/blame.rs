@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::card::{Card, Move};
 use super::decisions as id;
 use super::file::Code;
-use super::position::{Position, Reading, Situation, Verdict};
+use super::position::{Position, SheddingRules, Situation, Verdict};
 use super::protocol::{
     self, ActionRequest, LegalReply, MoveReply, MoveRequest, PlayRequest, ValidateReply,
     VerdictReply,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::card::{Move, Suit};
 use super::engine::Engine;
-use super::position::{Position, Reading, Situation};
+use super::position::{Position, SheddingRules, Situation};
 use super::variant::Action;
 use crate::base::Dice;
 

@@ -1,6 +1,6 @@
 //! Tells a hand that cannot end from one that is only very long.
 
-use super::position::{Position, Reading};
+use super::position::{Position, SheddingRules};
 use super::reference::Reference;
 
 /// The search gives up past this many positions.

@@ -1,7 +1,7 @@
 //! The fast engine: a variant compiled into filters, so that what fits is one `&` with the hand.
 
 use super::card::{Card, Cards, Move, Suit};
-use super::position::{Demand, Position, Reading, Reason, Shuffle, Situation, Verdict};
+use super::position::{Demand, Position, Reason, SheddingRules, Shuffle, Situation, Verdict};
 use super::rules::RuleValues;
 use super::variant::{Action, Drawing, EmptyStock, Variant};
 
@@ -196,7 +196,7 @@ fn seat_after(position: &Position, seat: usize, steps: usize) -> usize {
     (seat + steps * step) % players
 }
 
-impl Reading for Engine {
+impl SheddingRules for Engine {
     fn action(&self, card: Card) -> Action {
         self.actions[card.index()]
     }

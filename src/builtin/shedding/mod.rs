@@ -1,7 +1,7 @@
 //! Shedding games: one engine, as spec/shedding.md rules it, and variants that are data.
 //!
-//! [`file`] reads a [`variant::Variant`]. The engine and the reference are two
-//! [`position::Reading`]s of the document under that variant.
+//! [`file`] reads a [`variant::Variant`]. The engine and the reference each implement
+//! [`position::SheddingRules`] under that variant.
 
 mod blame;
 mod bots;
@@ -19,56 +19,25 @@ mod reference;
 mod registry;
 mod rules;
 mod setup;
-mod side;
+mod state;
 mod table;
 #[cfg(test)]
 mod tests;
 mod variant;
 
-use crate::adapter::Operation;
-use crate::play::{Game, Setting, Table};
-use crate::spec::{Fault, Spec, SpecError};
-
-struct Shedding;
+use super::card_game::Listing;
+use crate::play::Game;
 
 pub fn game() -> Option<&'static dyn Game> {
-    Some(&Shedding)
-}
-
-impl Game for Shedding {
-    fn name(&self) -> &'static str {
-        "shedding"
-    }
-
-    fn operations(&self) -> Vec<Operation> {
-        protocol::operations()
-    }
-
-    fn bots(&self) -> Vec<&str> {
-        bots::Bot::NAMES.to_vec()
-    }
-
-    fn faults(&self) -> Vec<Fault> {
-        faults::FAULTS.to_vec()
-    }
-
-    fn coverage(&self) -> &'static [(&'static str, &'static str)] {
-        &play::COVERAGE
-    }
-
-    fn messages(&self, language: &str) -> Option<&'static str> {
-        super::parts::locales!(language)
-    }
-
-    fn table(&self, setting: &Setting<'_>) -> Result<Box<dyn Table>, SpecError> {
-        Ok(Box::new(table::SheddingTable::new(setting)?))
-    }
-
-    fn variants(&self, spec: &Spec) -> Vec<String> {
-        spec.variant_files().into_keys().collect()
-    }
-
-    fn check_hands(&self) -> u64 {
-        2_000
-    }
+    Some(&Listing {
+        name: "shedding",
+        operations: protocol::operations,
+        bots: &bots::Bot::NAMES,
+        faults: faults::FAULTS,
+        coverage: &play::COVERAGE,
+        messages: |language| super::parts::locales!(language),
+        table: |setting| Ok(Box::new(table::SheddingTable::new(setting)?)),
+        variants: |spec| spec.variant_files().into_keys().collect(),
+        check_hands: 2_000,
+    })
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::card::{Card, Move, Suit};
-use super::position::{Demand, Position, Reading, Reason, Situation};
+use super::position::{Demand, Position, Reason, SheddingRules, Situation};
 use super::protocol::{self, MoveRequest, PlayRequest, VerdictRequest};
 use super::reference::Reference;
 use super::variant::Action;

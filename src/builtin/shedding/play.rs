@@ -7,21 +7,20 @@ use serde_json::{Map, Value, json};
 
 use super::bots::{self, Bot, View};
 use super::card::{Cards, Move};
-use super::position::{Reading, Verdict};
-use super::protocol::{
-    self, ActionRequest, DealRequest, MoveRequest, ScoreRequest, Under, VerdictRequest,
-};
-use super::registry::Readings;
+use super::position::{SheddingRules, Verdict};
+use super::protocol::{self, ActionRequest, DealRequest, ScoreRequest, Under, VerdictRequest};
+use super::registry::VariantRules;
 use super::setup::Setup;
-use super::side::Side;
+use super::state::State;
 use super::variant::Action;
 use super::{blame, decisions as id, endless, narration};
-use crate::adapter::{to_reply, to_request};
-use crate::base::{Dice, Seed};
+use crate::adapter::to_request;
+use crate::base::Dice;
+use crate::builtin::card_game::{self, Progress, Refereed};
 use crate::builtin::parts;
 use crate::play::{
-    Aspect, Blame, Breach, LineUp, Narration, Origin, Party, Phrase, Picture, Players, Playout,
-    Probe, Questions, Reasoning, RecordedMove, Recording, Referee, Stop, Table,
+    Aspect, Blame, Breach, Counting, LineUp, Narration, Origin, Phrase, Picture, Reasoning,
+    RecordedMove, Recording, Stop, Table,
 };
 
 /// Only what every variant can reach.
@@ -38,77 +37,70 @@ pub const REFILLS: usize = 3;
 /// Indices into [`Bot::ALL`].
 const USUAL_BOTS: [usize; 4] = [0, 0, 1, 2];
 
-pub type Hand<'a> = Referee<(&'a dyn Table, &'a Readings), Side<'a>, Side<'a>>;
+pub type Hand<'a> = card_game::Hand<'a, State<'a>>;
 
 pub fn deal<'a>(
     table: &'a dyn Table,
-    readings: &'a Readings,
+    rules: &'a VariantRules,
     origin: &Origin<'_>,
 ) -> Result<Hand<'a>, Stop> {
-    let Readings {
+    let VariantRules {
         engine, reference, ..
-    } = readings;
+    } = rules;
     let setup = Rc::new(match origin.record {
         Some(record) => Setup::of_record(reference, record).map_err(Stop::bad_record)?,
         None => Setup::of_seed(reference, origin.seed, None),
     });
     let mut dice = Dice::for_play(origin.seed, 0);
     let bots = (origin.seating).bots(setup.start.players(), &USUAL_BOTS, &mut dice);
-    let sides = (
-        Side::start(engine, setup.clone()),
-        Side::start(reference, setup),
-    );
-    Ok(Hand::new(
-        (table, readings),
-        sides.0,
-        sides.1,
+    Ok(Hand::dealt(
+        table,
+        State::start(rules, engine, setup.clone()),
+        State::start(rules, reference, setup),
         LineUp::new(bots, dice),
     ))
 }
 
-impl Hand<'_> {
-    fn readings(&self) -> &Readings {
-        self.context.1
-    }
-
-    fn legal_moves(&self) -> &[Move] {
-        self.reference.turn.as_ref().map_or(&[], |turn| &turn.moves)
-    }
-
-    /// The requests that ask an engine about this point of the hand.
-    fn requests(&self, wanted: &dyn Fn(&str) -> bool) -> Vec<Value> {
+impl Refereed for State<'_> {
+    const BOTS: &'static [&'static str] = &Bot::NAMES;
+    const MOVE_OP: &'static str = protocol::MOVE;
+    const PROBED_OPS: &'static [&'static str] = {
         use protocol::{ACTION, DEAL, LEGAL, PLAY, SCORE, VERDICT};
-        let ops = [DEAL, ACTION, PLAY, VERDICT, LEGAL, SCORE].into_iter();
-        ops.filter(|op| wanted(op))
-            .filter_map(|op| self.request(op))
-            .collect()
+        &[DEAL, ACTION, PLAY, VERDICT, LEGAL, SCORE]
+    };
+    /// A card whose action is disputed explains a wrong deal too.
+    const ROOT_CAUSE_OP: Option<&'static str> = Some(protocol::ACTION);
+    const USUAL_DECISION: &'static str = id::MATCH;
+    const END_DECISION: &'static str = id::GOING_OUT;
+    /// The document gives the bound, and [`Verdict::Endless`] holds a hand to it.
+    const MAX_MOVES: usize = usize::MAX;
+
+    fn bot_move(&self, bot: usize, view: &View, dice: &mut Dice) -> Option<Move> {
+        let (engine, moves) = (&self.variant.engine, &mut Vec::with_capacity(8));
+        Some(bots::choose(Bot::ALL[bot], engine, view, dice, moves))
     }
 
     fn ask(&self, op: &str, fields: impl Serialize) -> Value {
-        let variant = Some(self.readings().name.clone());
+        let variant = Some(self.variant.name.clone());
         to_request(op, &Under { variant, fields })
     }
 
-    fn request(&self, op: &str) -> Option<Value> {
-        let position = &self.reference.position;
+    fn request(&self, op: &str, moves_played: usize) -> Option<Value> {
+        let position = &self.position;
         Some(match op {
-            protocol::DEAL if self.reference.last.is_none() => {
-                let (deck, players) = (self.reference.setup.deck.clone()?, position.players());
+            protocol::DEAL if self.last.is_none() => {
+                let (deck, players) = (self.setup.deck.clone()?, position.players());
                 self.ask(op, DealRequest { deck, players })
             }
             protocol::ACTION => {
-                let played = self
-                    .reference
-                    .last
-                    .as_ref()
-                    .and_then(|last| last.chosen.card());
-                let card = self.readings().disputed_card.or(played)?;
+                let played = self.last.as_ref().and_then(|last| last.chosen.card());
+                let card = self.variant.disputed_card.or(played)?;
                 self.ask(op, ActionRequest { card })
             }
-            protocol::PLAY => self.ask(op, self.reference.last.as_ref()?),
+            protocol::PLAY => self.ask(op, self.last.as_ref()?),
             protocol::LEGAL => self.ask(op, position.situation(position.turn?)),
             protocol::VERDICT => {
-                let (position, moves_played) = (position.clone(), self.history.len() as u32);
+                let (position, moves_played) = (position.clone(), moves_played as u32);
                 self.ask(
                     op,
                     VerdictRequest {
@@ -124,71 +116,27 @@ impl Hand<'_> {
             _ => return None,
         })
     }
-}
 
-impl Players<Move> for Hand<'_> {
-    fn bot_name(&self, bot: usize) -> &str {
-        Bot::NAMES[bot]
+    fn forbidder(&self, seat: usize, chosen: Move) -> &'static str {
+        blame::disputed(
+            &self.variant.reference,
+            &self.position.situation(seat),
+            chosen,
+        )
     }
 
-    fn bot_move(&self, bot: Option<usize>) -> Result<Option<Move>, Stop> {
-        let position = &self.subject.position;
-        Ok(bot.zip(position.turn).map(|(bot, seat)| {
-            let (view, dice) = (View::of(position, seat), &mut Dice::new(self.move_seed()));
-            bots::choose(
-                Bot::ALL[bot],
-                &self.readings().engine,
-                &view,
-                dice,
-                &mut Vec::with_capacity(8),
-            )
-        }))
-    }
-}
-
-impl Blame<Move> for Hand<'_> {
-    fn read_move(&self, written: &Value) -> Result<Move, Breach> {
-        parts::read_move(written, id::MATCH)
-    }
-
-    fn blame_move(&self, &chosen: &Move, _: Party) -> Breach {
-        let position = &self.reference.position;
-        match position.turn {
-            Some(seat) => Breach::new(
-                blame::disputed(
-                    &self.readings().reference,
-                    &position.situation(seat),
-                    chosen,
-                ),
-                format!("seat {seat} played {chosen}, which is not legal"),
-            ),
-            None => Breach::new(
-                id::GOING_OUT,
-                format!("{chosen} comes after the hand has ended"),
-            ),
-        }
-    }
-
-    fn blame_difference(&self, aspect: Aspect) -> Breach {
-        // A card whose action is disputed explains a wrong deal too.
-        let requests = self
-            .request(protocol::ACTION)
-            .into_iter()
-            .chain(self.requests(&|_| true));
-        parts::disagreement(self.context.0, requests, aspect, id::MATCH)
-    }
-
-    fn invariants(&self) -> Result<(), Breach> {
-        let Readings {
+    fn invariants(hand: &card_game::Hand<'_, Self>) -> Result<(), Breach> {
+        let state = &hand.reference.state;
+        let VariantRules {
             engine,
             reference,
             disputed_card,
             ..
-        } = self.readings();
-        let (position, moves) = (&self.reference.position, self.history.len() as u32);
+        } = state.variant;
+        let (position, moves) = (&state.position, hand.history.len() as u32);
         let verdict = reference.verdict(position, moves);
         if disputed_card.is_some() || engine.verdict(position, moves) != verdict {
-            return Err(self.blame_difference(Aspect::Position));
+            return Err(hand.blame_difference(Aspect::Position));
         }
         match verdict {
             Verdict::Deadlock => Err(Breach::new(
@@ -211,73 +159,48 @@ impl Blame<Move> for Hand<'_> {
             Verdict::Playing | Verdict::Over => Ok(()),
         }
     }
-
-    /// The document gives the bound, and [`Verdict::Endless`] holds a hand to it.
-    fn max_moves(&self) -> usize {
-        usize::MAX
-    }
-
-    fn seat_count(&self) -> Option<usize> {
-        Some(self.reference.position.players())
-    }
 }
 
-impl Questions for Hand<'_> {
-    fn probes(&self, wanted: &dyn Fn(&str) -> bool) -> Vec<Probe> {
-        parts::probes(self.context.0, self.requests(wanted))
-    }
-
-    fn bot_request(&self) -> Result<Option<Value>, Stop> {
-        let position = &self.reference.position;
-        Ok(position.turn.map(|seat| {
-            let (view, seed) = (View::of(position, seat), Seed(self.move_seed()));
-            self.ask(
-                protocol::MOVE,
-                MoveRequest {
-                    view,
-                    seed,
-                    bot: None,
-                },
-            )
-        }))
-    }
-
+impl Counting for Hand<'_> {
     fn count_last_move(&self, reached: &mut [u64]) {
-        let Some(last) = &self.reference.last else {
+        let state = &self.reference.state;
+        let Some(last) = &state.last else {
             return;
         };
         if let Some(card) = last.chosen.card() {
-            reached[usize::from(self.readings().reference.action(card) != Action::None)] += 1;
+            reached[usize::from(state.variant.reference.action(card) != Action::None)] += 1;
         } else if last.chosen == Move::Draw {
             reached[2] += 1;
             reached[REFILLS] +=
-                u64::from(self.reference.position.discards.len() < last.position.discards.len());
+                u64::from(state.position.discards.len() < last.position.discards.len());
         }
     }
 }
 
 impl Recording for Hand<'_> {
     fn setup(&self) -> Map<String, Value> {
-        self.reference.setup.fields()
+        self.reference.state.setup.fields()
     }
 
     fn result(&self) -> Value {
-        let position = &self.reference.position;
+        let position = &self.reference.state.position;
         let held: Vec<usize> = position.hands.iter().map(|hand| hand.len()).collect();
-        json!({ "winner": position.winner, "cards_left": held, "points": self.reference.points() })
+        json!({ "winner": position.winner, "cards_left": held, "points": self.reference.state.outcome() })
     }
 
     fn scores(&self) -> Option<Vec<f64>> {
-        let wins = |seat| f64::from(self.reference.position.winner == Some(seat));
-        Some((0..self.seats()).map(wins).collect())
+        let position = &self.reference.state.position;
+        let wins = |seat| f64::from(position.winner == Some(seat));
+        Some((0..position.players()).map(wins).collect())
     }
 
     fn blame_record(&self, claim: &RecordedMove) -> Option<String> {
-        let (reference, side) = (&self.readings().reference, &self.reference);
-        let decision = match side.position.turn {
+        let state = &self.reference.state;
+        let reference = &state.variant.reference;
+        let decision = match state.position.turn {
             None => id::GOING_OUT,
             Some(seat) if claim.seat.is_some_and(|claimed| claimed != seat) => {
-                blame::turn_after(reference, side.last.as_ref())
+                blame::turn_after(reference, state.last.as_ref())
             }
             Some(seat) => {
                 let claimed: Vec<Move> = claim
@@ -288,8 +211,8 @@ impl Recording for Hand<'_> {
                     .collect();
                 blame::moves(
                     reference,
-                    &side.position.situation(seat),
-                    self.legal_moves(),
+                    &state.position.situation(seat),
+                    self.reference.moves(),
                     &claimed,
                 )
             }
@@ -309,26 +232,27 @@ impl Recording for Hand<'_> {
 
 impl Narration for Hand<'_> {
     fn reasoning(&self) -> Option<Reasoning> {
-        let turn = self.reference.turn.as_ref()?;
-        Some(Reasoning {
-            moves: turn.moves.iter().map(to_reply).collect(),
-            code: Some(turn.reason.code()),
-            why: narration::reason(turn.reason, &self.reference.position.demand),
-        })
+        let demand = &self.reference.state.position.demand;
+        (self.reference).reasoning(|reason| (reason.code(), narration::reason(reason, demand)))
     }
 
     fn picture(&self, viewer: Option<usize>) -> Picture {
-        narration::position(&self.reference.position, self.legal_moves(), viewer)
+        narration::position(
+            &self.reference.state.position,
+            self.reference.moves(),
+            viewer,
+        )
     }
 
     fn commentary(&self) -> Vec<Phrase> {
-        let Side { position, last, .. } = &self.reference;
+        let state = &self.reference.state;
+        let State { position, last, .. } = state;
         let Some(last) = last else {
             return vec![narration::dealt(position)];
         };
-        let mut remarks = narration::played(&self.readings().reference, last, position);
+        let mut remarks = narration::played(&state.variant.reference, last, position);
         if position.turn.is_none() {
-            remarks.extend(narration::end(position, &self.reference.points()));
+            remarks.extend(narration::end(position, &state.outcome()));
         }
         remarks
     }

@@ -9,8 +9,8 @@ use super::variant::Action;
 /// Puts the discards in the order of the new stock. A move calls it once at most.
 pub type Shuffle<'a> = &'a mut dyn FnMut(&mut [Card]);
 
-/// One reading of the rules document. Callers have checked that the input is a possible one.
-pub trait Reading: Send + Sync {
+/// The rules, as the engine or the reference has them. Callers have checked that the input is a possible one.
+pub trait SheddingRules: Send + Sync {
     fn action(&self, card: Card) -> Action;
 
     fn deal(&self, deck: &[Card], players: usize) -> Position;

@@ -1,4 +1,4 @@
-//! The `shedding.*` operations: their requests, the checks on them, and how a reading answers.
+//! The `shedding.*` operations: their requests, the checks on them, and their replies.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -7,10 +7,10 @@ use serde_json::{Map, Value};
 use super::bots::View;
 use super::card::{Card, Cards, Move};
 use super::file::Code;
-use super::position::{Demand, Position, Reading, Reason, Situation, Verdict};
+use super::position::{Demand, Position, Reason, SheddingRules, Situation, Verdict};
 use super::variant::Variant;
 use crate::adapter::{Operation, op_of, parse_request, to_reply};
-use crate::base::Seed;
+use crate::builtin::card_game::protocol as shared;
 use crate::builtin::parts::check_seat;
 
 pub const VALIDATE: &str = "shedding.validate";
@@ -26,6 +26,10 @@ pub const MOVE: &str = "shedding.move";
 const MOST_OWED: u32 = 1_000_000;
 
 const PILES: &[&str] = &["stock", "discards"];
+
+pub type LegalReply = shared::LegalReply<Move, Reason>;
+pub type MoveRequest = shared::MoveRequest<View>;
+pub type MoveReply = shared::MoveReply<Move>;
 
 #[rustfmt::skip]
 pub fn operations() -> Vec<Operation> {
@@ -92,14 +96,6 @@ pub struct DealRequest {
     pub players: usize,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub struct LegalReply {
-    pub moves: Vec<Move>,
-    /// Compared only when given.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reason: Option<Reason>,
-}
-
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct PlayRequest {
     /// What is empty, null, zero or false may be left out.
@@ -132,22 +128,6 @@ pub struct ScoreRequest {
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct ScoreReply {
     pub points: Vec<u32>,
-}
-
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-pub struct MoveRequest {
-    pub view: View,
-    #[serde(default)]
-    pub seed: Seed,
-    /// One of the bots that `hello` listed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub bot: Option<String>,
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub struct MoveReply {
-    #[serde(rename = "move")]
-    pub chosen: Move,
 }
 
 pub fn variant_of(request: &Value) -> Result<Option<VariantRef>, String> {
@@ -202,23 +182,27 @@ fn check_position(position: &Position, variant: &Variant) -> Result<(), String> 
 }
 
 pub fn legal_moves(
-    reading: &dyn Reading,
+    rules: &dyn SheddingRules,
     variant: &Variant,
     situation: &Situation,
 ) -> Result<LegalReply, String> {
     check_situation(situation, variant)?;
     let mut moves = Vec::new();
-    let reason = Some(reading.legal(situation, &mut moves));
+    let reason = Some(rules.legal(situation, &mut moves));
     Ok(LegalReply { moves, reason })
 }
 
-/// The reply of a reading to any operation but `shedding.move` and `shedding.validate`.
-pub fn answer(reading: &dyn Reading, variant: &Variant, request: &Value) -> Result<Value, String> {
+/// The reply by these rules to any operation but `shedding.move` and `shedding.validate`.
+pub fn answer(
+    rules: &dyn SheddingRules,
+    variant: &Variant,
+    request: &Value,
+) -> Result<Value, String> {
     Ok(match op_of(request) {
         ACTION => {
             let ActionRequest { card } = parse_request(request)?;
             variant.check_cards([card])?;
-            let action = reading.action(card);
+            let action = rules.action(card);
             to_reply(&ActionReply {
                 action: action.name().into(),
                 count: action.count(),
@@ -232,17 +216,17 @@ pub fn answer(reading: &dyn Reading, variant: &Variant, request: &Value) -> Resu
             if deck.len() < needed {
                 return Err(format!("the deal needs {needed} cards in `deck`"));
             }
-            to_reply(&reading.deal(&deck, players))
+            to_reply(&rules.deal(&deck, players))
         }
-        LEGAL => to_reply(&legal_moves(reading, variant, &parse_request(request)?)?),
-        PLAY => to_reply(&play(reading, variant, parse_request(request)?)?),
+        LEGAL => to_reply(&legal_moves(rules, variant, &parse_request(request)?)?),
+        PLAY => to_reply(&play(rules, variant, parse_request(request)?)?),
         VERDICT => {
             let VerdictRequest {
                 position,
                 moves_played,
             } = parse_request(request)?;
             check_position(&position, variant)?;
-            let verdict = reading.verdict(&position, moves_played);
+            let verdict = rules.verdict(&position, moves_played);
             to_reply(&VerdictReply { verdict })
         }
         SCORE => {
@@ -250,7 +234,7 @@ pub fn answer(reading: &dyn Reading, variant: &Variant, request: &Value) -> Resu
             variant.check_players(hands.len())?;
             variant.check_cards(hands.iter().flat_map(|hand| hand.iter()))?;
             check_seat(winner.unwrap_or(0), hands.len())?;
-            let points = reading.score(&hands, winner);
+            let points = rules.score(&hands, winner);
             to_reply(&ScoreReply { points })
         }
         other => return Err(format!("unknown operation `{other}`")),
@@ -258,7 +242,7 @@ pub fn answer(reading: &dyn Reading, variant: &Variant, request: &Value) -> Resu
 }
 
 fn play(
-    reading: &dyn Reading,
+    rules: &dyn SheddingRules,
     variant: &Variant,
     request: PlayRequest,
 ) -> Result<Position, String> {
@@ -269,12 +253,12 @@ fn play(
     } = request;
     check_position(&position, variant)?;
     let seat = position.turn.ok_or("`turn` must name the seat to move")?;
-    let legal = legal_moves(reading, variant, &position.situation(seat))?;
+    let legal = legal_moves(rules, variant, &position.situation(seat))?;
     if !legal.moves.contains(&chosen) {
         return Err(format!("{chosen} is not a legal move"));
     }
     let mut outcome = Ok(());
-    reading.play(&mut position, chosen, &mut |cards| {
+    rules.play(&mut position, chosen, &mut |cards| {
         outcome = shuffled
             .as_ref()
             .map_or(Ok(()), |order| reorder(cards, order));

@@ -2,7 +2,7 @@
 //! the engine.
 
 use super::card::{Card, Cards, Move};
-use super::position::{Demand, Position, Reading, Reason, Shuffle, Situation, Verdict};
+use super::position::{Demand, Position, Reason, SheddingRules, Shuffle, Situation, Verdict};
 use super::rules::RuleValues;
 use super::variant::{Action, Drawing, EmptyStock, Target, Variant};
 
@@ -166,7 +166,7 @@ fn neighbour(position: &Position, seat: usize) -> usize {
     }
 }
 
-impl Reading for Reference {
+impl SheddingRules for Reference {
     fn action(&self, card: Card) -> Action {
         self.rule_for(Target::Card(card))
             .or_else(|| self.rule_for(Target::Rank(card.rank()?)))

@@ -9,7 +9,7 @@ use super::card::Card;
 use super::engine::Engine;
 use super::faults::Planted;
 use super::file;
-use super::position::Reading;
+use super::position::SheddingRules;
 use super::protocol::VariantRef;
 use super::reference::Reference;
 use super::rules::RuleValues;
@@ -21,8 +21,8 @@ use crate::spec::{DataFile, SpecError};
 /// What `--game shedding` plays.
 const DEFAULT_VARIANT: &str = "macao";
 
-/// Both readings of one variant.
-pub struct Readings {
+/// The engine and the reference of one variant.
+pub struct VariantRules {
     /// How requests name the variant.
     pub name: VariantRef,
     pub engine: Engine,
@@ -31,7 +31,7 @@ pub struct Readings {
     pub disputed_card: Option<Card>,
 }
 
-type Loaded = Result<Arc<Readings>, SpecError>;
+type Loaded = Result<Arc<VariantRules>, SpecError>;
 
 pub struct Registry {
     rules: RuleValues,
@@ -39,7 +39,7 @@ pub struct Registry {
     /// Each is read on first use, so that one bad file does not stop the other variants.
     named: BTreeMap<String, (DataFile, OnceLock<Loaded>)>,
     /// The maker's own file, if the table was set with one.
-    own: Option<Arc<Readings>>,
+    own: Option<Arc<VariantRules>>,
     chosen: String,
 }
 
@@ -66,13 +66,13 @@ impl Registry {
         Ok(registry)
     }
 
-    fn read(&self, name: VariantRef, variant: Variant) -> Arc<Readings> {
+    fn read(&self, name: VariantRef, variant: Variant) -> Arc<VariantRules> {
         let engine = Engine::new(self.engine_rules.clone(), variant.clone());
         let rules = self.rules.clone();
         let reference = Reference { rules, variant };
         let disputed_card = (reference.variant.deck.kinds())
             .find(|&card| engine.action(card) != reference.action(card));
-        Arc::new(Readings {
+        Arc::new(VariantRules {
             name,
             engine,
             reference,
@@ -105,7 +105,7 @@ impl Registry {
     }
 
     /// The variant of a request.
-    pub fn find(&self, wanted: Option<&VariantRef>) -> Result<Arc<Readings>, String> {
+    pub fn find(&self, wanted: Option<&VariantRef>) -> Result<Arc<VariantRules>, String> {
         let own = self.own.as_ref().filter(|own| Some(&own.name) == wanted);
         match (wanted, own) {
             (_, Some(own)) => Ok(Arc::clone(own)),

@@ -4,11 +4,12 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::card::{Card, Cards};
-use super::position::{Demand, Position, Reading};
+use super::position::{Demand, Position, SheddingRules};
 use super::protocol::reorder;
 use super::reference::Reference;
 use crate::adapter::{parse_request, to_fields};
 use crate::base::Chance;
+use crate::builtin::card_game::players_of_seed;
 use crate::play::Record;
 
 /// Reshuffle `n`, from 0, uses this stream plus `n`, far from those of deals and of bots.
@@ -37,10 +38,9 @@ struct Written {
 }
 
 impl Setup {
-    /// Without `players`, the seed picks the table size by arithmetic, so that it outlasts releases.
+    /// Without `players`, the seed picks the table size.
     pub fn of_seed(reference: &Reference, seed: u64, players: Option<usize>) -> Self {
-        let sizes = &reference.variant.players;
-        let players = players.unwrap_or(sizes[(seed % sizes.len() as u64) as usize]);
+        let players = players.unwrap_or(players_of_seed(&reference.variant.players, seed));
         let mut deck: Vec<Card> = reference.variant.deck.iter().collect();
         Chance::for_deal(seed, 0).shuffle(&mut deck);
         Self {

@@ -4,22 +4,21 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::bots::{self, Bot};
+use super::bots::{self, Bot, View};
 use super::faults::Planted;
 use super::file::{self, Code};
-use super::protocol::{self, MoveReply, MoveRequest, ValidateReply, ValidateRequest};
-use super::registry::{Readings, Registry};
+use super::protocol::{self, MoveRequest, ValidateReply, ValidateRequest};
+use super::registry::{Registry, VariantRules};
 use super::{blame, narration, play};
 use crate::adapter::{Operation, op_of, parse_request, to_reply};
-use crate::base::Dice;
-use crate::builtin::parts;
+use crate::builtin::card_game::protocol::bot_reply;
 use crate::play::study::{Observation, Study};
 use crate::play::{Counts, Dealer, Origin, Picture, Playout, Setting, Stop, Table};
 use crate::spec::SpecError;
 
 pub struct SheddingTable {
     registry: Registry,
-    pub chosen: Arc<Readings>,
+    pub chosen: Arc<VariantRules>,
 }
 
 fn errors(request: &Value, planted: &Planted) -> Result<Vec<Code>, String> {
@@ -39,7 +38,7 @@ impl SheddingTable {
         Ok(Self { registry, chosen })
     }
 
-    fn readings_for(&self, request: &Value) -> Result<Arc<Readings>, String> {
+    fn rules_for(&self, request: &Value) -> Result<Arc<VariantRules>, String> {
         self.registry.find(protocol::variant_of(request)?.as_ref())
     }
 }
@@ -64,17 +63,22 @@ impl Table for SheddingTable {
             let errors = errors(request, &self.registry.engine_rules.planted)?;
             return Ok(to_reply(&ValidateReply { errors }));
         }
-        let Readings {
+        let VariantRules {
             engine, reference, ..
-        } = &*self.readings_for(request)?;
+        } = &*self.rules_for(request)?;
         if op_of(request) != protocol::MOVE {
             return protocol::answer(engine, &reference.variant, request);
         }
-        let MoveRequest { view, seed, bot } = parse_request(request)?;
-        let bot = Bot::ALL[parts::bot_index(&Bot::NAMES, bot.as_deref())?];
-        protocol::check_situation(&view.situation, &reference.variant)?;
-        let chosen = bots::choose(bot, engine, &view, &mut Dice::new(seed.0), &mut Vec::new());
-        Ok(to_reply(&MoveReply { chosen }))
+        bot_reply(request, &Bot::NAMES, |bot, view: &View, dice| {
+            protocol::check_situation(&view.situation, &reference.variant)?;
+            Ok(bots::choose(
+                Bot::ALL[bot],
+                engine,
+                view,
+                dice,
+                &mut Vec::new(),
+            ))
+        })
     }
 
     fn referee(&self, request: &Value) -> Result<Option<Value>, String> {
@@ -82,7 +86,7 @@ impl Table for SheddingTable {
         if op_of(request) == protocol::VALIDATE {
             return Ok(None);
         }
-        let reference = &self.readings_for(request)?.reference;
+        let reference = &self.rules_for(request)?.reference;
         if op_of(request) != protocol::MOVE {
             return protocol::answer(reference, &reference.variant, request).map(Some);
         }
@@ -96,8 +100,8 @@ impl Table for SheddingTable {
             protocol::VALIDATE => {
                 errors(request, &Planted::NONE).map(|expected| blame::validation(&expected, actual))
             }
-            _ => (self.readings_for(request))
-                .and_then(|readings| blame::reply(&readings.reference, request, actual)),
+            _ => (self.rules_for(request))
+                .and_then(|rules| blame::reply(&rules.reference, request, actual)),
         };
         decision
             .unwrap_or(blame::operation(op_of(request)))
@@ -125,7 +129,7 @@ impl Study for SheddingTable {
             Observation::share("the stock is made anew", counts.reached[play::REFILLS] > 0),
             Observation::share(
                 "the first player wins",
-                hand.reference.position.winner == Some(0),
+                hand.reference.state.position.winner == Some(0),
             ),
             Observation::share("deadlocked or endless", is_stuck),
         ]

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::card::{Card, Cards, Move};
 use super::faults::FAULTS;
-use super::position::Reading;
+use super::position::SheddingRules;
 use super::setup::Setup;
 use super::table::SheddingTable;
 use super::{decisions as id, endless, file};

@@ -17,9 +17,9 @@ use crate::code::{
     Choices, Coverage, Machine, Mismatch, Origin as Line, Position, RuleCode, RuleKind,
 };
 use crate::play::{
-    Aspect, Blame, Breach, Dealer, Game, GeneralCheck, Narration, Origin, Party, Players, Playout,
-    Purpose, Questions, Recording, Referee, Rules, Sampling, Seating, Setting, Stop, Table, View,
-    but_legal, scores_of,
+    Aspect, Blame, Breach, Counting, Dealer, Game, GeneralCheck, Narration, Origin, Party, Players,
+    Playout, Probing, Purpose, Recording, Referee, Rules, Sampling, Seating, Setting, Stop, Table,
+    View, but_legal, scores_of,
 };
 use crate::spec::SpecError;
 use crate::spec::pattern::equal;
@@ -305,7 +305,9 @@ impl Blame<Value> for Alone<'_> {
     }
 }
 
-impl Questions for Alone<'_> {
+impl Counting for Alone<'_> {}
+
+impl Probing for Alone<'_> {
     fn bot_request(&self) -> Result<Option<Value>, Stop> {
         let Some(Turn { seat, moves, .. }) = &self.subject.turn else {
             return Ok(None);

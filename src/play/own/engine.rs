@@ -111,6 +111,10 @@ impl Rules for Engine<'_> {
         self.now().turn.as_ref()
     }
 
+    fn trusts_moves(&self) -> bool {
+        self.facts.trusts_moves
+    }
+
     fn apply(&mut self, chosen: &Value) -> Result<(), Stop> {
         match &mut self.source {
             Source::Whole(whole) => whole.apply(chosen),

@@ -19,8 +19,9 @@ use crate::adapter::{protocol, refusal};
 use crate::base::error::Error;
 use crate::base::text::brief;
 use crate::play::{
-    Aspect, Blame, Breach, Exchange, GeneralCheck, Narration, Party, Players, Questions, Recording,
-    Referee, Reviewed, Rules, Stop, Turn, USUAL_MAX_MOVES, View, but_legal, scores_of, silent_bot,
+    Aspect, Blame, Breach, Counting, Exchange, GeneralCheck, Narration, Party, Players, Probing,
+    Recording, Referee, Reviewed, Rules, Secrecy, Stop, Turn, USUAL_MAX_MOVES, View, but_legal,
+    scores_of, silent_bot,
 };
 use crate::spec::pattern::equal;
 
@@ -172,32 +173,28 @@ impl Blame<Value> for Game<'_> {
     fn gives_result(&self) -> bool {
         self.subject.gives_results()
     }
-}
 
-impl Questions for Game<'_> {
-    fn reviewed(&self) -> Option<&dyn Reviewed> {
+    fn reviewer(&self) -> Option<&dyn Reviewed> {
         let trail = self.reference.0.as_ref().filter(|trail| trail.is_reviewed);
         trail.map(|trail| trail as _)
     }
 
-    fn trusts_moves(&self) -> bool {
-        self.subject.facts.trusts_moves
+    fn judge_of_views(&self) -> Option<&dyn Secrecy> {
+        self.context.secrets.is_some().then_some(self)
     }
+}
 
+impl Secrecy for Game<'_> {
     fn may_know(&self, viewer: Option<usize>) -> Result<Option<Value>, Stop> {
-        let Some(Judge { machine, .. }) = self
-            .context
-            .judge
-            .filter(|_| self.context.secrets.is_some())
-        else {
+        let Some(Judge { machine, .. }) = self.context.judge else {
             return Ok(None);
         };
         let position = machine.position(&self.subject.now().position)?;
         Ok(Some(machine.view(&position, viewer)?))
     }
 
-    fn redeals(&self) -> Option<u64> {
-        Some(self.context.secrets.as_ref()?.borrow().redeals)
+    fn redeals(&self) -> u64 {
+        (self.context.secrets.as_ref()).map_or(0, |secrets| secrets.borrow().redeals)
     }
 
     fn leak(&self, views: &[(Option<usize>, View)]) -> Result<Vec<Breach>, Stop> {
@@ -207,7 +204,11 @@ impl Questions for Game<'_> {
         };
         secrets.as_deref().map_or(Ok(Vec::new()), search)
     }
+}
 
+impl Counting for Game<'_> {}
+
+impl Probing for Game<'_> {
     fn bot_request(&self) -> Result<Option<Value>, Stop> {
         move_request(&self.subject, self.move_seed())
     }

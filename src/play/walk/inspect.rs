@@ -24,10 +24,11 @@ impl Walk<'_> {
             for (viewer, view) in &views {
                 self.search(*viewer, view)?;
             }
-            for breach in self.playout.leak(&views)? {
-                self.note(breach);
+            if let Some(secrecy) = self.playout.secrecy() {
+                let breaches = secrecy.leak(&views)?;
+                self.transcript.redeals = Some(secrecy.redeals());
+                breaches.into_iter().for_each(|breach| self.note(breach));
             }
-            self.transcript.redeals = self.playout.redeals();
         }
         let is_kept = self.transcript.seen.len() < KEPT_VIEWS;
         let views = views.into_iter().filter(|_| is_kept);
@@ -42,13 +43,14 @@ impl Walk<'_> {
 
     /// Looks for what the engine itself calls hidden.
     fn search(&mut self, viewer: Option<usize>, view: &View) -> Result<(), Stop> {
-        let is_judged = !view.hidden.is_empty() || self.playout.redeals().is_some();
+        let is_judged = !view.hidden.is_empty() || self.playout.secrecy().is_some();
         self.transcript
             .count(GeneralCheck::KeepsSecrets, u64::from(is_judged));
         let mut found = leak::all(&view.shown, &view.hidden);
         // In a double deck, a hidden card's twin may lie in plain sight.
         if !found.is_empty()
-            && let Some(allowed) = self.playout.may_know(viewer)?
+            && let Some(secrecy) = self.playout.secrecy()
+            && let Some(allowed) = secrecy.may_know(viewer)?
         {
             found.retain(|(secret, _)| leak::first(&allowed, secret).is_none());
         }

@@ -1,8 +1,8 @@
 //! What a hand reached, for the fuzz's summary.
 
-use super::sides::ReferenceSide;
+use super::RefereedHand;
 use crate::builtin::cuatrola::{Move, Phase, Team};
-use crate::play::Rules;
+use crate::play::{Counting, Rules};
 
 pub const COVERAGE: &[(&str, &str)] = &[
     ("reason", "FREE"),
@@ -29,21 +29,24 @@ const FORTY: usize = 13;
 const DECLINED: usize = 14;
 const TIE: usize = 15;
 
-#[inline(always)]
-pub fn count_last_move(side: &ReferenceSide<'_>, reached: &mut [u64]) {
-    let (Some((turn, chosen)), round) = (side.last, &side.round) else {
-        return;
-    };
-    match (turn.reason, chosen) {
-        (Some(reason), _) => reached[reason as usize] += 1,
-        (None, Move::Cante(suit)) if suit == round.trump => reached[FORTY] += 1,
-        (None, Move::Cante(_)) => reached[TWENTY] += 1,
-        (None, _) => reached[DECLINED] += u64::from(turn.phase == Phase::Cante),
-    }
-    if let Some(outcome) = side.result() {
-        let declarer = round.contract.declarer;
-        let made = declarer.is_some_and(|seat| outcome.match_points[seat.team()] > 0);
-        reached[NO_BID + 2 * round.contract.bid.index() - usize::from(made)] += 1;
-        reached[TIE] += u64::from(outcome.total(Team::ALL[0]) == outcome.total(Team::ALL[1]));
+impl Counting for RefereedHand<'_> {
+    #[inline(always)]
+    fn count_last_move(&self, reached: &mut [u64]) {
+        let side = &self.reference;
+        let (Some((turn, chosen)), round) = (side.last, &side.round) else {
+            return;
+        };
+        match (turn.reason, chosen) {
+            (Some(reason), _) => reached[reason as usize] += 1,
+            (None, Move::Cante(suit)) if suit == round.trump => reached[FORTY] += 1,
+            (None, Move::Cante(_)) => reached[TWENTY] += 1,
+            (None, _) => reached[DECLINED] += u64::from(turn.phase == Phase::Cante),
+        }
+        if let Some(outcome) = side.result() {
+            let declarer = round.contract.declarer;
+            let made = declarer.is_some_and(|seat| outcome.match_points[seat.team()] > 0);
+            reached[NO_BID + 2 * round.contract.bid.index() - usize::from(made)] += 1;
+            reached[TIE] += u64::from(outcome.total(Team::ALL[0]) == outcome.total(Team::ALL[1]));
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{RefereedHand, coverage};
+use super::RefereedHand;
 use crate::base::Seed;
 use crate::builtin::cuatrola::protocol::{
     AllowsRequest, Ask, BidsRequest, CantesRequest, FinishedTrick, InferRequest, MatchRequest,
@@ -10,9 +10,9 @@ use crate::builtin::cuatrola::protocol::{
     WinnerRequest,
 };
 use crate::builtin::cuatrola::{Card, Move, Phase, Seat, Turn};
-use crate::play::{Probe, Questions, Stop};
+use crate::play::{Probe, Probing, Stop};
 
-impl Questions for RefereedHand<'_> {
+impl Probing for RefereedHand<'_> {
     fn probes(&self, wanted: &dyn Fn(&str) -> bool) -> Vec<Probe> {
         let (asks, table) = (self.questions(wanted), self.context.table);
         asks.iter().filter_map(|ask| table.probe(ask)).collect()
@@ -21,11 +21,6 @@ impl Questions for RefereedHand<'_> {
     fn bot_request(&self) -> Result<Option<Value>, Stop> {
         let turn = self.reference.round.turn;
         Ok(turn.map(|turn| self.move_request(turn).to_value()))
-    }
-
-    #[inline(always)]
-    fn count_last_move(&self, reached: &mut [u64]) {
-        coverage::count_last_move(&self.reference, reached);
     }
 }
 
