@@ -81,36 +81,18 @@ impl<'a> Suspect<'a> {
         shown: &Shown,
         mut alike: impl FnMut(&Value, &Value) -> bool,
     ) -> Shown {
-        let (table, mut smallest) = (self.table, shown.clone());
+        let mut actual = shown.actual.clone();
         let is_wrong = match self.is_plainly_wrong(&shown.request, &shown.actual) {
             true => Self::is_plainly_wrong,
             false => Self::is_wrong,
         };
-        let mut wrong_reply = |request: &Value| {
-            let reply = self.ask(request);
-            reply.filter(|reply| is_wrong(self, request, reply))
-        };
-        let is_special =
-            |request: &Value, reply: &Value| table.is_special_case(&table.blame(request, reply));
-        loop {
-            smallest.request = shrink_request(table, &smallest.request, |request| {
-                let reply = wrong_reply(request).filter(|reply| alike(request, reply));
-                reply.map(|reply| smallest.actual = reply).is_some()
-            });
-            if !is_special(&smallest.request, &smallest.actual) {
-                return smallest;
-            }
-            // The same items in another order may show that the fault is a wider one.
-            let wider = reordered(table, &smallest.request).find_map(|request| {
-                let actual = wrong_reply(&request)?;
-                (!is_special(&request, &actual) && alike(&request, &actual))
-                    .then_some(Shown { request, actual })
-            });
-            match wider {
-                Some(wider) => smallest = wider,
-                None => return smallest,
-            }
-        }
+        let request = shrink_request(self.table, &shown.request, |request| {
+            let wrong = self
+                .ask(request)
+                .filter(|reply| is_wrong(self, request, reply) && alike(request, reply));
+            wrong.map(|reply| actual = reply).is_some()
+        });
+        Shown { request, actual }
     }
 }
 
@@ -123,17 +105,19 @@ pub fn shrink_request(
     SHRINKER.shrink(
         request.clone(),
         |request| edits(table, request),
-        |_, request| (is_sound(table, &request) && still_fails(&request)).then_some(request),
+        |_, request| {
+            let is_sound = matches!(table.referee(&request), Ok(Some(_)));
+            (is_sound && still_fails(&request)).then_some(request)
+        },
     )
 }
 
-fn is_sound(table: &dyn Table, request: &Value) -> bool {
-    matches!(table.referee(request), Ok(Some(_)))
-}
-
-fn edits(table: &dyn Table, request: &Value) -> Vec<Edit<'static, Value>> {
+fn edits<'a>(table: &'a dyn Table, request: &Value) -> Vec<Edit<'a, Value>> {
     let lists = piles(request);
-    let mut edits = Vec::from_iter(lists.iter().flat_map(|list| list.shorter_lists(0)));
+    let mut edits: Vec<_> = lists
+        .iter()
+        .flat_map(|list| list.shorter_lists(0))
+        .collect();
     edits.extend(without_shared_items(&lists));
     edits.extend(
         open_parts(request, Value::is_string)
@@ -145,12 +129,15 @@ fn edits(table: &dyn Table, request: &Value) -> Vec<Edit<'static, Value>> {
             edits.extend(number.plainer_numbers(usual));
         }
     }
+    let mut edits: Vec<Edit<'a, Value>> = edits;
+    // The same items in another order may show that the fault is a wider one.
+    for exchange in lists.iter().flat_map(Part::exchanges) {
+        edits.push(Box::new(move |request| {
+            let other = exchange(request).filter(|_| table.shows_special_case(request))?;
+            (!table.shows_special_case(&other)).then_some(other)
+        }));
+    }
     edits
-}
-
-fn reordered(table: &dyn Table, request: &Value) -> impl Iterator<Item = Value> {
-    let exchanges = piles(request).into_iter().flat_map(|list| list.exchanges());
-    (exchanges.filter_map(|exchange| exchange(request))).filter(|other| is_sound(table, other))
 }
 
 /// All but the variant, which says by which rules the rest is asked.

@@ -43,6 +43,12 @@ pub trait Table: Send + Sync {
         false
     }
 
+    /// Whether such a decision has a say in this position, and might have none if its cards lay
+    /// in another order.
+    fn shows_special_case(&self, _request: &Value) -> bool {
+        false
+    }
+
     /// The position in a request, for a report.
     fn draw(&self, _request: &Value) -> Option<Picture> {
         None

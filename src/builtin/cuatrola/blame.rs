@@ -79,7 +79,7 @@ fn wrong_set(rules: &Reference, at: &Position, offered: Option<Cards>) -> &'stat
     }
 }
 
-fn partner_is_winning(rules: &Reference, at: &Position) -> bool {
+pub fn partner_is_winning(rules: &Reference, at: &Position) -> bool {
     at.players == 4 && rules.winner(at.trump, &at.trick) + 2 == at.trick.len()
 }
 

@@ -122,6 +122,14 @@ impl Table for CuatrolaTable {
         decision == blame::PARTNER_WINNING
     }
 
+    fn shows_special_case(&self, request: &Value) -> bool {
+        match Ask::parse(request) {
+            Ok(Ask::Legal(at)) => blame::partner_is_winning(&self.reference, &at),
+            Ok(Ask::Allows(ask)) => blame::partner_is_winning(&self.reference, &ask.position),
+            _ => false,
+        }
+    }
+
     fn draw(&self, request: &Value) -> Option<Picture> {
         draw(&self.reference, &Ask::parse(request).ok()?)
     }

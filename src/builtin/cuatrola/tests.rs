@@ -8,6 +8,7 @@ use proptest::test_runner::{RngSeed, TestError, TestRunner};
 
 use super::*;
 use crate::base::Dice;
+use crate::finding::shrink_request;
 use crate::play::Setting;
 use crate::spec::{Spec, Values};
 
@@ -200,4 +201,18 @@ fn nothing_is_allocated_from_the_shuffle_to_the_score() {
     assert_eq!(counted.count_total, 0);
     let listed = allocation_counter::measure(|| drop(Cards::DECK.to_vec()));
     assert!(listed.count_total > 0, "the counter sees an allocation");
+}
+
+#[test]
+fn a_shrunk_request_stays_sound_and_leaves_a_special_case_if_it_can() {
+    let request = |trick: &[&str], hand: &[&str], players: usize| serde_json::json!({"op": "cuatrola.legal", "trump": "o", "trick": trick, "hand": hand, "players": players});
+    let of_three = request(&["10c", "1c"], &["3c", "11e", "12b"], 3);
+    let shrunk = shrink_request(&TABLES[0], &of_three, |_| true);
+    assert_eq!(shrunk, request(&[], &["12b"], 4));
+
+    let partner_wins = request(&["10c", "1c", "11c"], &["3c"], 4);
+    let shrunk = shrink_request(&TABLES[0], &partner_wins, |last| {
+        last["trick"][2].is_string()
+    });
+    assert_eq!(shrunk, request(&["10c", "11c", "1c"], &["3c"], 4));
 }

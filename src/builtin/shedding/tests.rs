@@ -315,3 +315,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn shrinking_a_request_leaves_its_variant_whole() {
+    let values = Values::of(Spec::embedded());
+    let table = SheddingTable::new(&Setting::plain(Spec::embedded(), &values)).unwrap();
+    let variant = json!({"initial_cards": 5, "special_cards": [{"rank": 7, "action": "reverse"}]});
+    let request =
+        json!({"op": "shedding.legal", "variant": variant, "hand": ["3c", "4d"], "top": "9h"});
+    let shrunk = crate::finding::shrink_request(&table, &request, |_| true);
+    assert_eq!(
+        (&shrunk["variant"], &shrunk["hand"]),
+        (&variant, &json!(["4d"]))
+    );
+}

@@ -24,6 +24,8 @@ pub fn referee(rules: &Reference, ask: &Ask) -> Option<Value> {
             &ask.bids,
             stakes(ask.score, ask.target),
         ))),
+        // No hand gets here, so an engine may say what it likes.
+        Ask::Cantes(ask) if ask.sung.is_empty() && ask.sung_this_trick > 0 => return None,
         Ask::Cantes(ask) => to_reply(&TurnReply::from(rules.singer(&ask.singing()))),
         Ask::Next(ask) => to_reply(&next(rules, ask)),
         Ask::Points(ask) => to_reply(&PointsReply {
