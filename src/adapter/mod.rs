@@ -21,7 +21,7 @@ use serde_json::Value;
 
 pub use crate::base::text::excerpt;
 pub use child::{Child, Greeting};
-pub use operation::{Operation, op_of, parse_request, to_fields, to_reply, to_request};
+pub use operation::{Operation, op_of, parse_request, to_reply};
 pub use program::{Offers, Program};
 pub use schema::schema;
 pub use serve::serve;

@@ -56,10 +56,6 @@ impl Operation {
             .filter_map(Value::as_str)
             .all(|field| request.get(field).is_some())
     }
-
-    pub fn ordered(self, ordered: &'static [&'static str]) -> Self {
-        Self { ordered, ..self }
-    }
 }
 
 /// The `op` of a request, or the empty string.
@@ -80,22 +76,4 @@ pub fn parse_request<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
 
 pub fn to_reply(reply: &impl Serialize) -> Value {
     serde_json::to_value(reply).expect("protocol types have only string keys")
-}
-
-pub fn to_request(op: &str, fields: &impl Serialize) -> Value {
-    #[derive(Serialize)]
-    struct Request<'a, T> {
-        op: &'a str,
-        #[serde(flatten)]
-        fields: &'a T,
-    }
-    to_reply(&Request { op, fields })
-}
-
-/// The fields of a value that serializes as an object.
-pub fn to_fields(value: &impl Serialize) -> Map<String, Value> {
-    match to_reply(value) {
-        Value::Object(fields) => fields,
-        _ => Map::new(),
-    }
 }

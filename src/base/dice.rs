@@ -1,4 +1,4 @@
-//! Seeded chance. The shuffle is a published contract: see docs/formats.md.
+//! Seeded chance.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -9,40 +9,14 @@ const FIRST_PLAY_STREAM: u64 = 1 << 63;
 /// What SplitMix64 adds to its state on each roll.
 const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// One ChaCha8 stream of a seed.
-#[derive(Clone, Debug)]
-pub struct Chance(ChaCha8Rng);
-
-impl Chance {
-    /// The stream that shuffles hand `hand_index` of a match.
-    #[inline]
-    pub fn for_deal(seed: u64, hand_index: u64) -> Self {
-        let mut key = [0; 32];
-        key[..8].copy_from_slice(&seed.to_le_bytes());
-        let mut generator = ChaCha8Rng::from_seed(key);
-        generator.set_stream(hand_index);
-        Self(generator)
-    }
-
-    /// A number below `bound`, with no bias.
-    #[inline]
-    pub fn below(&mut self, bound: u32) -> u32 {
-        loop {
-            let value = self.0.next_u32();
-            let rest = value % bound;
-            // Only the last run of `bound` values, which 2^32 cuts short, is drawn again.
-            if (value - rest).checked_add(bound - 1).is_some() {
-                return rest;
-            }
-        }
-    }
-
-    #[inline]
-    pub fn shuffle<T>(&mut self, deck: &mut [T]) {
-        for i in (1..deck.len()).rev() {
-            deck.swap(i, self.below(i as u32 + 1) as usize);
-        }
-    }
+/// One ChaCha8 stream of a seed. It is a published contract: see docs/formats.md.
+#[inline]
+pub fn stream(seed: u64, number: u64) -> ChaCha8Rng {
+    let mut key = [0; 32];
+    key[..8].copy_from_slice(&seed.to_le_bytes());
+    let mut generator = ChaCha8Rng::from_seed(key);
+    generator.set_stream(number);
+    generator
 }
 
 /// Cheap chance (SplitMix64) for line-ups and bots, which need a fresh generator for every move.
@@ -58,11 +32,7 @@ impl Dice {
 
     /// The dice for everything but the cards in hand `hand_index` of a seed.
     pub fn for_play(seed: u64, hand_index: u64) -> Self {
-        Self(
-            Chance::for_deal(seed, FIRST_PLAY_STREAM | hand_index)
-                .0
-                .next_u64(),
-        )
+        Self(stream(seed, FIRST_PLAY_STREAM | hand_index).next_u64())
     }
 
     /// These dice as they would be after so many rolls.
@@ -95,34 +65,13 @@ impl Dice {
 
 #[cfg(test)]
 mod tests {
-    use rand_chacha::ChaCha8Rng;
-    use rand_chacha::rand_core::{Rng, SeedableRng};
-
-    use super::{Chance, Dice};
+    use super::Dice;
 
     #[test]
     fn skipping_rolls_is_the_same_as_making_them() {
         let (start, mut rolled) = (Dice::new(7), Dice::new(7));
         for rolls in 0..5 {
             assert_eq!(start.skip(rolls).roll(), rolled.roll());
-        }
-    }
-
-    /// The large bounds reject up to half of all values, which no deck would.
-    #[test]
-    fn draws_are_those_of_the_published_method_on_rand_chacha() {
-        for (seed, stream) in [(0, 0), (42, 1), (u64::MAX, 1 << 63), (1 << 40, u64::MAX)] {
-            let mut key = [0; 32];
-            key[..8].copy_from_slice(&seed.to_le_bytes());
-            let mut published = ChaCha8Rng::from_seed(key);
-            published.set_stream(stream);
-            let mut ours = Chance::for_deal(seed, stream);
-            for bound in [1, 2, 19, 20, 1 << 31, (1 << 31) + 1, u32::MAX].repeat(40) {
-                let limit = (1 << 32) - (1 << 32) % u64::from(bound);
-                let mut values = std::iter::repeat_with(|| published.next_u32());
-                let value = values.find(|&value| u64::from(value) < limit).unwrap();
-                assert_eq!(ours.below(bound), value % bound);
-            }
         }
     }
 }

@@ -14,5 +14,7 @@ pub mod sockets;
 pub mod statistics;
 pub mod text;
 
-pub use dice::{Chance, Dice};
+pub use dice::Dice;
+#[cfg(feature = "builtin")]
+pub use dice::stream;
 pub use seed::Seed;

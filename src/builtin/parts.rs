@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::str::FromStr;
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
 
-use crate::adapter::op_of;
+use crate::adapter::{Operation, op_of, to_reply};
+use crate::play::study::Observation;
 use crate::play::{Aspect, Breach, Probe, Table};
 use crate::spec::pattern::difference;
 
@@ -39,11 +41,12 @@ macro_rules! faults {
         }
 
         impl Planted {
-            #[allow(dead_code, reason = "only some games need a sound engine without values")]
             pub const NONE: Self = Self { $($field: false,)+ };
 
             pub fn read(values: &$crate::spec::Values) -> Self {
-                Self { $($field: values.planted($name),)+ }
+                let mut planted = Self::NONE;
+                $(planted.$field = values.planted($name);)+
+                planted
             }
         }
     };
@@ -125,4 +128,37 @@ pub fn check_seat(seat: usize, players: usize) -> Result<(), String> {
         return Err(format!("there is no seat {seat} at a table of {players}"));
     }
     Ok(())
+}
+
+impl Operation {
+    pub fn ordered(self, ordered: &'static [&'static str]) -> Self {
+        Self { ordered, ..self }
+    }
+}
+
+pub fn to_request(op: &str, fields: &impl Serialize) -> Value {
+    #[derive(Serialize)]
+    struct Request<'a, T> {
+        op: &'a str,
+        #[serde(flatten)]
+        fields: &'a T,
+    }
+    to_reply(&Request { op, fields })
+}
+
+/// The fields of a value that serializes as an object.
+pub fn to_fields(value: &impl Serialize) -> Map<String, Value> {
+    match to_reply(value) {
+        Value::Object(fields) => fields,
+        _ => Map::new(),
+    }
+}
+
+impl Observation {
+    pub fn share(name: impl Into<String>, happened: bool) -> Self {
+        Self {
+            is_share: true,
+            ..Self::amount(name, f64::from(happened))
+        }
+    }
 }

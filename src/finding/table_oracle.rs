@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::replies::{Blames, WrongReply};
-use super::suspect::shrink_request;
+use super::request::shrink_request;
 use super::{Finding, Input, Oracle, Party, REFUSAL};
 use crate::adapter::compare::agrees;
 use crate::adapter::{op_of, refusal};
@@ -110,7 +110,12 @@ impl Oracle for TableOracle<'_> {
     }
 
     fn shrink(&self, input: &Input, still: &mut dyn FnMut(&Value) -> bool) -> Value {
-        shrink_request(self.table(), &input.request, still)
+        shrink_request(
+            self.table(),
+            &self.harness.project.built_ins.operations,
+            &input.request,
+            still,
+        )
     }
 }
 

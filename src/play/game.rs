@@ -62,6 +62,16 @@ pub trait Game: Send + Sync {
     /// Reads the rules. A value that the game cannot play is an error at its line.
     fn table(&self, setting: &Setting<'_>) -> Result<Box<dyn Table>, SpecError>;
 
+    /// The same for one of its variants. `text` is that of a maker's own file, if `name` is a path.
+    fn variant_table(
+        &self,
+        setting: &Setting<'_>,
+        _name: &str,
+        _text: Option<&str>,
+    ) -> Result<Box<dyn Table>, SpecError> {
+        self.table(setting)
+    }
+
     /// The variants that `check` fuzzes, each at a table of its own.
     fn variants(&self, _spec: &Spec) -> Vec<String> {
         Vec::new()
@@ -96,21 +106,15 @@ pub struct Setting<'a> {
     pub values: &'a Values,
     /// The same, with whatever `--plant` changed. The engine and the bots read these.
     pub planted: &'a Values,
-    /// The variant's name, as it goes into records.
-    pub variant: Option<&'a str>,
-    /// The text of a maker's own variant file, when `variant` is a path.
-    pub variant_text: Option<&'a str>,
 }
 
 impl<'a> Setting<'a> {
-    /// No variant, and nothing planted.
+    /// With nothing planted.
     pub fn plain(spec: &'a Spec, values: &'a Values) -> Self {
         Self {
             spec,
             values,
             planted: values,
-            variant: None,
-            variant_text: None,
         }
     }
 }

@@ -50,13 +50,6 @@ impl Observation {
             is_share: false,
         }
     }
-
-    pub fn share(name: impl Into<String>, happened: bool) -> Self {
-        Self {
-            is_share: true,
-            ..Self::amount(name, f64::from(happened))
-        }
-    }
 }
 
 #[derive(Clone, Debug)]

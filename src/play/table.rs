@@ -10,8 +10,8 @@ use super::study::Study;
 use super::tree::Tree;
 use crate::adapter::op_of;
 
-/// A game under one [`Setting`](super::Setting). It must deal. If it also answers single requests, an outside engine
-/// can be asked those, and a fault can be shrunk to one of them.
+/// A game under one [`Setting`](super::Setting). It must deal. If it also answers single
+/// requests, an outside engine can be asked those, and a fault can be shrunk to one of them.
 pub trait Table: Send + Sync {
     fn dealer(&self) -> Result<Box<dyn Dealer + '_>, Stop>;
 
@@ -38,9 +38,10 @@ pub trait Table: Send + Sync {
         false
     }
 
-    /// Requests that are each one step simpler than this one, the boldest step first.
-    fn simpler(&self, _request: &Value) -> Vec<Value> {
-        Vec::new()
+    /// Whether such a decision has a say in this position, and might have none if its cards lay
+    /// in another order.
+    fn shows_special_case(&self, _request: &Value) -> bool {
+        false
     }
 
     /// The position in a request, for a report.

@@ -263,13 +263,17 @@ impl GameChoice {
         values: &Values,
         planted: &Values,
     ) -> Result<Box<dyn Table>, SpecError> {
-        let table = self.game.table(&Setting {
+        let setting = Setting {
             spec: &project.spec,
             values: &self.values(project, values),
             planted: &self.values(project, planted),
-            variant: self.variant.as_deref(),
-            variant_text: self.variant_text.as_deref(),
-        });
+        };
+        let table = match &self.variant {
+            Some(name) => self
+                .game
+                .variant_table(&setting, name, self.variant_text.as_deref()),
+            None => self.game.table(&setting),
+        };
         let is_document = |file: &str| project.spec.documents.iter().any(|one| one.file == file);
         table.map_err(
             |error| match self.owner == Owner::Game && is_document(&error.file) {

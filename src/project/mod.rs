@@ -4,11 +4,11 @@
 //! of each decision, test and operation. A [`Harness`] adds the values and the programs of one run.
 
 mod built_ins;
-pub mod choice;
+mod choice;
 pub mod fixtures;
 mod focus;
 mod guess;
-pub mod harness;
+mod harness;
 mod native;
 mod plant;
 mod validate;

@@ -23,16 +23,12 @@ pub struct Fault {
 pub struct Values {
     /// By folded id.
     settings: Arc<BTreeMap<String, Setting>>,
-    faults: Vec<String>,
+    /// The names of those that are planted.
+    pub faults: Vec<String>,
 }
 
-/// A value, and the place to blame for it.
-#[derive(Clone, Debug)]
-struct Setting {
-    value: Value,
-    file: String,
-    line: usize,
-}
+/// A value, and the file and line that gave it.
+type Setting = (Value, String, usize);
 
 impl Values {
     /// The documents' values, over those of the built-in documents.
@@ -118,16 +114,8 @@ impl Values {
         values
     }
 
-    pub fn planted(&self, fault_name: &str) -> bool {
-        self.faults.iter().any(|name| name == fault_name)
-    }
-
     fn put(&mut self, id: &str, value: Value, file: &str, line: usize) {
-        let setting = Setting {
-            value,
-            file: file.to_owned(),
-            line,
-        };
+let setting = (value, file.to_owned(), line);
         Arc::make_mut(&mut self.settings).insert(fold(id).into_owned(), setting);
     }
 
@@ -140,16 +128,17 @@ impl Values {
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
         self.settings
             .iter()
-            .map(|(id, setting)| (id.as_str(), &setting.value))
+            .map(|(id, (value, ..))| (id.as_str(), value))
     }
 
     pub fn get(&self, id: &str) -> Option<&Value> {
         self.settings
             .get(fold(id).as_ref())
-            .map(|setting| &setting.value)
+            .map(|(value, ..)| value)
     }
 
     /// An error at the place that gave `id` its value.
+    #[cfg(feature = "builtin")]
     pub fn error(&self, id: &str, cause: impl Into<String>) -> SpecError {
         let cause = cause.into();
         let cause = if cause.contains(id) {
@@ -158,54 +147,9 @@ impl Values {
             format!("`{id}`: {cause}")
         };
         match self.settings.get(fold(id).as_ref()) {
-            Some(setting) => SpecError::new(&setting.file, setting.line, cause),
+            Some((_, file, line)) => SpecError::new(file, *line, cause),
             None => SpecError::new("spec", 0, cause),
         }
-    }
-
-    fn read<T>(
-        &self,
-        id: &str,
-        expected: &str,
-        convert: impl FnOnce(&Value) -> Option<T>,
-    ) -> Result<T, SpecError> {
-        let value = self
-            .get(id)
-            .ok_or_else(|| self.error(id, format!("no decision gives `{id}` a value")))?;
-        convert(value).ok_or_else(|| {
-            self.error(
-                id,
-                format!("`{id}` must be {expected}, not `{}`", show(value)),
-            )
-        })
-    }
-
-    pub fn number(&self, id: &str) -> Result<u32, SpecError> {
-        self.read(id, "a whole number from 0 to 4294967295", whole)
-    }
-
-    pub fn numbers(&self, id: &str) -> Result<Vec<u32>, SpecError> {
-        self.read(id, "a list of whole numbers", |value| {
-            items(value).iter().map(whole).collect()
-        })
-    }
-
-    pub fn words(&self, id: &str) -> Result<Vec<String>, SpecError> {
-        self.read(id, "a list of words", |value| {
-            Some(items(value).iter().map(show).collect())
-        })
-    }
-
-    /// The meaning of the value, from a table of the words (or numbers) that the code knows.
-    pub fn choice<T: Clone>(&self, id: &str, meanings: &[(&str, T)]) -> Result<T, SpecError> {
-        let words: Vec<_> = meanings.iter().map(|(word, _)| *word).collect();
-        self.read(id, &format!("one of {}", words.join(", ")), |value| {
-            let written = show(value);
-            let found = meanings
-                .iter()
-                .find(|(word, _)| word.eq_ignore_ascii_case(&written));
-            found.map(|(_, meaning)| meaning.clone())
-        })
     }
 }
 
@@ -216,16 +160,6 @@ pub(super) fn fingerprint(lines: impl Iterator<Item = String>) -> String {
         .iter()
         .map(|byte| format!("{byte:02x}"))
         .collect()
-}
-
-fn whole(value: &Value) -> Option<u32> {
-    value.as_u64()?.try_into().ok()
-}
-
-fn items(value: &Value) -> &[Value] {
-    value
-        .as_array()
-        .map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
 /// A value from the command line. A list may go without its brackets: `2,3,5`.

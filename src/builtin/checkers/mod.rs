@@ -36,11 +36,7 @@ use crate::spec::{Fault, SpecError};
 
 const NAME: &str = "checkers";
 
-struct Checkers;
-
-pub fn game() -> Option<&'static dyn Game> {
-    Some(&Checkers)
-}
+pub struct Checkers;
 
 impl Game for Checkers {
     fn name(&self) -> &'static str {
@@ -73,6 +69,14 @@ impl Game for Checkers {
 
     fn check_hands(&self) -> u64 {
         200
+    }
+
+    fn setup_keys(&self) -> &'static [&'static str] {
+        &["fen", "quiet", "tags"]
+    }
+
+    fn extension(&self) -> Option<&'static str> {
+        Some("pdn")
     }
 
     fn import<'a>(&self, file: &'a str, text: &'a str) -> Option<Imports<'a>> {

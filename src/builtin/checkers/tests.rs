@@ -17,13 +17,13 @@ use crate::spec::{Spec, Values};
 
 pub fn values(sets: &[&str]) -> Values {
     let sets: Vec<String> = sets.iter().map(|&set| set.to_owned()).collect();
-    Values::resolve(Spec::embedded(), None, &sets).unwrap()
+    Values::resolve(crate::builtin::documents(), None, &sets).unwrap()
 }
 
 pub fn table(values: &Values, planted: &Values) -> CheckersTable {
     CheckersTable::new(&Setting {
         planted,
-        ..Setting::plain(Spec::embedded(), values)
+        ..Setting::plain(crate::builtin::documents(), values)
     })
     .unwrap()
 }

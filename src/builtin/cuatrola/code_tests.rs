@@ -21,12 +21,12 @@ const OTHER_ORDER: &str = "deck.order=[1, 12, 11, 10, 3]";
 
 fn values(sets: &[&str]) -> Values {
     let sets: Vec<String> = sets.iter().map(|&set| set.to_owned()).collect();
-    Values::resolve(Spec::embedded(), None, &sets).unwrap()
+    Values::resolve(crate::builtin::documents(), None, &sets).unwrap()
 }
 
 /// The first drawn request that the code and the reference answer differently.
 fn disagreement(op: &str, of_code: &Values, of_reference: &Values) -> Option<Value> {
-    let spec = Spec::embedded();
+    let spec = crate::builtin::documents();
     let machine = Machine::new(&Script::compile(spec).unwrap().unwrap(), of_code).unwrap();
     machine.set_strict(false);
     let game = crate::builtin::of_library().game("cuatrola").unwrap();

@@ -2,7 +2,7 @@
 
 use super::card::{DECK_SIZE, RANKS};
 use super::{Card, Cards, Seat, Suit};
-use crate::base::Chance;
+use crate::builtin::chance::Chance;
 
 /// Suit by suit, each by rising printed number.
 const NEW_DECK: [Card; DECK_SIZE] = {

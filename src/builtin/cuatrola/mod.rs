@@ -2,6 +2,7 @@
 
 mod bits;
 mod blame;
+mod by_card;
 mod card;
 #[cfg(test)]
 mod code_tests;
@@ -15,7 +16,6 @@ mod proof;
 mod protocol;
 pub mod reference;
 mod seat;
-mod simpler;
 mod study;
 mod table;
 #[cfg(test)]
@@ -32,8 +32,4 @@ pub use engine::{Bidding, Cante, Hand, Public, Rules, Stakes, Trick, View};
 pub use moves::{Bid, Move, Moves, Outcome, Phase, Reason, Turn};
 pub use seat::{Seat, Team};
 pub use study::{PUBLISHED_WEAK_HAND_WINS, WEAK_HAND_POINTS};
-pub use table::CuatrolaTable;
-
-pub fn game() -> Option<&'static dyn crate::play::Game> {
-    Some(&table::Cuatrola)
-}
+pub use table::{Cuatrola, CuatrolaTable};

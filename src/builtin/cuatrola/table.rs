@@ -6,8 +6,8 @@ use super::play::{COVERAGE, RefereedHand, draw};
 use super::protocol::{self, Ask, answer, referee};
 use super::reference::Reference;
 use super::solver::{self, Solver};
-use super::{Bots, Rules, blame, bots, engine, simpler};
-use crate::adapter::{Operation, op_of};
+use super::{Bots, Rules, blame, bots, by_card, engine};
+use crate::adapter::{Adapter, Operation, op_of};
 use crate::play::proof::Proof;
 use crate::play::study::Study;
 use crate::play::{Dealer, Game, Origin, Picture, Playout, Probe, Setting, Stop, Table};
@@ -22,6 +22,22 @@ impl Game for Cuatrola {
 
     fn operations(&self) -> Vec<Operation> {
         [protocol::operations(), solver::operations()].concat()
+    }
+
+    fn complete(&self, adapter: Box<dyn Adapter>) -> Box<dyn Adapter> {
+        by_card::with_legal(adapter)
+    }
+
+    fn setup_keys(&self) -> &'static [&'static str] {
+        &[
+            "hand",
+            "dealer",
+            "trump",
+            "trump_card",
+            "target",
+            "score",
+            "hands",
+        ]
     }
 
     fn bots(&self) -> Vec<&str> {
@@ -118,17 +134,12 @@ impl Table for CuatrolaTable {
         decision == blame::PARTNER_WINNING
     }
 
-    fn simpler(&self, request: &Value) -> Vec<Value> {
-        let Ok(ask) = Ask::parse(request) else {
-            return Vec::new();
-        };
-        let mut candidates = simpler::simpler(&ask);
-        candidates.extend(blame::without_winning_partner(&self.reference, &ask));
-        candidates
-            .iter()
-            .map(Ask::to_value)
-            .filter(|request| Ask::parse(request).is_ok())
-            .collect()
+    fn shows_special_case(&self, request: &Value) -> bool {
+        match Ask::parse(request) {
+            Ok(Ask::Legal(at)) => blame::partner_is_winning(&self.reference, &at),
+            Ok(Ask::Allows(ask)) => blame::partner_is_winning(&self.reference, &ask.position),
+            _ => false,
+        }
     }
 
     fn draw(&self, request: &Value) -> Option<Picture> {

@@ -8,6 +8,7 @@ use proptest::test_runner::{RngSeed, TestError, TestRunner};
 
 use super::*;
 use crate::base::Dice;
+use crate::finding::request::shrink_request;
 use crate::play::Setting;
 use crate::spec::{Spec, Values};
 
@@ -20,14 +21,14 @@ const OPTIONS: [(&str, [&str; 2]); 4] = [
 ];
 
 fn table(values: &Values, planted: &Values) -> CuatrolaTable {
-    let plain = Setting::plain(Spec::embedded(), values);
+    let plain = Setting::plain(crate::builtin::documents(), values);
     CuatrolaTable::read(&Setting { planted, ..plain }).unwrap()
 }
 
 /// Every combination of [`OPTIONS`]. The first is the document's.
 static TABLES: LazyLock<Vec<CuatrolaTable>> = LazyLock::new(|| {
     let combination = |bits: usize| {
-        let mut values = Values::of(Spec::embedded());
+        let mut values = Values::of(crate::builtin::documents());
         for (place, (id, options)) in OPTIONS.into_iter().enumerate() {
             values = values.with_value(id, options[bits >> place & 1].into());
         }
@@ -124,7 +125,7 @@ proptest! {
 
 #[test]
 fn a_planted_fault_breaks_the_property_and_is_shrunk() {
-    let values = Values::of(Spec::embedded());
+    let values = Values::of(crate::builtin::documents());
     let faulty = table(&values, &values.with_fault("need-not-trump"));
     let result = TestRunner::new(config()).run(&positions(), |at| {
         prop_assert!(at.agrees(&faulty));
@@ -176,8 +177,8 @@ fn a_hand_played_at_random_is_legal_by_the_reference_and_every_opening_move_come
 
 #[test]
 fn a_match_in_which_nobody_may_bid_takes_one_hand_for_each_point() {
-    let values =
-        Values::of(Spec::embedded()).with_value("score.match-points", vec![1, 9, 9, 9].into());
+    let values = Values::of(crate::builtin::documents())
+        .with_value("score.match-points", vec![1, 9, 9, 9].into());
     let CuatrolaTable { rules, bots, .. } = table(&values, &values);
     for seed in 0..20 {
         let mut last = Stakes::opening(5);
@@ -200,4 +201,26 @@ fn nothing_is_allocated_from_the_shuffle_to_the_score() {
     assert_eq!(counted.count_total, 0);
     let listed = allocation_counter::measure(|| drop(Cards::DECK.to_vec()));
     assert!(listed.count_total > 0, "the counter sees an allocation");
+}
+
+#[test]
+fn a_shrunk_request_stays_sound_and_leaves_a_special_case_if_it_can() {
+    let request = |trick: &[&str], hand: &[&str], players: usize| serde_json::json!({"op": "cuatrola.legal", "trump": "o", "trick": trick, "hand": hand, "players": players});
+    let of_three = request(&["10c", "1c"], &["3c", "11e", "12b"], 3);
+    let shrunk = shrink_request(
+        &TABLES[0],
+        &crate::builtin::of_library().operations,
+        &of_three,
+        |_| true,
+    );
+    assert_eq!(shrunk, request(&[], &["12b"], 4));
+
+    let partner_wins = request(&["10c", "1c", "11c"], &["3c"], 4);
+    let shrunk = shrink_request(
+        &TABLES[0],
+        &crate::builtin::of_library().operations,
+        &partner_wins,
+        |last| last["trick"][2].is_string(),
+    );
+    assert_eq!(shrunk, request(&["10c", "11c", "1c"], &["3c"], 4));
 }

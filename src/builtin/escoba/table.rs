@@ -2,17 +2,17 @@
 
 use serde_json::{Value, json};
 
-use super::bots::{self, Bot};
-use super::card::Cards;
+use super::bots::{self, Bot, View};
+use super::card::{Cards, Move};
 use super::engine::Engine;
 use super::faults::Planted;
-use super::protocol::{self, MoveReply, MoveRequest};
+use super::protocol::{self, MoveRequest};
 use super::reference::Reference;
 use super::rules::RuleValues;
 use super::{blame, narration, play};
-use crate::adapter::{op_of, parse_request, to_reply};
+use crate::adapter::{Operation, op_of, parse_request};
 use crate::base::Dice;
-use crate::builtin::parts;
+use crate::builtin::card_game::protocol::bot_reply;
 use crate::play::study::Study;
 use crate::play::{Dealer, Origin, Picture, Playout, Setting, Stop, Table};
 use crate::spec::SpecError;
@@ -35,31 +35,21 @@ impl EscobaTable {
         })
     }
 
-    fn bot_move(&self, request: &Value) -> Result<Value, String> {
-        let MoveRequest { view, seed, bot } = parse_request(request)?;
-        let index = parts::bot_index(&Bot::NAMES, bot.as_deref())?;
+    fn bot_move(&self, bot: usize, view: &View, dice: &mut Dice) -> Result<Move, String> {
         Cards::distinct(
             [view.hand, view.table, view.pile, view.taken_by_others]
                 .into_iter()
                 .flat_map(Cards::iter),
         )?;
         protocol::check_by_seat("modulus", &[view.modulus.unwrap_or(1)], 1, 1)?;
-        let chosen = bots::choose(
-            Bot::ALL[index],
-            &self.engine,
-            &view,
-            &mut Dice::new(seed.0),
-            &mut Vec::new(),
-        );
-        Ok(to_reply(&MoveReply {
-            chosen: chosen.ok_or("the hand is empty")?,
-        }))
+        let chosen = bots::choose(Bot::ALL[bot], &self.engine, view, dice, &mut Vec::new());
+        chosen.ok_or_else(|| "the hand is empty".to_owned())
     }
 }
 
 impl Dealer for &EscobaTable {
     fn deal(&self, origin: &Origin<'_>) -> Result<Box<dyn Playout + '_>, Stop> {
-        play::deal(*self, (&self.engine, &self.reference), origin)
+        Ok(Box::new(play::deal(self, origin)?))
     }
 }
 
@@ -70,12 +60,19 @@ impl Table for EscobaTable {
 
     fn answer(&self, request: &Value) -> Result<Value, String> {
         match op_of(request) {
-            protocol::MOVE => self.bot_move(request),
+            protocol::MOVE => bot_reply(request, &Bot::NAMES, |bot, view, dice| {
+                self.bot_move(bot, view, dice)
+            }),
             _ => protocol::answer(&self.engine, &self.engine.rules, request),
         }
     }
 
     fn referee(&self, request: &Value) -> Result<Option<Value>, String> {
+        // No game asks for the moves of an empty hand, so an engine may say what it likes of one.
+        let hand = request.get("view").unwrap_or(request)["hand"].as_array();
+        if hand.is_some_and(Vec::is_empty) {
+            return Ok(None);
+        }
         if op_of(request) != protocol::MOVE {
             return protocol::answer(&self.reference, &self.reference.rules, request).map(Some);
         }
@@ -86,10 +83,6 @@ impl Table for EscobaTable {
 
     fn blame(&self, request: &Value, actual: &Value) -> String {
         blame::reply(&self.reference, request, actual).to_owned()
-    }
-
-    fn simpler(&self, request: &Value) -> Vec<Value> {
-        blame::simpler(request).unwrap_or_default()
     }
 
     fn draw(&self, request: &Value) -> Option<Picture> {

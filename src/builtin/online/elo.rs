@@ -41,7 +41,7 @@ mod tests {
     /// The document words the formula by its ranges. This is the same one, worded by a clamp on E.
     #[test]
     fn the_ranges_amount_to_an_expected_score_between_a_quarter_and_three_quarters() {
-        let rules = Rules::read(&Values::of(Spec::embedded())).unwrap();
+        let rules = Rules::read(&Values::of(crate::builtin::documents())).unwrap();
         for lead in -3000..=3000 {
             let expected = (1.0 / (1.0 + 10f64.powf(f64::from(-lead) / 400.0))).clamp(0.25, 0.75);
             let wanted = Stakes {

@@ -9,20 +9,21 @@ use super::card::Card;
 use super::engine::Engine;
 use super::faults::Planted;
 use super::file;
-use super::position::Reading;
+use super::position::SheddingRules;
 use super::protocol::VariantRef;
 use super::reference::Reference;
 use super::rules::RuleValues;
 use super::variant::Variant;
 use crate::base::text;
+use crate::builtin::card_game::VariantName;
 use crate::play::Setting;
 use crate::spec::{DataFile, SpecError};
 
 /// What `--game shedding` plays.
 const DEFAULT_VARIANT: &str = "macao";
 
-/// Both readings of one variant.
-pub struct Readings {
+/// The engine and the reference of one variant.
+pub struct VariantRules {
     /// How requests name the variant.
     pub name: VariantRef,
     pub engine: Engine,
@@ -31,7 +32,7 @@ pub struct Readings {
     pub disputed_card: Option<Card>,
 }
 
-type Loaded = Result<Arc<Readings>, SpecError>;
+type Loaded = Result<Arc<VariantRules>, SpecError>;
 
 pub struct Registry {
     rules: RuleValues,
@@ -39,12 +40,13 @@ pub struct Registry {
     /// Each is read on first use, so that one bad file does not stop the other variants.
     named: BTreeMap<String, (DataFile, OnceLock<Loaded>)>,
     /// The maker's own file, if the table was set with one.
-    own: Option<Arc<Readings>>,
+    own: Option<Arc<VariantRules>>,
     chosen: String,
 }
 
 impl Registry {
-    pub fn new(setting: &Setting<'_>) -> Result<Self, SpecError> {
+    pub fn new(setting: &Setting<'_>, variant: Option<VariantName<'_>>) -> Result<Self, SpecError> {
+        let (chosen, text) = variant.unwrap_or((DEFAULT_VARIANT, None));
         let entry = |(name, data): (String, &DataFile)| (name, (data.clone(), OnceLock::new()));
         let mut registry = Self {
             rules: RuleValues::read(setting.values)?,
@@ -56,9 +58,9 @@ impl Registry {
                 .map(entry)
                 .collect(),
             own: None,
-            chosen: setting.variant.unwrap_or(DEFAULT_VARIANT).to_owned(),
+            chosen: chosen.to_owned(),
         };
-        if let Some(text) = setting.variant_text {
+        if let Some(text) = text {
             let (variant, definition) = file::parse(&registry.chosen, text)?;
             let definition = definition.as_object().cloned().unwrap_or_default();
             registry.own = Some(registry.read(VariantRef::Definition(definition), variant));
@@ -66,13 +68,13 @@ impl Registry {
         Ok(registry)
     }
 
-    fn read(&self, name: VariantRef, variant: Variant) -> Arc<Readings> {
+    fn read(&self, name: VariantRef, variant: Variant) -> Arc<VariantRules> {
         let engine = Engine::new(self.engine_rules.clone(), variant.clone());
         let rules = self.rules.clone();
         let reference = Reference { rules, variant };
         let disputed_card = (reference.variant.deck.kinds())
             .find(|&card| engine.action(card) != reference.action(card));
-        Arc::new(Readings {
+        Arc::new(VariantRules {
             name,
             engine,
             reference,
@@ -105,7 +107,7 @@ impl Registry {
     }
 
     /// The variant of a request.
-    pub fn find(&self, wanted: Option<&VariantRef>) -> Result<Arc<Readings>, String> {
+    pub fn find(&self, wanted: Option<&VariantRef>) -> Result<Arc<VariantRules>, String> {
         let own = self.own.as_ref().filter(|own| Some(&own.name) == wanted);
         match (wanted, own) {
             (_, Some(own)) => Ok(Arc::clone(own)),

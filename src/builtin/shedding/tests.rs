@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::card::{Card, Cards, Move};
 use super::faults::FAULTS;
-use super::position::Reading;
+use super::position::SheddingRules;
 use super::setup::Setup;
 use super::table::SheddingTable;
 use super::{decisions as id, endless, file};
@@ -44,16 +44,21 @@ fn table_with(
     sets: &[&str],
     fault: Option<&str>,
 ) -> Result<SheddingTable, SpecError> {
-    let spec = Spec::embedded();
+    let spec = crate::builtin::documents();
     let sets: Vec<String> = sets.iter().map(|set| format!("shedding.{set}")).collect();
     let values = Values::resolve(spec, None, &sets)?;
     let is_text = variant.contains(':');
-    SheddingTable::new(&Setting {
-        planted: &fault.map_or(values.clone(), |name| values.with_fault(name)),
-        variant: Some(if is_text { "mine.yaml" } else { variant }),
-        variant_text: is_text.then_some(variant),
-        ..Setting::plain(spec, &values)
-    })
+    SheddingTable::new(
+        &Setting {
+            planted: &fault.map_or(values.clone(), |name| values.with_fault(name)),
+            ..Setting::plain(spec, &values)
+        },
+        Some(if is_text {
+            ("mine.yaml", Some(variant))
+        } else {
+            (variant, None)
+        }),
+    )
 }
 
 fn first_breach(table: &SheddingTable, seeds: u64) -> Option<Breach> {
@@ -62,7 +67,10 @@ fn first_breach(table: &SheddingTable, seeds: u64) -> Option<Breach> {
 
 #[test]
 fn the_seven_variants_play_to_the_end() {
-    let names: Vec<String> = Spec::embedded().variant_files().into_keys().collect();
+    let names: Vec<String> = crate::builtin::documents()
+        .variant_files()
+        .into_keys()
+        .collect();
     assert_eq!(names.len(), 7);
     for name in names {
         let breach = first_breach(&table_with(&name, &[], None).unwrap(), 60);
@@ -314,4 +322,23 @@ proptest! {
             prop_assert_eq!(parsed.to_string().parse(), Ok(parsed));
         }
     }
+}
+
+#[test]
+fn shrinking_a_request_leaves_its_variant_whole() {
+    let values = Values::of(crate::builtin::documents());
+    let table = SheddingTable::new(&Setting::plain(crate::builtin::documents(), &values)).unwrap();
+    let variant = json!({"initial_cards": 5, "special_cards": [{"rank": 7, "action": "reverse"}]});
+    let request =
+        json!({"op": "shedding.legal", "variant": variant, "hand": ["3c", "4d"], "top": "9h"});
+    let shrunk = crate::finding::request::shrink_request(
+        &table,
+        &crate::builtin::of_library().operations,
+        &request,
+        |_| true,
+    );
+    assert_eq!(
+        (&shrunk["variant"], &shrunk["hand"]),
+        (&variant, &json!(["4d"]))
+    );
 }

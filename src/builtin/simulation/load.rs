@@ -71,7 +71,8 @@ mod tests {
 
     #[test]
     fn each_lost_or_wrong_result_is_found() {
-        let spec = document(&Rules::read(&Values::of(Spec::embedded())).unwrap()).unwrap();
+        let spec =
+            document(&Rules::read(&Values::of(crate::builtin::documents())).unwrap()).unwrap();
         let script = Script::compile(&spec).unwrap().unwrap();
         let machine = Machine::new(&script, &Values::of(&spec)).unwrap();
         let broken = |spoil: fn(&mut Value)| -> Vec<String> {

@@ -338,7 +338,7 @@ mod tests {
 
     /// The check that fails when client 0, seated with bots, is told what `forge` makes up.
     fn verdict_on(forge: impl Fn(&World) -> Effects) -> Option<Check> {
-        let values = Values::of(Spec::embedded());
+        let values = Values::of(crate::builtin::documents());
         let simulation = Simulation::new(&values, &values, 1, 0).unwrap();
         let mut world = World::new(&simulation).unwrap();
         for (at_ms, request) in [

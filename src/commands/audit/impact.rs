@@ -1,20 +1,45 @@
 //! How much a change alters one game.
 
 use serde::Serialize;
+use serde_json::Value;
 
 use super::change::{Aspect, Change};
 use super::inference::{self, InferenceChange, Soundness};
 use super::paired::{self, PairedPlay};
-use super::position::{self, Difference};
 use super::trials::Trials;
 use super::{Rules, Sample, tokens};
 use crate::base::error::Error;
+use crate::base::interrupt;
 use crate::code::{RuleCode, RuleKind};
-use crate::finding::contrast::{GAMES, Pair, Positions, Questions, Search};
+use crate::finding::contrast::{Contrast, GAMES, Pair, Positions, Questions, Search};
 use crate::finding::{TableOracle, Version};
 use crate::play::own::UNNAMED;
 use crate::play::study::Census;
+use crate::play::{Origin, Picture};
 use crate::project::{GameChoice, Owner};
+
+/// The most requests of a built-in game that are searched for a difference.
+const MOST_ASKED: usize = 50_000;
+
+#[derive(Serialize)]
+pub struct Difference {
+    pub request: Value,
+    pub old: Value,
+    pub new: Value,
+    #[serde(skip)]
+    pub picture: Option<Picture>,
+}
+
+impl Difference {
+    fn of(contrast: Contrast, picture: Option<Picture>) -> Self {
+        Self {
+            request: contrast.ask,
+            old: contrast.first,
+            new: contrast.second,
+            picture,
+        }
+    }
+}
 
 #[derive(Serialize)]
 pub struct Impact {
@@ -96,16 +121,25 @@ pub fn measure(
         change.reproduce = refuting.replay(choice, change.seed);
     }
     let harnesses = [old.harness(), new.harness()];
-    let oracles = [(0, before), (1, after)]
-        .map(|(side, table)| TableOracle::new(&harnesses[side], choice, table));
+    let pair = Pair {
+        first: TableOracle::new(&harnesses[0], choice, before),
+        second: TableOracle::new(&harnesses[1], choice, after),
+    };
+    let seeds = seeds
+        .chain(trials.seeds())
+        .take_while(|_| !interrupt::requested());
+    let hands = seeds.flat_map(|seed| {
+        [&pair.first, &pair.second].map(|rules| rules.inputs_of(&Origin::of_seed(seed), &|_| true))
+    });
+    // What was counted is known to be the smallest.
+    let found = match counted {
+        Some(request) => pair.replies(&request),
+        None => pair.search_inputs(hands.flatten().take(MOST_ASKED)),
+    };
+    let picture = found.as_ref().and_then(|found| after.draw(&found.ask));
     Ok(Impact {
         game: choice.label(),
-        position: position::smallest(
-            &oracles[0],
-            &oracles[1],
-            counted,
-            seeds.chain(trials.seeds()),
-        ),
+        position: found.map(|found| Difference::of(found, picture)),
         searched: None,
         differs_by_chance: false,
         legal_inputs: census,
@@ -164,12 +198,7 @@ pub fn measure_own(old: &Rules, new: &Rules, plan: &Sample) -> Result<Option<Imp
         game: plan.focus.name.as_deref().unwrap_or(UNNAMED).to_owned(),
         differs_by_chance: matches!(found, Search::OnlyByChance),
         position: match found {
-            Search::Found(contrast) => Some(Difference {
-                request: contrast.ask,
-                old: contrast.first,
-                new: contrast.second,
-                picture: None,
-            }),
+            Search::Found(contrast) => Some(Difference::of(*contrast, None)),
             _ => None,
         },
         searched: Some(questions.count()),

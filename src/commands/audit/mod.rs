@@ -7,7 +7,6 @@ mod figures;
 mod impact;
 mod inference;
 mod paired;
-mod position;
 mod revision;
 mod survey;
 mod tokens;

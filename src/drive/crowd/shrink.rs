@@ -11,23 +11,16 @@ use super::simulate::{CrowdStep, Found};
 use super::{Driver, Fault};
 use crate::base::Seed;
 use crate::base::error::Error;
+use crate::base::shrink::{Edit, Shrinker, changing, dropping, replacing, runs};
 use crate::spec::Node;
 use crate::spec::pattern::Yaml;
 
-const MAX_ATTEMPTS: usize = 300;
+const SHRINKER: Shrinker = Shrinker::in_rounds(300);
 const MAX_TIME: Duration = Duration::from_secs(120);
 /// The values of `$pick` that are tried in place of a larger one.
 const SMALL_PICKS: u64 = 6;
 const REPLAYS: usize = 3;
 const SCENARIO_FILE: &str = "the scenario that simulate found";
-
-struct Shrinker<'d, 'a> {
-    driver: &'d Driver<'a>,
-    beats: Vec<CrowdStep>,
-    fault: Fault,
-    attempts: usize,
-    started: Instant,
-}
 
 impl Fault {
     /// The same decision, or else the same innermost step, whoever took it.
@@ -42,141 +35,112 @@ impl Fault {
     }
 }
 
-impl Shrinker<'_, '_> {
-    /// Takes the run that `edit` makes, if it still fails.
-    fn attempt(&mut self, edit: impl FnOnce(&mut Vec<CrowdStep>)) -> Result<bool, Error> {
-        let mut beats = self.beats.clone();
-        edit(&mut beats);
-        let is_spent = self.attempts >= MAX_ATTEMPTS || self.started.elapsed() > MAX_TIME;
-        // Nothing can be replayed on a shared server that has died.
-        if beats == self.beats || is_spent || self.driver.death().is_some() {
-            return Ok(false);
-        }
-        self.attempts += 1;
-        let run = self.driver.replay(&beats)?;
-        let Some(fault) = run.fault.filter(|fault| fault.is_like(&self.fault)) else {
-            return Ok(false);
-        };
-        (self.beats, self.fault) = (run.steps, fault);
-        Ok(true)
-    }
-
-    fn shrink(&mut self) -> Result<(), Error> {
-        self.attempt(|beats| beats.iter_mut().for_each(|beat| beat.pick = 0))?;
-        loop {
-            let before = self.beats.clone();
-            self.remove_beats()?;
-            for index in 0..self.beats.len() {
-                self.simplify(index)?;
-            }
-            if self.beats == before {
-                return Ok(());
-            }
-        }
-    }
-
-    fn remove_beats(&mut self) -> Result<(), Error> {
-        let mut size = self.beats.len().saturating_sub(1).max(1);
-        loop {
-            let mut start = 0;
-            while start < self.beats.len() {
-                let end = (start + size).min(self.beats.len());
-                if !self.attempt(|beats| drop(beats.drain(start..end)))? {
-                    start += size;
-                }
-            }
-            if size == 1 {
-                return Ok(());
-            }
-            size = (size / 2).min(self.beats.len()).max(1);
-        }
-    }
-
-    fn simplify(&mut self, index: usize) -> Result<(), Error> {
-        let Some(beat) = self.beats.get(index).cloned() else {
-            return Ok(());
-        };
-        let single = |choice| CrowdStep {
-            choices: vec![choice],
-            ..beat
-        };
-        let mut simpler = Vec::new();
-        if let [first, second] = beat.choices[..] {
-            simpler.extend([
-                vec![single(first)],
-                vec![single(second)],
-                vec![single(first), single(second)],
-            ]);
-        }
-        let picks = 0..beat.pick.min(SMALL_PICKS);
-        simpler.extend(picks.map(|pick| {
-            vec![CrowdStep {
-                pick,
-                ..beat.clone()
-            }]
-        }));
-        let (actions, demands) = (&self.driver.crowd.actions, &self.driver.demands.actions);
-        let choice = beat.choices[0];
-        let is_shorter_wait = |&action: &usize| {
-            actions[choice.action].is_wait()
-                && actions[action].is_wait()
-                && demands[action].duration_ms < demands[choice.action].duration_ms
-        };
-        let waits = (0..actions.len()).filter(is_shorter_wait);
-        simpler.extend(waits.map(|action| vec![single(ActionChoice { action, ..choice })]));
-        for replacement in simpler {
-            if self.attempt(|beats| drop(beats.splice(index..=index, replacement)))? {
-                break;
-            }
-        }
-        Ok(())
-    }
-}
-
 impl Driver<'_> {
+    /// The fewest and simplest steps found that fail in the same way, and how they fail.
+    fn shrink(
+        &self,
+        steps: &[CrowdStep],
+        mut fault: Fault,
+    ) -> Result<(Vec<CrowdStep>, Fault), Error> {
+        let started = Instant::now();
+        let still_fails = |smallest: &Vec<CrowdStep>, steps: Vec<CrowdStep>| {
+            // Nothing can be replayed on a shared server that has died.
+            if started.elapsed() > MAX_TIME || self.death().is_some() {
+                return Ok(None);
+            }
+            let run = self.replay(&steps)?;
+            let is_progress = |found: &Fault| found.is_like(&fault) && run.steps != *smallest;
+            Ok::<_, Error>(run.fault.filter(is_progress).map(|found| {
+                fault = found;
+                run.steps
+            }))
+        };
+        let edits = |steps: &Vec<CrowdStep>| {
+            let length = steps.len();
+            let no_picks = changing(|steps: &mut Vec<CrowdStep>| {
+                steps.iter_mut().for_each(|step| step.pick = 0)
+            });
+            let shorter = runs(length, length.saturating_sub(1).max(1)).map(dropping);
+            let simpler = (0..length).flat_map(|place| self.simpler(place));
+            std::iter::once(no_picks).chain(shorter).chain(simpler)
+        };
+        Ok((
+            SHRINKER.try_shrink(steps.to_vec(), edits, still_fails)?,
+            fault,
+        ))
+    }
+
+    /// A race taken apart, a smaller `$pick`, or a shorter wait.
+    fn simpler(&self, place: usize) -> Vec<Edit<'_, Vec<CrowdStep>>> {
+        let alone = |choice, step: &CrowdStep| CrowdStep {
+            choices: vec![choice],
+            ..*step
+        };
+        let apart = [0..1, 1..2, 0..2].map(|kept| {
+            replacing(place, move |step: &CrowdStep| {
+                let choices = (step.choices.len() == 2).then(|| &step.choices[kept.clone()])?;
+                Some(choices.iter().map(|&choice| alone(choice, step)).collect())
+            })
+        });
+        let picks = (0..SMALL_PICKS).map(|pick| {
+            replacing(place, move |step: &CrowdStep| {
+                (pick < step.pick).then(|| {
+                    vec![CrowdStep {
+                        pick,
+                        ..step.clone()
+                    }]
+                })
+            })
+        });
+        let (actions, demands) = (&self.crowd.actions, &self.demands.actions);
+        let waits = (0..actions.len()).filter(|&action| actions[action].is_wait());
+        let waits = waits.map(|action| {
+            replacing(place, move |step: &CrowdStep| {
+                let choice = step.choices[0];
+                let is_shorter = actions[choice.action].is_wait()
+                    && demands[action].duration_ms < demands[choice.action].duration_ms;
+                is_shorter.then(|| vec![alone(ActionChoice { action, ..choice }, step)])
+            })
+        });
+        apart.into_iter().chain(picks).chain(waits).collect()
+    }
+
     pub(super) fn explain(
         &self,
         seed: Seed,
-        beats: &[CrowdStep],
+        steps: &[CrowdStep],
         fault: &Fault,
     ) -> Result<Found, Error> {
-        let mut shrinker = Shrinker {
-            driver: self,
-            beats: beats.to_vec(),
-            fault: fault.clone(),
-            attempts: 0,
-            started: Instant::now(),
-        };
-        shrinker.shrink()?;
-        let scenario = self.scenario(seed, &shrinker.beats);
+        let (smallest, fault) = self.shrink(steps, fault.clone())?;
+        let scenario = self.scenario(seed, &smallest);
         let replays = if self.death().is_some() { 0 } else { REPLAYS };
-        let count = |beats: &[CrowdStep]| beats.iter().map(|beat| beat.choices.len()).sum();
-        let mut failure = shrinker.fault.failure;
+        let count = |steps: &[CrowdStep]| steps.iter().map(|step| step.choices.len()).sum();
+        let mut failure = fault.failure;
         // The last words of a shared server may hold the credentials of any run.
         failure.actual = self.runner.hide(&failure.actual);
         Ok(Found {
             seed,
-            decision: shrinker.fault.decision,
+            decision: fault.decision,
             failure,
-            actions: count(beats),
-            shrunk_actions: count(&shrinker.beats),
+            actions: count(steps),
+            shrunk_actions: count(&smallest),
             failed_replays: self.failures_of(&scenario, replays)?,
             replays,
             scenario,
         })
     }
 
-    fn scenario(&self, seed: Seed, beats: &[CrowdStep]) -> String {
+    fn scenario(&self, seed: Seed, steps: &[CrowdStep]) -> String {
         let mut steps = vec![format!("- {}", in_yaml(&self.crowd.start.phrase))];
         let mut pick = 0;
-        for beat in beats {
-            if std::mem::replace(&mut pick, beat.pick) != beat.pick {
+        for step in steps {
+            if std::mem::replace(&mut pick, step.pick) != step.pick {
                 steps.push(format!("- let: {{pick: {pick}}}"));
             }
-            let is_race = beat.choices.len() > 1;
+            let is_race = step.choices.len() > 1;
             steps.extend(is_race.then(|| "- together:".to_owned()));
             let indent = if is_race { "    " } else { "" };
-            let phrases = beat
+            let phrases = step
                 .choices
                 .iter()
                 .map(|&choice| in_yaml(&self.step_of(choice).phrase));

@@ -1,6 +1,6 @@
-//! Finds the smallest request to which two versions of a document's code reply differently.
+//! Finds the smallest request to which two sets of rules reply differently.
 //!
-//! [`Positions`] come from play. [`Questions`] hold what the first version says of each, so that
+//! For a document's code, [`Positions`] come from play. [`Questions`] hold what the first version says of each, so that
 //! many second versions can be tried. A [`Pair`] finds the first differences and shrinks them.
 
 mod example;
@@ -15,12 +15,15 @@ use serde_json::{Map, Value, json};
 
 use self::questions::Subject;
 use super::version::{Version, is_refusal};
+use super::{Input, Oracle};
 use crate::adapter::compare::agrees;
 use crate::base::interrupt;
 use crate::spec::pattern::equal;
 
 /// So many differences are shrunk, and the smallest result is kept.
 const ENOUGH_FOUND: usize = 4;
+/// The same for a plain search of inputs, which has not put the shortest first.
+const ENOUGH_INPUTS: usize = 12;
 
 /// Stands for the reply of code that throws, or never ends.
 const FAILS: &str = "the code fails";
@@ -54,35 +57,70 @@ pub enum Search {
     Nothing,
 }
 
-pub struct Pair<'a> {
-    pub first: Version<'a>,
-    pub second: Version<'a>,
+/// Two sets of rules.
+pub struct Pair<O> {
+    pub first: O,
+    pub second: O,
 }
 
-impl Pair<'_> {
+impl<O: Oracle> Pair<O> {
+    /// Both whole replies, if they differ.
+    pub fn replies(&self, ask: &Value) -> Option<Contrast> {
+        let (first, second) = (self.first.answer(ask)?, self.second.answer(ask)?);
+        let differs = !self.first.agrees(ask, &first, &second);
+        differs.then(|| Contrast {
+            ask: ask.clone(),
+            first,
+            second,
+            part: "",
+        })
+    }
+
+    /// The smallest request found, starting from these, that tells the two apart.
+    pub fn search_inputs(&self, inputs: impl Iterator<Item = Input>) -> Option<Contrast> {
+        let found = inputs.filter_map(|input| self.shrunk(&input, |ask| self.replies(ask)));
+        smallest(found, ENOUGH_INPUTS)
+    }
+
+    /// The contrast of an input's simplest form, if the input has one.
+    fn shrunk(
+        &self,
+        input: &Input,
+        contrast: impl Fn(&Value) -> Option<Contrast>,
+    ) -> Option<Contrast> {
+        contrast(&input.request)?;
+        contrast(&self.first.shrink(input, &mut |ask| contrast(ask).is_some()))
+    }
+}
+
+fn smallest(found: impl Iterator<Item = Contrast>, enough: usize) -> Option<Contrast> {
+    found.take(enough).min_by_key(Contrast::size)
+}
+
+impl Pair<Version<'_>> {
     /// `questions` must be those of the first version.
     pub fn search(&self, questions: &Questions) -> Search {
-        let (mut found, mut differs_by_chance) = (Vec::new(), false);
-        for probe in &questions.probes {
-            if found.len() >= ENOUGH_FOUND || interrupt::requested() {
-                break;
-            }
-            for question in probe.answered_otherwise(&self.second) {
-                let Some((ask, part)) = probe.as_example(question) else {
-                    differs_by_chance = true;
-                    continue;
-                };
-                if let Some(contrast) = self.contrast(ask, part) {
-                    found.push(match &probe.subject {
-                        Subject::Position(_) => self.shrink_position(contrast, &questions.lists),
-                        Subject::Request(_, Some(choices)) => self.shrink_draws(contrast, choices),
-                        Subject::Request(_, None) | Subject::Deal => contrast,
-                    });
-                    break;
-                }
-            }
-        }
-        match found.into_iter().min_by_key(Contrast::size) {
+        let mut differs_by_chance = false;
+        let probes = questions
+            .probes
+            .iter()
+            .take_while(|_| !interrupt::requested());
+        let found = probes.filter_map(|probe| {
+            let contrast = probe
+                .answered_otherwise(&self.second)
+                .into_iter()
+                .find_map(|question| {
+                    let example = probe.as_example(question);
+                    differs_by_chance |= example.is_none();
+                    example.and_then(|(ask, part)| self.contrast(ask, part))
+                })?;
+            Some(match &probe.subject {
+                Subject::Position(_) => self.shrink_position(contrast, &questions.lists),
+                Subject::Request(_, Some(choices)) => self.shrink_draws(contrast, choices),
+                Subject::Request(_, None) | Subject::Deal => contrast,
+            })
+        });
+        match smallest(found, ENOUGH_FOUND) {
             Some(smallest) => Search::Found(Box::new(smallest)),
             None if differs_by_chance => Search::OnlyByChance,
             None => Search::Nothing,

@@ -6,7 +6,7 @@ use crate::builtin::cuatrola::{Deal, Seat, Stakes};
 use crate::spec::Spec;
 
 fn table() -> (Rules, Bots) {
-    let values = Values::of(Spec::embedded());
+    let values = Values::of(crate::builtin::documents());
     (Rules::read(&values).unwrap(), Bots::read(&values).unwrap())
 }
 

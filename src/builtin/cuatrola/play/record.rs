@@ -4,13 +4,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{RefereedHand, Start};
-use crate::adapter::{parse_request, to_fields, to_reply};
+use crate::adapter::{parse_request, to_reply};
 use crate::base::Dice;
 use crate::builtin::cuatrola::protocol::{USUAL_TARGET, stakes};
 use crate::builtin::cuatrola::{
     Card, Cards, CuatrolaTable, Deal, Move, Moves, Phase, Seat, Suit, blame,
 };
 use crate::builtin::parts::parsed;
+use crate::builtin::parts::to_fields;
 use crate::play::{Breach, LineUp, Party, Record, RecordedMove, Recording};
 
 /// A match is far shorter, and a sum of two such scores still fits its type.

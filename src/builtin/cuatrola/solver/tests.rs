@@ -6,7 +6,7 @@ use crate::builtin::cuatrola::{Bots, Move, Phase, Seat, Team};
 use crate::spec::Spec;
 
 fn values() -> Values {
-    Values::of(Spec::embedded())
+    Values::of(crate::builtin::documents())
 }
 
 fn opening_round(reference: &Reference, seed: u64, stakes: Stakes) -> Round {
