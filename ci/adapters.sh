@@ -5,4 +5,4 @@ set -euo pipefail
 source ci/tools.sh
 
 venv=$(python_packages adapters open_spiel==2.0.2 jsonschema==4.25.1)
-PATH="$venv/bin:$PATH" cargo test --test adapters --test audit --test code -- --ignored
+PATH="$venv/bin:$PATH" cargo test --test main -- --ignored --skip clock:: --skip scenarios::

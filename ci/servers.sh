@@ -107,12 +107,12 @@ wall_clock() {
 }
 
 preload() {
-  cargo test --locked --test clock -- --ignored
+  cargo test --locked --test main -- --ignored clock::
 }
 
 our_server() {
   "$renuncio" simulate --runs 4
-  RENUNCIO=$renuncio cargo test --locked --test scenarios -- --ignored
+  RENUNCIO=$renuncio cargo test --locked --test main -- --ignored scenarios::
   "$renuncio" load --tables 100 --think-ms 50 --set online.turn-seconds=10
 }
 

@@ -5,8 +5,8 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use super::{in_folder, with_engine};
 use crate::support::{Folder, adapter, repo, run};
-use crate::{in_folder, with_engine};
 
 const JAVASCRIPT: &str = "node fixtures/adapters/js/adapter.mjs";
 const PYTHON: &str = "python3 fixtures/adapters/python/adapter.py";

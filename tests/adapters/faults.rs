@@ -5,8 +5,8 @@ use std::fs;
 
 use serde_json::Value;
 
+use super::with_engine;
 use crate::support::repo;
-use crate::with_engine;
 
 /// The decisions that a JSON report blames.
 fn blamed(report: &Value) -> BTreeSet<&str> {

@@ -1,6 +1,6 @@
 //! What `init` writes passes as it is written, and fails once its rules are broken.
 
-use crate::in_folder;
+use super::in_folder;
 use crate::support::Folder;
 
 #[test]

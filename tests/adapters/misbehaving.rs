@@ -3,8 +3,8 @@
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use super::{command, with_engine};
 use crate::support::{Folder, Run, repo};
-use crate::{command, with_engine};
 
 const COMMANDS: [&str; 4] = ["check", "fuzz --hands 50", "replay 1", "prove --quick"];
 

@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
+use super::with_engine;
 use crate::support::{adapter, command, renuncio, repo, run};
-use crate::with_engine;
 
 const SCHEMA: &str = "docs/adapter.schema.json";
 const REFERENCE: &str = "docs/operations.md";
@@ -15,7 +15,7 @@ const REFERENCE_OPENING: &str = "# Operations
 Every operation of the [adapter protocol](adapters.md). A request also holds `id` and `op`, and a
 reply `id`. A field marked `?` may be left out. Named types are in the [JSON Schema](adapter.schema.json).
 
-Both files are generated from the code, by `UPDATE=1 cargo test --test adapters generated`.
+Both files are generated from the code, by `UPDATE=1 cargo test --test main generated`.
 ";
 
 fn served(requests: &[Value]) -> Vec<Value> {
@@ -70,7 +70,7 @@ fn the_generated_files_are_current() {
         let current = fs::read_to_string(repo(path)).unwrap() == text;
         assert!(
             current,
-            "{path} is stale: run `UPDATE=1 cargo test --test adapters generated`"
+            "{path} is stale: run `UPDATE=1 cargo test --test main generated`"
         );
     }
 }

@@ -1,7 +1,7 @@
 //! Plain `check` on the market game, through each library: wrong engines are red, and right ones green.
 
 use super::command;
-use super::support::{self, Folder, Run, column, item, repo};
+use crate::support::{self, Folder, Run, column, item, repo};
 
 const ENGINES: [&str; 2] = [
     "python3 fixtures/faults/market.py",

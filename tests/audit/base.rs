@@ -3,8 +3,8 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
+use super::{RULES, committed, git, project};
 use crate::support::{Folder, column};
-use crate::{RULES, committed, git, project};
 
 fn rename(folder: &Folder, from: &str, to: &str) {
     let to = folder.root().join(to);

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
+use super::{committed, project};
 use crate::support::{Folder, column, item, repo, run, shell};
-use crate::{committed, project};
 
 const RULES: &str = "spec/rules.md";
 

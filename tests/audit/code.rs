@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::committed;
+use super::committed;
 use crate::support::{Folder, column, item};
 
 /// Two ids are those of built-in decisions.

@@ -1,4 +1,4 @@
-use crate::project;
+use super::project;
 use crate::support::{Folder, column, item, paste, shell};
 
 fn with_document(name: &str, old: &str, new: &str) -> Folder {

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::project;
+use super::project;
 use crate::support::{Folder, column, item, shell};
 
 #[test]

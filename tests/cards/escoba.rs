@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::{replay, shell, sorted};
+use super::{replay, shell, sorted};
 
 /// The cards come from a separate implementation of the published shuffle.
 #[test]

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
+use super::{replay, shell, sorted};
 use crate::support::{Folder, paste, repo};
-use crate::{replay, shell, sorted};
 
 /// The cards come from a separate implementation of the published shuffle.
 #[test]

@@ -1,6 +1,6 @@
 //! A server that dies after its last answer, on either clock and behind a wrapper that lives on.
 
-use crate::decisions_that;
+use super::decisions_that;
 use crate::support::{Folder, repo};
 
 #[test]

@@ -6,7 +6,7 @@ use std::io::{Read, Write};
 use std::net::TcpListener;
 use std::time::Duration;
 
-use crate::decisions_that;
+use super::decisions_that;
 use crate::support::{BINARY, Folder, Run, repo, run};
 
 const SERVER_BLOCK: &str = "

@@ -1,6 +1,6 @@
 //! One set of decisions, for two servers that share no message.
 
-use crate::decisions_that;
+use super::decisions_that;
 use crate::support::{Folder, repo};
 
 const DOCUMENT: &str = "spec/table.md";

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::support::{item, paste};
 use super::{decision, high_card, project};
+use crate::support::{item, paste};
 
 #[test]
 fn a_decision_with_no_example_is_tested_by_the_fuzz() {

@@ -1,7 +1,7 @@
 //! Operations with a `rule.inputs`.
 
-use super::support::{Folder, item, paste};
 use super::{decision, project};
+use crate::support::{Folder, item, paste};
 
 /// Adds two dice, with a bonus for a double. The arguments are the bonus, and the least face that earns it.
 const ENGINE: &str = r#"

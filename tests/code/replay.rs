@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::support::Folder;
 use super::{decision, high_card, project};
+use crate::support::Folder;
 
 /// The manual's game, with French cards.
 fn french() -> String {

@@ -1,7 +1,7 @@
 //! A team adopts the harness with a fault still in its engine, and later mends it.
 
+use super::undertrumping_engine;
 use crate::support::{Folder, adapter, item};
-use crate::undertrumping_engine;
 
 fn project() -> Folder {
     let folder = Folder::new();

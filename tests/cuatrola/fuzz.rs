@@ -1,7 +1,7 @@
 use serde_json::json;
 
+use super::undertrumping_engine;
 use crate::support::{column, item, paste, repo, shell};
-use crate::undertrumping_engine;
 
 #[test]
 fn the_result_is_the_same_on_any_number_of_jobs() {

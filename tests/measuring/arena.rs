@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
+use super::{PROTOCOLS, documented, failure, folder, report};
 use crate::support::column;
-use crate::{PROTOCOLS, documented, failure, folder, report};
 
 #[test]
 fn an_adapters_bots_are_ranked_down_to_the_random_player() {

@@ -1,7 +1,7 @@
 //! No command falls back on a built-in game unasked, and every report names its game.
 
+use super::{documented, folder, report};
 use crate::support::{Folder, adapter, paste};
-use crate::{documented, folder, report};
 
 const CUATROLA_COMMANDS: [&str; 3] = ["solve 42", "daily 2026-08-23", "find-seed --cante"];
 

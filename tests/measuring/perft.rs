@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use super::{PROTOCOLS, documented, failure, folder, report};
 use crate::support::{column, shell};
-use crate::{PROTOCOLS, documented, failure, folder, report};
 
 fn counts(report: &Value) -> Vec<u64> {
     let levels = report["levels"].as_array().unwrap().iter();

@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{PROTOCOLS, documented, failure, folder, report};
+use super::{PROTOCOLS, documented, failure, folder, report};
 
 #[track_caller]
 fn brackets(estimate: &Value, exact: f64, most_width: f64) {
@@ -64,7 +64,10 @@ fn a_fault_ends_the_run() {
 #[test]
 fn checkers_is_measured_from_its_opening() {
     let stats = report(&folder(), "stats --game checkers --games 60", 0);
-    let mut lengths = stats["length"]["counts"].as_object().unwrap().keys();
+    let counts = stats["length"]["counts"].as_object().unwrap();
+    let games: u64 = counts.values().filter_map(Value::as_u64).sum();
+    assert_eq!(games, 60, "{stats}");
+    let mut lengths = counts.keys();
     // A side has twelve pieces to lose, and scattered ones can be lost in a move or two.
     assert!(lengths.all(|moves| moves.parse::<u32>().unwrap() >= 20));
 }

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use super::{documented, report};
 use crate::support::Folder;
-use crate::{documented, report};
 
 /// The last to take is `1 - p.seat`. No source backs another value, so an `audit` of one exits 1.
 fn with_result(result: &str) -> Folder {
@@ -79,10 +79,10 @@ fn what_the_result_does_not_say_is_not_measured() {
 #[test]
 fn thirty_wins_of_thirty_leave_wilsons_doubt() {
     let engine = "--engine 'sh t.sh stepwise'";
-    crate::folder()
+    super::folder()
         .shell(&format!("arena --deals 30 --bots perfect,slow {engine}"))
         .says("100.0 % (88.6 to 100.0) 1.00 (0.77 to 1.00)");
-    crate::folder()
+    super::folder()
         .shell(&format!("stats --games 30 --bots perfect {engine}"))
         .says("100.0 % (88.6 to 100.0) 1.00 (0.89 to 1.00)");
 }

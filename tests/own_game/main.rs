@@ -2,8 +2,15 @@
 //!
 //! This program is also the engine under test, so that these tests need nothing but Rust.
 
-#[path = "../support/mod.rs"]
-mod support;
+#[path = "../support"]
+mod support {
+    mod binary;
+    mod folder;
+    mod run;
+
+    pub use folder::{Folder, repo};
+    pub use run::{Run, paste};
+}
 
 mod general;
 mod pile;

@@ -33,10 +33,7 @@ fn a_record_replays_to_the_json_that_the_release_printed() {
         for (field, value) in
             fields.filter(|(field, _)| !["version", "rules"].contains(&field.as_str()))
         {
-            match field.as_str() {
-                "records" => assert_eq!(column(&now[field], "fen"), column(value, "fen")),
-                _ => assert_eq!(now[field], *value, "{name}: {field}"),
-            }
+            assert_eq!(now[field], *value, "{name}: {field}");
         }
     }
 }

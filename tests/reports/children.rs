@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use crate::project;
+use super::project;
 use crate::support::Folder;
 
 /// Only turns a hang into a failure.

@@ -1,5 +1,5 @@
+use super::{RULES, project};
 use crate::support::{Folder, adapter};
-use crate::{RULES, project};
 
 #[test]
 fn a_bare_check_takes_everything_from_the_file() {

@@ -1,4 +1,4 @@
-use crate::project;
+use super::project;
 use crate::support::{BINARY, renuncio, run};
 
 #[test]
@@ -66,7 +66,7 @@ fn the_fingerprint_follows_the_values_in_force() {
 
 #[test]
 fn replay_warns_of_a_record_made_under_other_rules() {
-    let folder = crate::Folder::new();
+    let folder = super::Folder::new();
     let record = folder
         .renuncio(&["replay", "7", "--format", "json"])
         .exits(0);

@@ -3,8 +3,8 @@ use std::process::{Child, ChildStderr, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 
+use super::{RULES, project};
 use crate::support::{Folder, command, renuncio, run};
-use crate::{RULES, project};
 
 fn commands() -> Vec<String> {
     let help = renuncio(&["--help"]).exits(0).stdout;

@@ -1,6 +1,6 @@
 //! Commands that are typed in a folder below the project's root.
 
-use crate::RULES;
+use super::RULES;
 use crate::support::{BINARY, Folder, Run, column, paste};
 
 const RECORD: &str = r#"{"game": "cuatrola", "seed": "1", "moves": ["pass"]}"#;

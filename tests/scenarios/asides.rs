@@ -2,8 +2,8 @@
 //!
 //! Each case has `??` where a card could stand. It is played with the secret, and with another word.
 
-use crate::canned::{BINARY, CLOSE, Canned, PING, PONG, TEXT};
-use crate::puppet::scenario;
+use super::canned::{BINARY, CLOSE, Canned, PING, PONG, TEXT};
+use super::puppet::scenario;
 use crate::support::Folder;
 
 fn assert_searched(settings: &str, steps: &str, server: impl Fn(&str) -> Canned) {

@@ -5,7 +5,7 @@ use std::net::TcpListener;
 
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 
-use crate::web::read_request;
+use super::web::read_request;
 
 pub const TEXT: u8 = 1;
 pub const BINARY: u8 = 2;

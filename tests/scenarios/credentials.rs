@@ -1,7 +1,7 @@
 //! No credential reaches a report, whichever command writes it.
 
-use crate::canned::Canned;
-use crate::puppet::scenario;
+use super::canned::Canned;
+use super::puppet::scenario;
 use crate::support::Folder;
 
 const BLOCK: &str = "```yaml

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use crate::puppet::scenario;
+use super::puppet::scenario;
+use super::table::{SERVER_BLOCK, against};
 use crate::support::{Folder, item, run};
-use crate::table::{SERVER_BLOCK, against};
 
 const CROWD: &str = "
 ```yaml

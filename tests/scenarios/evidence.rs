@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tokio_tungstenite::tungstenite::{self, Message};
 
-use crate::puppet::{self, TOKEN, check, decision, scenario, status};
+use super::puppet::{self, TOKEN, check, decision, scenario, status};
 use crate::support::{BINARY, Folder, Run};
 
 /// Each of `cases` has steps, and the status that they must get.

@@ -1,8 +1,8 @@
 //! `together`, `goes silent` and `server restarts` do to a server what they say.
 
-use crate::puppet::{TOKEN, check, scenario, status};
+use super::puppet::{TOKEN, check, scenario, status};
+use super::table::against;
 use crate::support::{BINARY, Folder};
-use crate::table::against;
 
 #[test]
 fn only_together_makes_two_sends_race() {

@@ -1,6 +1,6 @@
 //! Each kind of step passes on a server that obeys it, and fails on one that is off by the least.
 
-use crate::puppet::{TOKEN, check, decision, status};
+use super::puppet::{TOKEN, check, decision, status};
 
 /// Steps with `?` in them, then what makes them hold, then each thing that must not.
 const CASES: &[(&str, &str, &[&str])] = &[

@@ -1,6 +1,6 @@
 //! A mistake in a scenario stops the run before it starts, and names its line.
 
-use crate::puppet::{TOKEN, check, decision};
+use super::puppet::{TOKEN, check, decision};
 
 #[test]
 fn each_mistake_is_named_at_its_line() {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 
-use crate::puppet::{TOKEN, check, decision, status};
+use super::puppet::{TOKEN, check, decision, status};
 use crate::support::{BINARY, Folder, Run};
 
 fn check_with(flag: &str, server: &str) -> Run {

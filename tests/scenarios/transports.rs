@@ -5,9 +5,9 @@ use std::net::TcpListener;
 
 use tokio_tungstenite::tungstenite::{self, Message};
 
-use crate::puppet::{scenario, status};
+use super::puppet::{scenario, status};
+use super::web::{self, COOKIE, TICKET};
 use crate::support::{Folder, Run, run};
-use crate::web::{self, COOKIE, TICKET};
 
 const PASSWORD: &str = "open sesame";
 

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Sender, channel};
 
 use serde_json::{Value, json};
 
-use crate::stage::{Client, Server};
+use super::stage::{Client, Server};
 use crate::support::Folder;
 
 /// A player, and each change of rating that it has been told of, by table.

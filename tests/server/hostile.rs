@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use serde_json::json;
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::stage::{Client, Server};
+use super::stage::{Client, Server};
 use crate::support::Folder;
 
 /// Runs `mischief` while a match waits for its first move, and then makes that move.

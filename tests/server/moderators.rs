@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::stage::Server;
+use super::stage::Server;
 use crate::support::Folder;
 
 #[test]

@@ -7,7 +7,7 @@ use rusqlite::Connection;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
-use crate::stage::{PATIENCE, Server};
+use super::stage::{PATIENCE, Server};
 use crate::support::Folder;
 
 fn hold_outbox(folder: &Folder) -> Connection {

@@ -1,11 +1,8 @@
 //! What `check` passes, warns of and refuses, with an engine that gives one fixed reply.
 
-#[path = "../support/mod.rs"]
-mod support;
-
+use crate::support::{self, Folder, Run, item, paste};
 use renuncio::Engine;
 use serde_json::Value;
-use support::{Folder, Run, item, paste};
 
 /// Offers the operation `x`, logs each request and always replies with the fields in `reply.txt`.
 const ENGINE: &str = r#"

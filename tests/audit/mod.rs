@@ -1,8 +1,5 @@
 //! `audit` and `mutants`, through the real commands.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod base;
 mod changes;
 mod code;
@@ -13,7 +10,7 @@ mod stories;
 
 use std::process::Command;
 
-use support::{Folder, run};
+use crate::support::{Folder, run};
 
 const SOURCES: &str = "\
 club: {title: The club's rules, file: club.txt}

@@ -1,8 +1,5 @@
 //! A server with a database on disk, killed at any moment or beset by bad clients.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod crashes;
 mod hostile;
 mod moderators;

@@ -2,5 +2,3 @@
 
 mod fixtures;
 mod released;
-#[path = "../support/mod.rs"]
-mod support;

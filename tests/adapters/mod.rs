@@ -2,9 +2,6 @@
 //!
 //! A test that needs Node or Python is ignored by `cargo test`, and run by ci/adapters.sh.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod examples;
 mod faults;
 mod init;
@@ -15,7 +12,7 @@ mod verdicts;
 use std::path::Path;
 use std::process::Command;
 
-use support::Run;
+use crate::support::{self, Run};
 
 /// The binary in `$RENUNCIO`, which CI builds for speed, or else the one that Cargo built.
 fn command(folder: impl AsRef<Path>, args: &[&str]) -> Command {

@@ -3,8 +3,6 @@
 mod deaths;
 mod preload;
 mod rulebook;
-#[path = "../support/mod.rs"]
-mod support;
 
 use serde_json::Value;
 

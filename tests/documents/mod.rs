@@ -1,10 +1,7 @@
 //! Rules documents as people save them, read by the real binary.
 
-#[path = "../support/mod.rs"]
-mod support;
-
+use crate::support::{self, Folder};
 use serde_json::Value;
-use support::Folder;
 
 const RULES: &str = "\
 # Reglas

@@ -1,8 +1,5 @@
 //! The scenario driver, against a server that says whatever a scenario tells it to.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod asides;
 mod canned;
 mod credentials;

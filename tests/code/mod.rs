@@ -1,8 +1,5 @@
 //! Rule code as a maker meets it: in `check`, `fuzz` and `prove`.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod alone;
 mod chance;
 mod following;
@@ -10,7 +7,7 @@ mod operations;
 mod replay;
 mod secrets;
 
-use support::Folder;
+use crate::support::Folder;
 
 /// The whole game that the manual gives, so that the manual is tested too.
 fn high_card() -> &'static str {

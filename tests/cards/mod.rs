@@ -1,14 +1,11 @@
 //! Escoba and the shedding games, through the command line.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod escoba;
 mod shedding;
 
 use serde_json::Value;
 
-use support::{Folder, Run, renuncio, shell};
+use crate::support::{self, Folder, Run, renuncio, shell};
 
 /// Replays a record from a file, with more flags.
 fn replay(record: &Value, flags: &[&str]) -> Run {

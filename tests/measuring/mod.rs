@@ -2,17 +2,14 @@
 //!
 //! The game is that of `fixtures/adapters/takeaway.sh`: take 1 or 2 from 5, and the last take wins.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod arena;
 mod choice;
 mod perft;
 mod stats;
 mod winners;
 
+use crate::support::{Folder, paste, repo};
 use serde_json::Value;
-use support::{Folder, paste, repo};
 
 const PROTOCOLS: [&str; 2] = ["stepwise", "whole"];
 

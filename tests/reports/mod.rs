@@ -1,8 +1,5 @@
 //! Reports, `renuncio.toml`, `merge` and the habits of the command line.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod action;
 mod api;
 #[cfg(target_os = "linux")]
@@ -14,7 +11,7 @@ mod languages;
 mod merge;
 mod project;
 
-use support::Folder;
+use crate::support::Folder;
 
 /// Its second decision, on line 11, is wrong: the ace of copas beats the three.
 const RULES: &str = "\
