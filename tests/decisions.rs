@@ -51,7 +51,7 @@ impl Check {
     fn verdict(&self, id: &str) -> Result<(), Failed> {
         let passed = |decision: &Value| decision["status"] == "pass";
         let own = self.decisions.iter().find(|decision| decision["id"] == id);
-        // A run may fail with no decision to blame, as when a document holds a test that is not read.
+        // A run may fail with no decision to blame, and then none has passed.
         let is_unexplained = !self.output.status.success() && self.decisions.iter().all(passed);
         if own.is_some_and(passed) && !is_unexplained {
             return Ok(());

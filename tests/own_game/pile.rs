@@ -111,15 +111,15 @@ impl Engine<'_> {
         if self.has("leaves-state") && seed % 7 == 3 {
             self.extra_stones = 5;
         }
-        let spread = match () {
-            () if self.has("unseeded") => std::process::id().into(),
-            () if self.has("global-generator") => (self.games_started - 1) % 7,
-            () => seed % 10,
+        let spread = match self.has("global-generator") {
+            true => (self.games_started - 1) % 7,
+            false => seed % 10,
         };
-        let stones = 40 + spread % 1000 + self.extra_stones;
+        // In `stones`, a process's id would make games of any length.
+        let by_process = self.has("unseeded").then(|| std::process::id().into());
         Ok(State {
-            stones,
-            taken: Vec::new(),
+            stones: 40 + spread + self.extra_stones,
+            taken: Vec::from_iter(by_process),
         })
     }
 
