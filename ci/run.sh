@@ -12,8 +12,13 @@ step() {
   echo "==== $((SECONDS - start)) s"
 }
 
+stop_lanes() {
+  local lane
+  for lane in $(jobs -p); do kill -- "-$lane" 2>/dev/null || true; done
+}
+
 log=$(mktemp)
-trap 'for lane in $(jobs -p); do kill -- "-$lane" 2>/dev/null || true; done; rm -f "$log"' EXIT
+trap 'stop_lanes; rm -f "$log"' EXIT
 
 # side_by_side FIRST SECOND: what SECOND prints is held back until FIRST is over.
 side_by_side() {
