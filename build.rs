@@ -3,7 +3,7 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(developed, core_only)");
+    println!("cargo::rustc-check-cfg=cfg(developed)");
     if option_env!("CARGO_PRIMARY_PACKAGE").is_some() {
         println!("cargo::rustc-cfg=developed");
     }

@@ -119,9 +119,9 @@ impl Engine {
 }
 
 fn built_ins() -> &'static BuiltIns {
-    #[cfg(core_only)]
+    #[cfg(not(feature = "builtin"))]
     return Box::leak(Box::default());
-    #[cfg(not(core_only))]
+    #[cfg(feature = "builtin")]
     crate::builtin::of_library()
 }
 

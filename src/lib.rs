@@ -5,23 +5,17 @@
 #![doc = include_str!("../docs/rust-api.md")]
 #![warn(missing_docs)]
 #![cfg_attr(not(test), warn(unused_crate_dependencies))]
-// Much of the crate is reached only through a command.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod adapter;
 mod api;
 mod base;
-#[cfg(not(core_only))]
+#[cfg(feature = "builtin")]
 mod builtin;
-#[cfg(feature = "cli")]
 mod cli;
 mod code;
 mod commands;
 mod drive;
 mod finding;
-#[cfg(any(test, fuzzing))]
-#[doc(hidden)]
-pub use builtin::fuzzing;
 mod play;
 mod project;
 mod report;
@@ -35,6 +29,8 @@ use mimalloc as _;
 
 pub use api::{Engine, Report};
 pub use base::error::Error;
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "builtin", any(test, fuzzing)))]
+#[doc(hidden)]
+pub use builtin::fuzzing;
 #[doc(hidden)]
 pub use cli::run_command_line;

@@ -14,6 +14,7 @@ mod code;
 mod cuatrola;
 mod documents;
 mod games;
+mod layers;
 mod measuring;
 mod records;
 mod reports;

@@ -3,7 +3,7 @@
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 /// The request and reply types hold neither `id` nor `op`, and ignore unknown fields.
 /// Their doc comments become the descriptions in the JSON Schema.

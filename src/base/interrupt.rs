@@ -14,7 +14,6 @@ pub fn requested() -> bool {
 }
 
 /// Starts listening for Ctrl-C and SIGTERM. `stop_children` runs on each signal.
-#[cfg(feature = "cli")]
 pub fn listen(stop_children: fn()) {
     STOP_CHILDREN.get_or_init(|| stop_children);
     // If another handler is installed, it decides what a signal does.

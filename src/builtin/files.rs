@@ -51,7 +51,7 @@ impl Files {
     pub(super) fn of_library() -> Self {
         let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(FOLDER);
         let mut documents =
-            crate::spec::in_folder(&folder).expect("the repository has its documents");
+            crate::spec::files::in_folder(&folder).expect("the repository has its documents");
         for data in &mut documents {
             data.file = format!("{FOLDER}/{}", data.path);
         }

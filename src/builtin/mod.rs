@@ -17,10 +17,8 @@ pub mod fuzzing;
 pub mod online;
 pub mod parts;
 pub mod reports;
-#[cfg(feature = "server")]
 pub mod server;
 pub mod shedding;
-#[cfg(feature = "server")]
 pub mod simulation;
 pub mod spanish;
 pub mod translations;

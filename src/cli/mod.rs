@@ -4,7 +4,7 @@ mod actions;
 mod adapter;
 mod arena;
 mod audit;
-#[cfg_attr(core_only, path = "no_builtin.rs")]
+#[cfg_attr(not(feature = "builtin"), path = "no_builtin.rs")]
 mod builtin;
 mod check;
 mod completions;

@@ -1,4 +1,4 @@
-//! Takes the place of `builtin/` under `--cfg core_only`, the build that shows the core to need none of it.
+//! Takes the place of `builtin/` in a build without that feature.
 
 use include_dir::Dir;
 

@@ -17,7 +17,9 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 pub use outcome::{Entry, Kind, Outcome, ScenarioFailure, Status};
-pub use server::{Outside, Server, TOKEN_VARIABLE};
+#[cfg(feature = "builtin")]
+pub use server::TOKEN_VARIABLE;
+pub use server::{Outside, Server};
 #[cfg(any(test, fuzzing))]
 pub use transport::read_any_message;
 

@@ -12,8 +12,7 @@ use crate::base::shrink::{Shrinker, dropping, runs};
 use crate::play::drawing::Drawing;
 use crate::play::walk::{Case, FailedGame, GameRunner};
 use crate::play::{GeneralCheck, Origin, Purpose, Record, RecordedMove, Table};
-use crate::project::GameChoice;
-use crate::project::Harness;
+use crate::project::{GameChoice, Harness};
 
 /// The most moves that the attempts to shrink one fault may play in all.
 const MOVE_BUDGET: usize = 20_000;

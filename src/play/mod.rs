@@ -36,10 +36,15 @@ pub use general::{ENDLESS, GeneralCheck};
 pub use line_up::{LineUp, Seating};
 pub use phrase::{Argument, Phrase};
 pub use picture::{Board, Face, Picture, Row, Square};
-pub use playout::{Counting, Counts, Narration, Playout, Probe, Probing, Reasoning, Recording};
-pub use record::{Imported, Imports, RECORD_FORMAT, Record, RecordedMove};
+pub use playout::{Counting, Counts, Narration, Playout, Probe, Probing, Recording};
+pub use record::{RECORD_FORMAT, Record, RecordedMove};
 pub use referee::{Blame, Players, Referee, USUAL_MAX_MOVES};
 pub use review::{Attempt, Consulted, Lapse, Noted, Review, Reviewed, Secrecy};
 pub use rules::{Aspect, Listed, Reference, Rules, Turn, View};
 pub use stop::{Breach, Exchange, Explanation, Party, Stop};
 pub use table::Table;
+#[cfg(feature = "builtin")]
+pub use {
+    playout::Reasoning,
+    record::{Imported, Imports},
+};

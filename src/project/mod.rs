@@ -19,7 +19,9 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-pub use self::built_ins::{BuiltIns, Service};
+pub use self::built_ins::BuiltIns;
+#[cfg(feature = "builtin")]
+pub use self::built_ins::Service;
 pub use self::choice::GameChoice;
 pub use self::focus::Focus;
 pub use self::guess::Role;

@@ -10,7 +10,7 @@ mod decision;
 mod defaults;
 mod document;
 mod fence;
-mod files;
+pub mod files;
 mod front_matter;
 mod game;
 mod limits;
@@ -39,7 +39,7 @@ pub use crate::base::text::SpecError;
 pub use {
     decision::{ANY_NUMBER, Decision, Example, Scenario, show},
     defaults::Defaults,
-    files::{DataFile, FOLDER, belongs_beside_document, belongs_in_folder, in_folder},
+    files::{DataFile, FOLDER, belongs_beside_document, belongs_in_folder},
     game::GameBlock,
     limits::MAX_SPEC_BYTES,
     markdown::Document,

@@ -115,7 +115,7 @@ impl Values {
     }
 
     fn put(&mut self, id: &str, value: Value, file: &str, line: usize) {
-let setting = (value, file.to_owned(), line);
+        let setting = (value, file.to_owned(), line);
         Arc::make_mut(&mut self.settings).insert(fold(id).into_owned(), setting);
     }
 

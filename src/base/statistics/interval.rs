@@ -39,6 +39,7 @@ impl Estimate {
         }
     }
 
+    #[cfg(any(test, feature = "builtin"))]
     pub fn contains(self, value: f64) -> bool {
         (self.low..=self.high).contains(&value)
     }

@@ -15,7 +15,6 @@ use super::picture::picture;
 use super::reference::Reference;
 use super::reference_replies::reference_reply;
 use super::rules::RuleValues;
-use crate::adapter::Operation;
 use crate::builtin::parts::to_request;
 use crate::play::tree::Tree;
 use crate::play::{Dealer, Picture, Probe, Setting, Stop, Table};

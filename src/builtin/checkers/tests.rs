@@ -13,7 +13,7 @@ use super::{decisions as id, faults, judge, setups};
 use crate::base::Dice;
 use crate::builtin::testing::breach_in;
 use crate::play::{Breach, Origin, Seating, Setting, Table};
-use crate::spec::{Spec, Values};
+use crate::spec::Values;
 
 pub fn values(sets: &[&str]) -> Values {
     let sets: Vec<String> = sets.iter().map(|&set| set.to_owned()).collect();

@@ -5,8 +5,8 @@ use serde_json::Value;
 use crate::base::Dice;
 use crate::code::{Choices, Machine, Script};
 use crate::play::Setting;
+use crate::spec::Values;
 use crate::spec::pattern::difference;
-use crate::spec::{Spec, Values};
 
 const REQUESTS: u64 = 600;
 

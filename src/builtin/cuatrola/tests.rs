@@ -10,7 +10,7 @@ use super::*;
 use crate::base::Dice;
 use crate::finding::request::shrink_request;
 use crate::play::Setting;
-use crate::spec::{Spec, Values};
+use crate::spec::Values;
 
 /// Each decision that bears on `legal()`, with both of its options.
 const OPTIONS: [(&str, [&str; 2]); 4] = [

@@ -10,7 +10,7 @@ use super::protocol::{self, MoveRequest};
 use super::reference::Reference;
 use super::rules::RuleValues;
 use super::{blame, narration, play};
-use crate::adapter::{Operation, op_of, parse_request};
+use crate::adapter::{op_of, parse_request};
 use crate::base::Dice;
 use crate::builtin::card_game::protocol::bot_reply;
 use crate::play::study::Study;

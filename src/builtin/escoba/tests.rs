@@ -8,7 +8,7 @@ use super::position::EscobaRules;
 use super::table::EscobaTable;
 use crate::builtin::testing::{assert_bots_answer_as_they_play, breach_in, last_probes};
 use crate::play::{Origin, Setting, Table};
-use crate::spec::{Spec, Values};
+use crate::spec::Values;
 
 fn table_with(sets: &[&str], fault: Option<&str>) -> EscobaTable {
     let spec = crate::builtin::documents();

@@ -36,7 +36,7 @@ pub fn after_season(rules: &Rules, rating: Rating) -> Rating {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::spec::{Spec, Values};
+    use crate::spec::Values;
 
     /// The document words the formula by its ranges. This is the same one, worded by a clamp on E.
     #[test]

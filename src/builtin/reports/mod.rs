@@ -1,7 +1,6 @@
 //! The reports of the commands that serve only what is built in.
 
 pub mod find_seed;
-#[cfg(feature = "server")]
 pub mod simulate;
 pub mod solve;
 pub mod stats;

@@ -10,7 +10,7 @@ use super::file::{self, Code};
 use super::protocol::{self, MoveRequest, ValidateReply, ValidateRequest};
 use super::registry::{Registry, VariantRules};
 use super::{blame, narration, play};
-use crate::adapter::{Operation, op_of, parse_request, to_reply};
+use crate::adapter::{op_of, parse_request, to_reply};
 use crate::builtin::card_game::VariantName;
 use crate::builtin::card_game::protocol::bot_reply;
 use crate::play::study::{Observation, Study};
@@ -94,8 +94,9 @@ impl Table for SheddingTable {
 
     fn blame(&self, request: &Value, actual: &Value) -> String {
         let decision = match op_of(request) {
-            protocol::VALIDATE => errors(request, &Planted::NONE)
-                .map(|expected| blame::validation(&expected, actual)),
+            protocol::VALIDATE => {
+                errors(request, &Planted::NONE).map(|expected| blame::validation(&expected, actual))
+            }
             _ => (self.rules_for(request))
                 .and_then(|rules| blame::reply(&rules.reference, request, actual)),
         };

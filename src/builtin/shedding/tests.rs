@@ -12,7 +12,7 @@ use super::{decisions as id, endless, file};
 use crate::adapter::parse_request;
 use crate::builtin::testing::{assert_bots_answer_as_they_play, breach_in, last_probes};
 use crate::play::{Breach, Origin, Setting, Table};
-use crate::spec::{Spec, SpecError, Values};
+use crate::spec::{SpecError, Values};
 
 /// Has every action, and a rule of each breadth for the seven of spades.
 const EVERYTHING: &str = "
@@ -327,7 +327,8 @@ proptest! {
 #[test]
 fn shrinking_a_request_leaves_its_variant_whole() {
     let values = Values::of(crate::builtin::documents());
-    let table = SheddingTable::new(&Setting::plain(crate::builtin::documents(), &values)).unwrap();
+    let table =
+        SheddingTable::new(&Setting::plain(crate::builtin::documents(), &values), None).unwrap();
     let variant = json!({"initial_cards": 5, "special_cards": [{"rank": 7, "action": "reverse"}]});
     let request =
         json!({"op": "shedding.legal", "variant": variant, "hand": ["3c", "4d"], "top": "9h"});

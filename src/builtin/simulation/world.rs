@@ -334,7 +334,7 @@ mod tests {
     use super::*;
     use crate::builtin::online::protocol::{Frame, Kind, Refusal, TableId};
     use crate::builtin::online::storage::Change;
-    use crate::spec::{Spec, Values};
+    use crate::spec::Values;
 
     /// The check that fails when client 0, seated with bots, is told what `forge` makes up.
     fn verdict_on(forge: impl Fn(&World) -> Effects) -> Option<Check> {

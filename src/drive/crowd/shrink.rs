@@ -131,22 +131,22 @@ impl Driver<'_> {
     }
 
     fn scenario(&self, seed: Seed, steps: &[CrowdStep]) -> String {
-        let mut steps = vec![format!("- {}", in_yaml(&self.crowd.start.phrase))];
+        let mut lines = vec![format!("- {}", in_yaml(&self.crowd.start.phrase))];
         let mut pick = 0;
         for step in steps {
             if std::mem::replace(&mut pick, step.pick) != step.pick {
-                steps.push(format!("- let: {{pick: {pick}}}"));
+                lines.push(format!("- let: {{pick: {pick}}}"));
             }
             let is_race = step.choices.len() > 1;
-            steps.extend(is_race.then(|| "- together:".to_owned()));
+            lines.extend(is_race.then(|| "- together:".to_owned()));
             let indent = if is_race { "    " } else { "" };
             let phrases = step
                 .choices
                 .iter()
                 .map(|&choice| in_yaml(&self.step_of(choice).phrase));
-            steps.extend(phrases.map(|phrase| format!("{indent}- {phrase}")));
+            lines.extend(phrases.map(|phrase| format!("{indent}- {phrase}")));
         }
-        let steps: String = steps
+        let steps: String = lines
             .iter()
             .flat_map(|step| ["      ", step, "\n"])
             .collect();

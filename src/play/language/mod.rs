@@ -8,8 +8,7 @@ use serde::Deserialize;
 
 use super::{Argument, Game, Phrase};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Locale {
     #[default]
@@ -42,7 +41,6 @@ impl Locale {
 }
 
 /// The common messages and those of some games, in every locale.
-#[derive(Default)]
 pub struct Messages {
     games: Vec<Arc<dyn Game>>,
     bundles: [OnceLock<FluentBundle<FluentResource>>; Locale::ALL.len()],
@@ -55,11 +53,17 @@ pub struct Language {
     messages: &'static Messages,
 }
 
+impl Default for Messages {
+    fn default() -> Self {
+        Self::of(&[])
+    }
+}
+
 impl Messages {
     pub fn of(games: &[Arc<dyn Game>]) -> Self {
         Self {
             games: games.to_vec(),
-            ..Self::default()
+            bundles: Default::default(),
         }
     }
 

@@ -3,7 +3,6 @@ use std::collections::HashSet;
 use super::*;
 use crate::builtin::cuatrola::solver::opening_hand;
 use crate::builtin::cuatrola::{Deal, Seat, Stakes};
-use crate::spec::Spec;
 
 fn table() -> (Rules, Bots) {
     let values = Values::of(crate::builtin::documents());

@@ -10,8 +10,7 @@ use crate::builtin::cuatrola::protocol::{USUAL_TARGET, stakes};
 use crate::builtin::cuatrola::{
     Card, Cards, CuatrolaTable, Deal, Move, Moves, Phase, Seat, Suit, blame,
 };
-use crate::builtin::parts::parsed;
-use crate::builtin::parts::to_fields;
+use crate::builtin::parts::{parsed, to_fields};
 use crate::play::{Breach, LineUp, Party, Record, RecordedMove, Recording};
 
 /// A match is far shorter, and a sum of two such scores still fits its type.

@@ -3,7 +3,6 @@
 use super::*;
 use crate::builtin::cuatrola::reference::{Reference, Round};
 use crate::builtin::cuatrola::{Bots, Move, Phase, Seat, Team};
-use crate::spec::Spec;
 
 fn values() -> Values {
     Values::of(crate::builtin::documents())
