@@ -179,7 +179,8 @@ pub fn compare<'a>(inputs: &impl Inputs<'a>, progress: Progress<'_>) -> Result<C
         tally.stop = visited.err().map(|stop| (stop, case));
         let is_last =
             tally.stop.is_some() || tally.ledger.decisions().any(|id| inputs.stops_at(id));
-        (!is_last, (domain, is_last, tally))
+        let is_rest_skipped = tally.is_skipped && domain + 1 == domains.len();
+        (!is_last && !is_rest_skipped, (domain, is_last, tally))
     };
     let mut compared = Compared {
         domains: domains.iter().map(Domain::unvisited).collect(),

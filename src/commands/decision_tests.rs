@@ -51,8 +51,8 @@ impl Results {
             for example in decision.examples_under(values) {
                 match reply(decision, example)? {
                     Reply::Agrees => {}
-                    Reply::Skipped => self.skipped += 1,
-                    Reply::Differs(_) => self.failed.push(FailedTest::of(decision, example)),
+                    Reply::Skipped(_) => self.skipped += 1,
+                    Reply::Differs(..) => self.failed.push(FailedTest::of(decision, example)),
                 }
             }
         }

@@ -148,6 +148,6 @@ impl<'a, O: Blames> Examiner<'a, O> {
             .find(is_culprit)
             .or(self.waiting.front());
         self.culprit = culprit.map(|waiting| waiting.case);
-        Stop::Trouble(Party::Engine, Box::new(trouble))
+        trouble.into()
     }
 }

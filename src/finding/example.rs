@@ -9,25 +9,10 @@ use crate::spec::Example;
 
 pub enum Reply {
     Agrees,
-    Differs(Value),
-    /// It was not asked or not compared.
-    Skipped,
-}
-
-/// As [`Reply`], with how well the reply matched.
-pub enum Answer {
-    Given(Value, Match),
+    /// With the cause.
+    Differs(Value, String),
+    /// It was not asked or not compared, for this reason.
     Skipped(String),
-}
-
-impl From<Answer> for Reply {
-    fn from(answer: Answer) -> Self {
-        match answer {
-            Answer::Given(reply, Match::Differs(_)) => Self::Differs(reply),
-            Answer::Given(..) => Self::Agrees,
-            Answer::Skipped(_) => Self::Skipped,
-        }
-    }
 }
 
 /// The request as it is sent. That of a built-in game has every field, in standard notation.
@@ -47,11 +32,11 @@ pub fn run_example(
     project: &Project,
     adapter: &mut dyn Adapter,
     example: &Example,
-) -> Result<Answer, Trouble> {
+) -> Result<Reply, Trouble> {
     let op = op_of(&example.ask);
     let built_in = project.operation(op);
     if !adapter.offers(op) {
-        return Ok(Answer::Skipped(format!("`{op}` is not offered")));
+        return Ok(Reply::Skipped(format!("`{op}` is not offered")));
     }
     let named_bot = example.ask["bot"].as_str().filter(|_| built_in.is_some());
     if named_bot.is_some_and(|name| {
@@ -60,7 +45,7 @@ pub fn run_example(
             .iter()
             .any(|bot| bot.eq_ignore_ascii_case(name))
     }) {
-        return Ok(Answer::Skipped("it is about a built-in bot".to_owned()));
+        return Ok(Reply::Skipped("it is about a built-in bot".to_owned()));
     }
     let reply = adapter.ask(&request_of(project, example))?;
     let only_reason = example
@@ -69,8 +54,9 @@ pub fn run_example(
         .is_some_and(|fields| fields.keys().eq(["reason"]));
     Ok(match judge(op, built_in, &example.expect, &reply) {
         Match::Exact if only_reason && built_in.is_some() && reply["reason"].is_null() => {
-            Answer::Skipped("the reply gives no reason".to_owned())
+            Reply::Skipped("the reply gives no reason".to_owned())
         }
-        matched => Answer::Given(reply, matched),
+        Match::Exact => Reply::Agrees,
+        Match::Differs(cause) => Reply::Differs(reply, cause),
     })
 }

@@ -160,12 +160,17 @@ fn explain<O: Oracle>(
             .enumerate()
             .filter(|(_, (request, expected))| !changed.accepts(request, expected));
         for (place, (request, expected)) in telling.take(ASKED) {
-            match replies.entry(place).or_insert_with(|| ask(request)) {
-                Some(reply) if changed.accepts(request, reply) => lead += 1,
-                _ if blamed.is_some() => return None,
-                Some(reply) if oracle.agrees(request, expected, reply) => lead -= 1,
-                _ => {}
+            let reply = replies
+                .entry(place)
+                .or_insert_with(|| ask(request))
+                .as_ref();
+            let follows = reply.is_some_and(|reply| changed.accepts(request, reply));
+            if blamed.is_some() && !follows {
+                return None;
             }
+            // A reply that leaves out the field in which the two differ fits both.
+            let keeps = reply.is_some_and(|reply| oracle.agrees(request, expected, reply));
+            lead += i64::from(follows) - i64::from(keeps);
         }
         let rank = (change.decision() != blamed, Reverse(lead), change.rank());
         (lead >= 0).then_some((rank, change, changed))

@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::general::GeneralCheck;
 use crate::adapter::{StartError, Trouble};
 use crate::base::error::Error;
+use crate::spec::SpecError;
 
 #[derive(Debug)]
 pub enum Stop {
@@ -58,6 +59,20 @@ impl From<Breach> for Stop {
     #[cold]
     fn from(breach: Breach) -> Self {
         Self::Breach(Box::new(breach))
+    }
+}
+
+/// Where a party is not named, it is the engine that broke down.
+impl From<Trouble> for Stop {
+    #[cold]
+    fn from(trouble: Trouble) -> Self {
+        Self::Trouble(Party::Engine, Box::new(trouble))
+    }
+}
+
+impl From<SpecError> for Stop {
+    fn from(error: SpecError) -> Self {
+        Error::from(error).into()
     }
 }
 

@@ -277,7 +277,7 @@ impl GameChoice {
         let is_document = |file: &str| project.spec.documents.iter().any(|one| one.file == file);
         table.map_err(
             |error| match self.owner == Owner::Game && is_document(&error.file) {
-                true => project.blame_guess(self.game.name(), error),
+                true => project.with_advice(self.game.name(), error),
                 false => error,
             },
         )

@@ -224,7 +224,7 @@ impl Project {
 
     /// An error that comes of taking the documents for a built-in game's. Where that was only a
     /// guess, it says how to correct us.
-    pub fn blame_guess(&self, game: &str, mut error: SpecError) -> SpecError {
+    pub fn with_advice(&self, game: &str, mut error: SpecError) -> SpecError {
         if (Role::Absent..Role::Ruled).contains(&self.role(game)) {
             error.cause += &format!(
                 "; this was read as the built-in {game}: {}",

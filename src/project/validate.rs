@@ -51,7 +51,7 @@ impl Project {
     pub fn example_error(&self, file: &str, example: &Example, cause: String) -> SpecError {
         let error = SpecError::new(file, example.line, cause);
         match self.game_of(op_of(&example.ask)) {
-            Some(game) => self.blame_guess(game.name(), error),
+            Some(game) => self.with_advice(game.name(), error),
             None => error,
         }
     }

@@ -73,3 +73,18 @@ fn a_fault_in_a_single_hand_is_caught_by_the_full_proof_alone() {
         .exits(1)
         .says("play.follow-suit");
 }
+
+#[test]
+#[ignore = "needs Node"]
+fn a_reply_with_no_reason_is_no_evidence_for_a_mutant_that_changes_only_the_reason() {
+    for (fault, decision) in [
+        ("forced-undertrump", "play.cannot-overtrump"),
+        ("no-duty-to-overtrump", "play.must-overtrump"),
+        ("last-need-not-beat", "play.must-beat"),
+    ] {
+        let engine = format!("node fixtures/faults/cuatrola.mjs {fault}");
+        let words = "fuzz --op cuatrola.legal --hands 2000 --format json";
+        let report = with_engine(words, &engine).exits(1).json();
+        assert_eq!(blamed(&report), [decision].into(), "{fault}");
+    }
+}

@@ -31,6 +31,12 @@ fn options_near_misses_and_faults_are_all_killed() {
 }
 
 #[test]
+fn an_engine_that_is_named_is_not_handed_to_the_built_in_server() {
+    let report = shell("mutants --only online.turn-seconds --engine true --format json").exits(0);
+    assert_eq!(column(&report.json()["mutants"], "plant"), ["19", "21"]);
+}
+
+#[test]
 fn a_boundary_tested_on_one_side_leaves_a_survivor() {
     let three_tricks = "tricks: [3, 2],\n          points: [75, 15]";
     let folder = with_document(

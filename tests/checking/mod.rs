@@ -1,5 +1,7 @@
 //! What `check` passes, warns of and refuses, with an engine that gives one fixed reply.
 
+mod ownership;
+
 use crate::support::{self, Folder, Run, item, paste};
 use renuncio::Engine;
 use serde_json::Value;

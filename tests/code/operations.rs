@@ -70,6 +70,25 @@ fn a_wrong_reply_is_shrunk_and_blamed_by_option_or_mutant() {
 }
 
 #[test]
+fn a_comparison_is_the_same_for_any_number_of_jobs() {
+    let project = dice();
+    for command in ["prove", "fuzz --hands 600"] {
+        let report = |jobs| {
+            let words = format!("{command} -j {jobs} --format json --engine 'sh engine.sh 10 2'");
+            project.shell(&words).exits(1).stdout
+        };
+        assert_eq!(report(1), report(3));
+    }
+}
+
+#[test]
+fn no_request_is_drawn_for_an_operation_that_is_not_offered() {
+    let engine = crate::support::adapter("");
+    let words = ["fuzz", "--hands", "1000000000000000", "--engine", &engine];
+    (dice().renuncio(&words).exits(2)).complains("the engine offers none of dice.score");
+}
+
+#[test]
 fn the_shards_of_a_proof_add_up() {
     let project = dice();
     for shard in 1..=3 {

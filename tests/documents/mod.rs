@@ -278,3 +278,22 @@ fn rule_code_that_is_not_run_stops_a_fuzz() {
     folder.edit("spec/rules.md", "```js", "```markdown");
     folder.shell("fuzz --hands 1").exits(0);
 }
+
+/// Cargo does not notice a new file there, so the binary may be stale: touch `src/main.rs`.
+#[test]
+fn the_binary_holds_the_documents_and_records_of_the_repository() {
+    let words = "check --hands 0 --only 'pinned.*' --format json";
+    let ids = |run: crate::support::Run| {
+        let report = run.exits(0).json();
+        crate::support::column(&report["runs"], "id").join(" ")
+    };
+    assert_eq!(
+        ids(Folder::new().shell(words)),
+        ids(crate::support::shell(words))
+    );
+    let list = |run: crate::support::Run| run.exits(0).stdout;
+    assert_eq!(
+        list(Folder::new().shell("list")),
+        list(crate::support::shell("list"))
+    );
+}

@@ -75,8 +75,10 @@ pub fn find(
         let place = (decision.file.as_str(), example.line);
         match code.map(|code| code.passes(&example.ask, &example.expect, place)) {
             Some(Ok(Some(true))) => return Ok(Reply::Agrees),
-            Some(Ok(Some(false)) | Err(_)) => return Ok(Reply::Differs(serde_json::Value::Null)),
-            _ if !has_adapter => return Ok(Reply::Skipped),
+            Some(Ok(Some(false)) | Err(_)) => {
+                return Ok(Reply::Differs(serde_json::Value::Null, String::new()));
+            }
+            _ if !has_adapter => return Ok(Reply::Skipped("no engine is under test".into())),
             _ => {}
         }
         let adapter = match &mut adapter {
@@ -84,7 +86,6 @@ pub fn find(
             none => none.insert(start(new, programs)?),
         };
         run_example(new.project, adapter.as_mut(), example)
-            .map(Reply::from)
             .map_err(|trouble| broke_down(&trouble.cause))
     };
     let mut run = |rules: &Rules, decisions: &[&Decision]| {

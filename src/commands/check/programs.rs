@@ -10,7 +10,7 @@ use crate::adapter::{Adapter, Program, StartError, Trouble, op_of, refusal};
 use crate::base::error::Error;
 use crate::code::{CodeCoverage, Machine, RuleCode, TRY};
 use crate::finding::Party;
-use crate::finding::example::{Answer, Reply, request_of, run_example};
+use crate::finding::example::{Reply, request_of, run_example};
 use crate::play::Stop;
 use crate::play::own::{OwnGame, Trier};
 use crate::project::{GameChoice, Harness, NativeAdapter, Owner};
@@ -141,17 +141,17 @@ impl<'a> Programs<'a> {
         }
     }
 
-    fn ask(&mut self, id: &str, example: &Example) -> Answer {
+    fn ask(&mut self, id: &str, example: &Example) -> Reply {
         if let Some((party, ..)) = &self.trouble {
-            return Answer::Skipped(format!("the {} had broken down", party.name()));
+            return Reply::Skipped(format!("the {} had broken down", party.name()));
         }
         let project = self.harness.project;
         let Some((party, adapter)) = self.adapter_for(op_of(&example.ask)) else {
-            return Answer::Skipped("no engine is under test".to_owned());
+            return Reply::Skipped("no engine is under test".to_owned());
         };
         run_example(project, adapter, example).unwrap_or_else(|trouble| {
             self.trouble = Some((party, trouble, Some(id.to_owned())));
-            Answer::Skipped(format!("the {} broke down", party.name()))
+            Reply::Skipped(format!("the {} broke down", party.name()))
         })
     }
 
@@ -250,12 +250,12 @@ impl<'a> Programs<'a> {
     ) -> Result<(), SpecError> {
         let project = self.harness.project;
         let (actual, cause) = match self.ask(&tested.id, example) {
-            Answer::Given(actual, Match::Differs(cause)) => (actual, cause),
-            Answer::Given(_, Match::Exact) => {
+            Reply::Differs(actual, cause) => (actual, cause),
+            Reply::Agrees => {
                 tested.passed += 1;
                 return Ok(());
             }
-            Answer::Skipped(reason) => {
+            Reply::Skipped(reason) => {
                 // An engine may play only a part of a built-in game.
                 let must_run = self.trouble.is_none()
                     && project.example_owner(&tested.id, example) == Owner::Maker;
@@ -297,7 +297,7 @@ impl<'a> Programs<'a> {
         project.operation_owner(op_of(&example.ask)) != Owner::Maker
             && matches!(
                 run_example(project, &mut self.sound, example),
-                Ok(Answer::Given(_, Match::Differs(_)))
+                Ok(Reply::Differs(..))
             )
     }
 
@@ -313,12 +313,12 @@ impl<'a> Programs<'a> {
                 decision.examples_under(&values.with_value(&decision.id, option.clone()));
             let replies: Vec<_> = examples
                 .iter()
-                .map(|example| Reply::from(self.ask(&decision.id, example)))
+                .map(|example| self.ask(&decision.id, example))
                 .collect();
             replies.iter().any(|reply| matches!(reply, Reply::Agrees))
                 && !replies
                     .iter()
-                    .any(|reply| matches!(reply, Reply::Differs(_)))
+                    .any(|reply| matches!(reply, Reply::Differs(..)))
         });
         played.cloned()
     }

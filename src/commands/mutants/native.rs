@@ -6,7 +6,7 @@ use crate::base::error::Error;
 use crate::code::Change;
 use crate::commands::decision_tests::{FailedTest, Results};
 use crate::drive::Suite;
-use crate::finding::example::{Reply, run_example};
+use crate::finding::example::run_example;
 use crate::play::Setting;
 use crate::project::{Harness, NativeAdapter};
 use crate::spec::{Decision, Values};
@@ -85,8 +85,7 @@ impl<'a> NativeMutator<'a> {
             Results::default(),
             NativeAdapter::new(project, values, planted),
         );
-        let reply =
-            |_: &_, example: &_| run_example(project, &mut adapter, example).map(Reply::from);
+        let reply = |_: &_, example: &_| run_example(project, &mut adapter, example);
         (results.add_examples(decisions, values, reply))
             .map_err(|trouble| Error::new(trouble.cause))?;
         results.add_scenarios(

@@ -209,7 +209,7 @@ fn replay(
     case: Case<'_>,
     play: impl FnOnce(&mut Walk<'_>) -> Result<(), Stop>,
 ) -> Result<Replay, Stop> {
-    let table = harness.table(choice).map_err(Error::from)?;
+    let table = harness.table(choice)?;
     let mut replay = Replay {
         record: Record::new(choice.game.name(), serde_json::Map::new()),
         players: Vec::new(),

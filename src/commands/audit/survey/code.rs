@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Stop, Verdict, verdicts};
+use super::{Verdict, verdicts};
 use crate::adapter::{Adapter, op_of, protocol};
 use crate::base::error::Error;
 use crate::base::{Seed, interrupt};
@@ -11,7 +11,7 @@ use crate::commands::fuzz::{FuzzPlan, fuzz};
 use crate::commands::inputs::Operations;
 use crate::finding::contrast::requests;
 use crate::finding::{Finding, Fit, Oracle, Version};
-use crate::play::{self, Playout, Purpose, Setting};
+use crate::play::{Playout, Purpose, Setting, Stop};
 use crate::project::{Harness, Owner};
 use crate::spec::pattern::includes;
 use crate::spec::{Decision, Values, show};
@@ -89,7 +89,7 @@ pub fn read<'a>(
             .iter()
             .filter(|one| harness.project.owner(&one.id) == Owner::Maker)
     };
-    let code = RuleCode::of(spec, harness.values).map_err(Error::from)?;
+    let code = RuleCode::of(spec, harness.values)?;
     let Some(code) = code.filter(|_| makers().any(|decision| decision.has_code)) else {
         return Ok(None);
     };
@@ -169,7 +169,7 @@ fn turns(
         .choice
         .game
         .table(&Setting::plain(&without_code, harness.values));
-    let table = table.map_err(Error::from)?;
+    let table = table?;
     let (dealer, has_views) = (table.dealer()?, machine.has(RuleKind::View));
     let (mut evidence, mut positions, mut bytes) = (Vec::new(), 0, 0);
     for case in plan.cases() {
@@ -201,7 +201,7 @@ fn turns(
             });
         };
         let origin = plan.origin(case, Purpose::Narrate);
-        (dealer.visit(&origin, &mut look)).or_else(play::Stop::unless_breach)?;
+        (dealer.visit(&origin, &mut look)).or_else(Stop::unless_breach)?;
     }
     Ok(evidence)
 }

@@ -113,13 +113,13 @@ fn ask<'a>(
     examples.retain(|example| is_own || decision.conditions(example).contains_key(&decision.id));
     let mut outcome = Outcome::NotAsked;
     for example in examples {
-        outcome = match (outcome, run_example(project, adapter, example)?.into()) {
-            (so_far, Reply::Skipped) => {
+        outcome = match (outcome, run_example(project, adapter, example)?) {
+            (so_far, Reply::Skipped(_)) => {
                 outcome = so_far;
                 continue;
             }
             (first @ Outcome::Differs(..), _) => first,
-            (_, Reply::Differs(actual)) => Outcome::Differs(example, actual),
+            (_, Reply::Differs(actual, _)) => Outcome::Differs(example, actual),
             (_, _) => Outcome::Agrees,
         };
         *replies += 1;

@@ -6,15 +6,14 @@ mod examples;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::adapter::{Adapter, Program, StartError, Trouble, op_of};
+use crate::adapter::{Adapter, Program, Trouble, op_of};
 use crate::base::error::Error;
 use crate::base::{Seed, interrupt};
-use crate::code::CodeError;
 use crate::finding::example::request_of;
 use crate::finding::{
     Finding, Fit, Input, Ledger, Mismatch, Oracle, Party, TableOracle, diagnose_replies,
 };
-use crate::play;
+use crate::play::Stop;
 use crate::project::{Focus, GameChoice, Harness, Role};
 use crate::spec::{Decision, Profile, Spec, Values};
 
@@ -77,38 +76,6 @@ pub struct NearestProfile {
     pub differs_in: Vec<String>,
 }
 
-enum Stop {
-    Engine(Trouble),
-    Run(Error),
-}
-
-impl From<Trouble> for Stop {
-    fn from(trouble: Trouble) -> Self {
-        Self::Engine(trouble)
-    }
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        Self::Run(error)
-    }
-}
-
-impl From<CodeError> for Stop {
-    fn from(error: CodeError) -> Self {
-        Self::Run(error.into())
-    }
-}
-
-impl From<play::Stop> for Stop {
-    fn from(stop: play::Stop) -> Self {
-        match stop {
-            play::Stop::Trouble(_, trouble) => Self::Engine(*trouble),
-            other => Self::Run(other.into_error()),
-        }
-    }
-}
-
 impl Survey {
     pub fn holds(&self) -> bool {
         let is_lawless = |played: &Played| matches!(played.verdict, Verdict::NoOption { .. });
@@ -145,7 +112,7 @@ impl Survey {
                     .iter()
                     .any(|known| adapter.offers(known.name))
             {
-                let choice = GameChoice::new(game, None).map_err(Error::from)?;
+                let choice = GameChoice::new(game, None)?;
                 self.question_built_in(harness, adapter, &choice)?;
             }
         }
@@ -159,7 +126,7 @@ impl Survey {
         adapter: &mut dyn Adapter,
         choice: &GameChoice,
     ) -> Result<(), Stop> {
-        let (project, table) = (harness.project, harness.table(choice).map_err(Error::from)?);
+        let (project, table) = (harness.project, harness.table(choice)?);
         let oracle = TableOracle::new(harness, choice, table.as_ref());
         let decisions = project.decisions_of(&*choice.game);
         let answers = interview(harness, &oracle, &decisions, adapter)?;
@@ -198,7 +165,7 @@ impl Survey {
             self.note(harness, decision, verdict);
         }
         self.failures.append(&mut faults);
-        let profiles = Profile::all(harness.spec).map_err(Error::from)?;
+        let profiles = Profile::all(harness.spec)?;
         let nearest = nearest_profile(
             harness,
             choice.game.name(),
@@ -241,7 +208,7 @@ impl Survey {
         if let Some(game) = focus.name.as_ref().filter(|_| focus.built_in.is_none())
             && played.iter().any(is_told)
         {
-            let profiles = Profile::own(harness.spec).map_err(Error::from)?;
+            let profiles = Profile::own(harness.spec)?;
             let nearest = nearest_profile(harness, game, profiles, played)?;
             self.nearest_profiles.extend(nearest);
         }
@@ -263,8 +230,7 @@ pub fn survey(
     };
     let questioned = match engine.start() {
         Ok(mut adapter) => survey.question(harness, adapter.as_mut(), focus, games),
-        Err(StartError::NotFound(error)) => return Err(error),
-        Err(StartError::Broke(trouble)) => Err(trouble.into()),
+        Err(error) => Err(Stop::of_start(Party::Engine, error)),
     };
     if interrupt::requested() {
         return Err(Error::new(
@@ -272,11 +238,11 @@ pub fn survey(
         ));
     }
     match questioned {
-        Err(Stop::Engine(trouble)) => {
-            let finding = Finding::of_trouble(Party::Engine, trouble, harness.command(["audit"]));
+        Err(Stop::Trouble(_, trouble)) => {
+            let finding = Finding::of_trouble(Party::Engine, *trouble, harness.command(["audit"]));
             survey.failures.push(finding);
         }
-        Err(Stop::Run(error)) => return Err(error),
+        Err(other) => return Err(other.into_error()),
         Ok(()) if survey.replies == 0 => {
             return Err(Error::new(
                 "nothing could be checked: the engine offers no operation that these rules ask about",
