@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs the last commit from a git URL, and runs the binary in an empty folder. The packaged
-# crate is not built again: it must hold the same files.
+# Installs the last commit from a git URL and runs the binary in an empty folder. Then builds a crate
+# that depends on the packaged one, and runs it with our sources gone.
 set -euo pipefail
 
 work=$(mktemp -d)
@@ -22,3 +22,31 @@ CARGO_BUILD_BUILD_DIR=$PWD/target cargo install --quiet --locked --debug \
 
 mkdir "$work/empty"
 (cd "$work/empty" && "$work/installed/bin/renuncio" check | tail -n 1)
+
+# Only as another crate's dependency does the library embed the documents: see build.rs.
+mkdir -p "$work/maker/src"
+cp Cargo.lock "$work/maker"
+cp examples/nim/main.rs "$work/maker/src"
+cat >"$work/maker/Cargo.toml" <<EOF
+[package]
+name = "maker"
+edition = "2024"
+
+[dependencies]
+renuncio = { path = "$(echo "$work"/renuncio-*)" }
+serde = { version = "1", features = ["derive"] }
+serde_json = "1"
+
+[profile.dev]
+debug = false
+opt-level = 1
+lto = "off"
+package.rquickjs-sys.opt-level = 2
+package.renuncio.opt-level = 0
+EOF
+CARGO_BUILD_BUILD_DIR=$PWD/target cargo build --quiet --manifest-path "$work/maker/Cargo.toml" \
+  --target-dir "$work/target"
+rm -r "$work"/renuncio-*/spec
+mkdir -p "$work/maker/examples"
+cp -r examples/nim "$work/maker/examples"
+(cd "$work/maker" && "$work/target/debug/maker" | tail -n 1)
