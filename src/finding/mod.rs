@@ -1,6 +1,6 @@
 //! From thousands of wrong replies to a few findings that a person can act on.
 //!
-//! A run notes each [`Mismatch`] in a [`Ledger`]. [`diagnose`] then shrinks a few of each kind, and
+//! A run notes each [`Mismatch`] in a [`Ledger`]. [`diagnose()`] then shrinks a few of each kind, and
 //! gives one [`Finding`] for each decision that is broken.
 
 pub mod contrast;

@@ -1,6 +1,6 @@
 //! What knows the right reply to a request, and the ways in which the rules could be different.
 //!
-//! There are two: a [`TableOracle`] is the reference of a game that is written in Rust, and a
+//! There are two: a [`TableOracle`](super::TableOracle) is the reference of a built-in game, and a
 //! [`Version`](super::Version) is a document's rule code. Fitting values to an engine, comparing
 //! two sets of rules, explaining a wrong reply and proving are written once, over this trait.
 

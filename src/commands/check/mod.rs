@@ -1,6 +1,6 @@
 //! The main job: every decision's tests, the fuzz, the pinned records and the server's scenarios.
 //!
-//! [`plan`] says what is to be run, [`run`] runs it, and [`settle`] gives each decision its status.
+//! `plan` says what is to be run, `run` runs it, and `settle` gives each decision its status.
 
 mod decisions;
 mod plan;
