@@ -42,8 +42,8 @@ pub fn with_groups(root: Command) -> Command {
     let mut page = "{about}\n\n{usage-heading} {usage}\n".to_owned();
     for (title, names) in GROUPS {
         let _ = write!(page, "\n{heading}{title}:{heading:#}\n");
-        for name in names {
-            let about = root.find_subcommand(name).and_then(Command::get_about);
+        for command in names.iter().filter_map(|name| root.find_subcommand(name)) {
+            let (name, about) = (command.get_name(), command.get_about());
             let about = about.map(ToString::to_string).unwrap_or_default();
             let _ = writeln!(page, "  {literal}{name:<11}{literal:#}  {about}");
         }
