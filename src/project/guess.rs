@@ -81,11 +81,6 @@ pub fn is_mostly_copied(spec: &Spec) -> bool {
     spec.path.is_none() || (copied > A_FEW_DECISIONS && 2 * copied > spec.decisions.len())
 }
 
-/// How to tell us that a guess was wrong.
-pub fn advice(game: &str) -> String {
-    format!("if `{game}` is your own game, add a block `game: {game}` to its documents")
-}
-
 fn holds_rulebook(spec: &Spec, game: &str) -> bool {
     let document = format!("{game}.md");
     let built_in = spec.defaults().decisions.iter();

@@ -227,8 +227,7 @@ impl Project {
     pub fn with_advice(&self, game: &str, mut error: SpecError) -> SpecError {
         if (Role::Absent..Role::Ruled).contains(&self.role(game)) {
             error.cause += &format!(
-                "; this was read as the built-in {game}: {}",
-                guess::advice(game)
+                "; this was read as the built-in {game}: if the game is your own, add a block `game: NAME`"
             );
         }
         error

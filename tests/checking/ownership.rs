@@ -2,7 +2,7 @@
 
 use crate::support::Folder;
 
-const ADVICE: &str = "if `checkers` is your own game, add a block `game: checkers`";
+const ADVICE: &str = "if the game is your own, add a block `game: NAME`";
 
 /// An engine of fifty squares, which has one move.
 const ENGINE: &str = r#"
@@ -34,6 +34,20 @@ fn a_wrong_guess_says_how_to_correct_it_and_that_works() {
     let declared = project(position, "```yaml\ngame: checkers\n```\n");
     declared.shell("check").exits(0).says("1 passed");
     declared.shell("audit --engine 'sh engine.sh'").exits(0);
+}
+
+#[test]
+fn a_value_under_one_of_our_ids_gets_the_same_advice() {
+    let folder = Folder::new();
+    folder.write(
+        "spec/rules.md",
+        "# A [decision: deck.order]\n```yaml\nvalue: high\n```\n",
+    );
+    folder
+        .shell("fuzz")
+        .exits(2)
+        .complains("spec/rules.md:1: `deck.order`")
+        .complains(ADVICE);
 }
 
 #[test]

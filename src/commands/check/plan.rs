@@ -1,5 +1,6 @@
 //! What `check` is going to run. All that can be refused is refused here, before any test has run.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::programs::Programs;
@@ -119,17 +120,16 @@ impl<'a> Plan<'a> {
                 && selects(&case.decision)
                 && project.role(&case.game) >= Role::Asked
         });
-        let stand_ins = strays.map(|case| Decision {
-            id: case.decision.clone(),
-            file: case.file.clone(),
+        let strays = BTreeSet::from_iter(strays.map(|case| (&case.file, &case.decision)));
+        let stand_ins = strays.into_iter().map(|(file, id)| Decision {
+            id: id.clone(),
+            file: file.clone(),
             line: 1,
             ..Decision::default()
         });
-        let mut stand_ins = Vec::from_iter(stand_ins);
-        stand_ins.dedup_by(|one, other| (&one.id, &one.file) == (&other.id, &other.file));
         Ok(Self {
             decisions,
-            stand_ins,
+            stand_ins: stand_ins.collect(),
             fixtures,
             own,
             games,
