@@ -6,6 +6,8 @@ mod files;
 mod sets;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
 mod values;
 
 pub mod checkers;
@@ -70,15 +72,4 @@ pub fn of_library() -> &'static BuiltIns {
 #[cfg(test)]
 fn documents() -> &'static crate::spec::Spec {
     of_library().documents.spec()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_documents_hold_nothing_that_is_not_read() {
-        let spec = super::documents();
-        assert!(spec.decision("play.cannot-overtrump").is_some());
-        let said = [&spec.unrun[..], &spec.warnings].concat();
-        assert!(said.is_empty(), "{said:?}");
-    }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::str::FromStr;
 
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use crate::adapter::{Operation, op_of, to_reply};
 use crate::play::study::Observation;
@@ -80,8 +80,7 @@ pub fn disagreement(
 ) -> Breach {
     let shown = requests.into_iter().find_map(|request| {
         let expected = table.referee(&request).ok()??;
-        let actual = table.answer(&request);
-        let actual = actual.unwrap_or_else(|reason| json!({ "error": reason }));
+        let actual = table.reply(&request);
         difference(&expected, &actual, &["moves".to_owned()]).map(|_| {
             let op = op_of(&request);
             let cause =
@@ -99,12 +98,6 @@ pub fn probes(table: &dyn Table, requests: Vec<Value>) -> Vec<Probe> {
         Some(Probe { request, expected })
     };
     requests.into_iter().filter_map(probe).collect()
-}
-
-pub fn add_counts(counts: &mut [u64], more: impl IntoIterator<Item = u64>) {
-    for (count, more) in counts.iter_mut().zip(more) {
-        *count += more;
-    }
 }
 
 /// The place among `names` of the bot that a request asks for, or of `normal`.

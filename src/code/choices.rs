@@ -163,19 +163,21 @@ impl Walk {
     }
 }
 
-/// The fewest and lowest choices found for which `fails` still holds. It must hold for `failing`.
-pub fn shrink_choices<E>(
+/// The fewest and lowest choices found whose outcome still `fails`, as that of `failing` must. It is
+/// asked only of a smaller one, so the last of which it holds is the outcome of those returned.
+pub fn shrink_choices<T, E>(
     failing: Vec<u64>,
-    mut fails: impl FnMut(&mut Choices) -> Result<bool, E>,
+    mut generate: impl FnMut(&mut Choices) -> Result<T, E>,
+    mut fails: impl FnMut(&T) -> bool,
 ) -> Result<Vec<u64>, E> {
     SHRINKER.try_shrink(
         failing,
         |best| smaller(best),
         |best, candidate| {
             let mut choices = Choices::replay(candidate);
-            let still_fails = fails(&mut choices)?;
+            let outcome = generate(&mut choices)?;
             let made = choices.made();
-            Ok((still_fails && (made.len(), &made) < (best.len(), best)).then_some(made))
+            Ok(((made.len(), &made) < (best.len(), best) && fails(&outcome)).then_some(made))
         },
     )
 }

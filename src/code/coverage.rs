@@ -9,6 +9,7 @@ use super::error::CodeError;
 use super::evidence::{Claim, Evidence};
 use super::machine::{Machine, RuleKind, Told};
 use super::script::{Branch, Origin, Script};
+use crate::base::statistics::add_counts;
 use crate::base::text::suggestion;
 
 /// Counts that add up over machines and shards, to the same sum however the work was split.
@@ -110,9 +111,7 @@ impl Coverage {
     pub fn add(&mut self, other: Self) {
         let length = self.counts.len().max(other.counts.len());
         self.counts.resize(length, 0);
-        for (sum, count) in self.counts.iter_mut().zip(other.counts) {
-            *sum += count;
-        }
+        add_counts(&mut self.counts, &other.counts);
         self.unconfirmed += other.unconfirmed;
         self.ignored.extend(other.ignored);
         for (name, place) in other.lacking {

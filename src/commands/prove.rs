@@ -189,7 +189,7 @@ impl<'a> Inputs<'a> for Pass<'a> {
             tally.mismatches += 1;
             if tally.mismatches - before <= TRACED_PER_SLICE {
                 let input = Input::of(request());
-                let actual = oracle.native_reply(&input.request);
+                let actual = oracle.table().reply(&input.request);
                 tally
                     .ledger
                     .note(Mismatch::of_reply(oracle, case, input, actual));
@@ -205,7 +205,7 @@ impl<'a> Inputs<'a> for Pass<'a> {
     }
 
     fn reply_alone(&self, oracle: &Self::Oracle, request: &Value) -> Option<Value> {
-        Some(oracle.native_reply(request))
+        Some(oracle.table().reply(request))
     }
 
     fn stops_at(&self, decision: &str) -> bool {

@@ -36,7 +36,7 @@ pub fn diagnose(
                 let adapter = adapters[side].get_or_insert_with(|| Program::start(program).ok());
                 adapter.as_mut()?.ask(request).ok()
             }
-            None => Some(oracle.native_reply(request)),
+            None => Some(oracle.table().reply(request)),
         };
         match of_game(first) {
             Some(shortest) => {

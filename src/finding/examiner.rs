@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::replies::Blames;
-use super::{Input, Ledger, Mismatch, Party, TableOracle};
+use super::{Input, Ledger, Mismatch, TableOracle};
 use crate::adapter::compare::same;
 use crate::adapter::{Adapter, Trouble};
 use crate::base::error::Error;
@@ -44,12 +44,12 @@ impl<'a> Examiner<'a> {
         choice: &'a GameChoice,
         table: &'a dyn Table,
     ) -> Result<Option<Self>, Stop> {
-        let engine = harness.engine.as_ref();
-        let Some(engine) = engine.filter(|_| !choice.game.operations().is_empty()) else {
+        if choice.game.operations().is_empty() {
+            return Ok(None);
+        }
+        let Some(adapter) = harness.start_engine()? else {
             return Ok(None);
         };
-        let adapter = engine.start();
-        let adapter = adapter.map_err(|error| Stop::of_start(Party::Engine, error))?;
         let (offered, lacking) = offered_ops(table, adapter.as_ref());
         if offered.is_empty() {
             let lacking = lacking.join(", ");

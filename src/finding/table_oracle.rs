@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::replies::{Blames, WrongReply};
 use super::request::shrink_request;
@@ -41,11 +41,6 @@ impl<'a> TableOracle<'a> {
 
     pub fn table(&self) -> &dyn Table {
         self.changed.as_deref().unwrap_or(self.table)
-    }
-
-    /// What the game's own engine or bot replies.
-    pub fn native_reply(&self, request: &Value) -> Value {
-        (self.table().answer(request)).unwrap_or_else(|reason| json!({ "error": reason }))
     }
 
     /// Lets the bots play a hand, and keeps the `wanted` requests of each position that they reach.

@@ -169,15 +169,14 @@ impl Oracle for Version<'_> {
     /// Only what `rule.inputs` can draw is known to be a sound request.
     fn shrink(&self, input: &Input, still: &mut dyn FnMut(&Value) -> bool) -> Value {
         let (op, mut smallest) = (op_of(&input.request), input.request.clone());
-        let mut fewest = input.choices.clone();
-        let _ = shrink_choices(fewest.clone(), |choices| {
-            let request = self.run(|machine| machine.inputs(op, choices))?;
-            let is_taken =
-                (choices.count(), &choices.made()) < (fewest.len(), &fewest) && still(&request);
+        let generate = |choices: &mut Choices| self.run(|machine| machine.inputs(op, choices));
+        // If the generator throws, the smallest so far will do.
+        let _ = shrink_choices(input.choices.clone(), generate, |request| {
+            let is_taken = still(request);
             if is_taken {
-                (smallest, fewest) = (request, choices.made());
+                smallest = request.clone();
             }
-            Ok::<_, CodeError>(is_taken)
+            is_taken
         });
         smallest
     }

@@ -1,8 +1,8 @@
-//! The games, and the traits through which the harness knows them.
+//! How any game is played and judged. The built-in ones are elsewhere.
 //!
-//! Nothing here does I/O or reads a clock or a global source of chance. Learn [`Rules`] first, and
-//! then the [`Referee`], which holds one reading of them to another. A [`Game`] reads the documents'
-//! values into a [`Table`], whose [`Dealer`] starts a referee for each seed or record.
+//! Learn [`Rules`] first, and then the [`Referee`], which holds one reading of them to another. A
+//! [`Game`] reads the documents' values into a [`Table`], whose [`Dealer`] starts a referee for each
+//! seed or record.
 
 mod data;
 mod dealer;

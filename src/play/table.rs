@@ -1,6 +1,6 @@
 //! A game under one set of rules.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::dealer::Dealer;
 use super::picture::Picture;
@@ -18,6 +18,11 @@ pub trait Table: Send + Sync {
     /// The reply of the engine or a bot. An error refuses the request.
     fn answer(&self, _request: &Value) -> Result<Value, String> {
         Err("this game answers no single request".to_owned())
+    }
+
+    /// The same as an adapter would send it: a refusal is a reply too.
+    fn reply(&self, request: &Value) -> Value {
+        (self.answer(request)).unwrap_or_else(|reason| json!({ "error": reason }))
     }
 
     /// The reply of the reference, or `None` for an operation on which it has no opinion.

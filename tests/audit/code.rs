@@ -211,6 +211,17 @@ fn an_example_that_fails_anyway_kills_nothing() {
 }
 
 #[test]
+fn a_slip_in_a_scenario_does_not_stop_the_mutants_of_code() {
+    let yaml = "scenarios:\n  - {name: slip, steps: [{nonsense: 1}]}";
+    let kick =
+        format!("\n## Kick [decision: table.kick]\n\n```yaml\nours: Made up.\n{yaml}\n```\n");
+    let folder = project(&(HEAP.to_owned() + &kick));
+    folder.shell("check").exits(2).complains("nonsense");
+    let found = report(&folder, "mutants --hands 40 --only score.last-trick", 0);
+    assert_eq!(column(&found["mutants"], "plant"), ["4", "6"]);
+}
+
+#[test]
 fn an_operation_gets_the_smallest_request_that_it_can_draw() {
     let code = "rule.answer('dice.bonus', ({a, b}) => ({bonus: a === b && a >= 3}));\n\
                 rule.inputs('dice.bonus', (draw) => ({a: draw.int(1, 6), b: draw.int(1, 6)}));";

@@ -16,6 +16,7 @@ use super::table::EscobaTable;
 use super::{blame, decisions as id, narration};
 use crate::adapter::to_reply;
 use crate::base::Dice;
+use crate::base::statistics::add_counts;
 use crate::builtin::card_game::{self, Progress, Refereed};
 use crate::builtin::parts;
 use crate::builtin::parts::{to_fields, to_request};
@@ -159,7 +160,9 @@ impl Counting for Hand<'_> {
                 standing.winner.is_some().into(),
             ];
             let players = [2, 3, 4].map(|players| u64::from(position.players() == players));
-            parts::add_counts(&mut reached[3..], at_the_end.into_iter().chain(players));
+            let (of_the_end, of_players) = reached[3..].split_at_mut(at_the_end.len());
+            add_counts(of_the_end, &at_the_end);
+            add_counts(of_players, &players);
         }
     }
 }

@@ -16,7 +16,7 @@ pub type ClientId = usize;
 pub struct Action {
     pub at_ms: Millis,
     pub client: ClientId,
-    pub deed: Act,
+    pub act: Act,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,6 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
+use crate::base::statistics::add_counts;
 use crate::builtin::online::protocol::Millis;
 
 macro_rules! topics {
@@ -59,9 +60,7 @@ impl Coverage {
     }
 
     pub fn add(&mut self, other: &Self) {
-        for (count, more) in self.counts.iter_mut().zip(other.counts) {
-            *count += more;
-        }
+        add_counts(&mut self.counts, &other.counts);
         self.longest_wait_ms = self.longest_wait_ms.max(other.longest_wait_ms);
     }
 

@@ -328,21 +328,21 @@ impl Crowd {
             .unwrap_or(first)
     }
 
-    fn act(&mut self, deed: Act) {
+    fn act(&mut self, act: Act) {
         self.plan.push(Action {
             at_ms: self.now,
             client: self.me,
-            deed,
+            act,
         });
     }
 
     fn say(&mut self, line: Line) {
-        let deed = if self.chance(10) {
+        let act = if self.chance(10) {
             Act::SayTwice
         } else {
             Act::Say
         };
-        self.act(deed(line));
+        self.act(act(line));
     }
 
     fn say_about(&mut self, request: Value, what: Belonging, owner: ClientId) {

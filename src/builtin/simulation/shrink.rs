@@ -59,10 +59,9 @@ fn stories(
     trace: &[Action],
     is_suspect: impl Fn(&ClientId) -> bool + Copy,
 ) -> impl Iterator<Item = Trace> {
-    let concerns =
-        move |action: &&Action| is_suspect(&action.client) || action.deed == Act::Restart;
+    let concerns = move |action: &&Action| is_suspect(&action.client) || action.act == Act::Restart;
     let openings = trace.iter().enumerate().rev().filter(move |(_, action)| {
-        concerns(action) && matches!(action.deed, Act::Reseed(_) | Act::Say(Line::Request(_)))
+        concerns(action) && matches!(action.act, Act::Reseed(_) | Act::Say(Line::Request(_)))
     });
     let openings = openings.map(|(place, _)| place).take(OPENINGS_TRIED);
     (openings.chain([0]))
@@ -71,7 +70,7 @@ fn stories(
 
 /// Fewer clients, then fewer actions, then simpler ones.
 fn edits(trace: &[Action]) -> impl Iterator<Item = Edit<'static, Trace>> + use<> {
-    let by_clients = trace.iter().filter(|action| action.deed != Act::Restart);
+    let by_clients = trace.iter().filter(|action| action.act != Act::Restart);
     let clients = Vec::from_iter(BTreeSet::from_iter(by_clients.map(|action| action.client)));
     let halves = |count: usize| runs(count, count.div_ceil(2));
     let groups = halves(clients.len()).map(|run| without_clients(clients[run].to_vec()));
@@ -93,20 +92,20 @@ fn edits(trace: &[Action]) -> impl Iterator<Item = Edit<'static, Trace>> + use<>
 
 fn without_clients(group: Vec<ClientId>) -> Edit<'static, Trace> {
     changing(move |trace: &mut Trace| {
-        trace.retain(|action| action.deed == Act::Restart || !group.contains(&action.client));
+        trace.retain(|action| action.act == Act::Restart || !group.contains(&action.client));
     })
 }
 
 /// Puts one autopilot in the place of all the moves of a client.
 fn on_autopilot(client: ClientId) -> Edit<'static, Trace> {
     let is_move = move |action: &Action| {
-        action.client == client && matches!(action.deed, Act::Say(Line::Legal(_)))
+        action.client == client && matches!(action.act, Act::Say(Line::Legal(_)))
     };
     changing(move |trace: &mut Trace| {
         if trace.iter().filter(|action| is_move(action)).count() > 1
             && let Some(first) = trace.iter().position(is_move)
         {
-            trace[first].deed = Act::Autopilot;
+            trace[first].act = Act::Autopilot;
             trace.retain(|action| !is_move(action));
         }
     })
@@ -126,9 +125,9 @@ fn sooner(place: usize, part: fn(Millis) -> Millis) -> Edit<'static, Trace> {
 }
 
 fn said_once(place: usize) -> Edit<'static, Trace> {
-    replacing(place, |action: &Action| match &action.deed {
+    replacing(place, |action: &Action| match &action.act {
         Act::SayTwice(line) => Some(vec![Action {
-            deed: Act::Say(line.clone()),
+            act: Act::Say(line.clone()),
             ..*action
         }]),
         _ => None,

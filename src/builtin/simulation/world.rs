@@ -125,20 +125,13 @@ impl<'a> World<'a> {
         Ok(true)
     }
 
-    pub fn perform(
-        &mut self,
-        Action {
-            at_ms,
-            client,
-            deed,
-        }: &Action,
-    ) -> Judged {
+    pub fn perform(&mut self, Action { at_ms, client, act }: &Action) -> Judged {
         let client = *client;
         while self.tick_by(*at_ms)? {
             self.fly()?;
         }
         self.set_clock(*at_ms);
-        match deed {
+        match act {
             Act::Arrive => self.arrive(client)?,
             Act::Drop => self.hang_up(client)?,
             Act::Say(line) => self.speak(client, line, 1)?,
@@ -345,12 +338,12 @@ mod tests {
             (0, json!({"type": "search", "target": 11})),
             (4000, json!({"type": "play_now"})),
         ] {
-            let deed = Act::Say(Line::request(request));
+            let act = Act::Say(Line::request(request));
             world
                 .perform(&Action {
                     at_ms,
                     client: 0,
-                    deed,
+                    act,
                 })
                 .unwrap();
         }

@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::*;
 use crate::base::Dice;
@@ -72,12 +72,13 @@ fn random_subsets_are_even_and_can_be_replayed() {
 #[test]
 fn shrinking_finds_the_smallest_request() {
     let machine = generator("[draw.some(five, draw.int(0, 5)), draw.int(0, 1e6)]");
-    let fails = |choices: &mut Choices| {
-        let x = &machine.inputs("op", choices)?["x"];
+    let generate = |choices: &mut Choices| machine.inputs("op", choices);
+    let fails = |request: &Value| {
+        let x = &request["x"];
         let has_four = x[0].as_array().unwrap().contains(&json!(4));
-        Ok::<_, CodeError>(has_four && x[1].as_u64().unwrap() >= 1234)
+        has_four && x[1].as_u64().unwrap() >= 1234
     };
-    let smallest = shrink_choices(vec![0, 4, 4, 3, 1, 0, 777_777], fails).unwrap();
+    let smallest = shrink_choices(vec![0, 4, 4, 3, 1, 0, 777_777], generate, fails).unwrap();
     let request = machine
         .inputs("op", &mut Choices::replay(smallest))
         .unwrap();

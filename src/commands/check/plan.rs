@@ -51,7 +51,7 @@ impl CheckOptions<'_> {
 /// What `--only` selects, of all that the project has.
 pub struct Plan<'a> {
     pub decisions: Vec<&'a Decision>,
-    /// One for each saved case of a built-in game whose decision the documents lack.
+    /// One for each decision that a built-in game's saved cases name and the documents lack.
     pub stand_ins: Vec<Decision>,
     pub fixtures: Fixtures,
     /// The maker's game, if something plays it.

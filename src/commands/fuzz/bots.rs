@@ -48,7 +48,7 @@ impl Fuzzer<'_> {
         let Some(bot) = choice.game.bots().iter().position(|&bot| bot == name) else {
             return Ok((0, Vec::new()));
         };
-        let run = Fuzzer {
+        let fuzzer = Fuzzer {
             plan: &FuzzPlan {
                 bots: vec![bot],
                 ..FuzzPlan::new(choice.clone(), *seed, GAMES)
@@ -58,7 +58,7 @@ impl Fuzzer<'_> {
             weighs_chance: false,
             ..*self
         };
-        let mut totals = run.play(&mut None, 0..GAMES);
+        let mut totals = fuzzer.play(&mut None, 0..GAMES);
         if totals
             .stop
             .take_if(|(stop, _)| matches!(stop, Stop::Error(_)))
@@ -66,7 +66,7 @@ impl Fuzzer<'_> {
         {
             return Ok((0, Vec::new()));
         }
-        let mut found = run.findings(&mut totals)?;
+        let mut found = fuzzer.findings(&mut totals)?;
         for finding in found.iter_mut().filter(|found| found.party == Party::Bot) {
             finding.cause = finding
                 .cause

@@ -1,6 +1,7 @@
 //! Adds games up.
 
 use super::result::{Checked, Fuzz};
+use crate::base::statistics::add_counts;
 use crate::code::Coverage;
 use crate::finding::{Finding, Ledger, Mismatch, TestStatus};
 use crate::play::walk::Transcript;
@@ -127,11 +128,4 @@ impl Totals {
             .filter(is_listed)
             .collect()
     }
-}
-
-fn add_counts(counts: &mut [u64], more: &[u64]) {
-    counts
-        .iter_mut()
-        .zip(more)
-        .for_each(|(count, more)| *count += more);
 }

@@ -94,7 +94,7 @@ enum Fate {
 
 pub struct MutantsPlan<'a> {
     harness: &'a Harness<'a>,
-    native: NativeMutator<'a>,
+    native: Option<NativeMutator<'a>>,
     code: Option<CodeMutator<'a>>,
     /// Those of built-in decisions come first.
     plants: Vec<(&'a Decision, Plant)>,
@@ -119,10 +119,7 @@ impl<'a> MutantsPlan<'a> {
             false => None,
         };
         let machines = mutator.as_ref().map(CodeMutator::machines).transpose()?;
-        let (native, code) = (
-            NativeMutator::new(harness)?,
-            mutator.as_ref().zip(machines.as_ref()),
-        );
+        let code = mutator.as_ref().zip(machines.as_ref());
         let mut report = Mutants {
             game: focus.name,
             lacks_games: code.is_some_and(|(mutator, machines)| mutator.lacks_games(machines)),
@@ -137,7 +134,7 @@ impl<'a> MutantsPlan<'a> {
                 }
                 (Owner::Game | Owner::Server, _) => {
                     natives.push(decision);
-                    native.plants(decision)
+                    native::plants(harness, decision)
                 }
                 _ => Vec::new(),
             };
@@ -152,15 +149,19 @@ impl<'a> MutantsPlan<'a> {
             plants.extend(playable.into_iter().map(|(plant, _)| (decision, plant)));
         }
         plants.sort_by_key(|(decision, _)| owner(decision) == Owner::Maker);
-        match plants.first() {
+        let native = match plants.first() {
             None => {
                 return Err(Error::new(
                     "nothing could be checked: no decision here has rule code to change, or a value or a fault that rule code, a built-in engine or the server plays by",
                 ));
             }
-            Some((first, _)) if owner(first) == Owner::Maker => {}
-            Some(_) => require_sound(harness, native.failing(&natives)?)?,
-        }
+            Some((first, _)) if owner(first) == Owner::Maker => None,
+            Some(_) => {
+                let native = NativeMutator::new(harness)?;
+                require_sound(harness, native.failing(&natives)?)?;
+                Some(native)
+            }
+        };
         Ok(Self {
             harness,
             native,
@@ -225,9 +226,13 @@ impl<'a> MutantsPlan<'a> {
                 )
             }
             _ => {
+                let native = self
+                    .native
+                    .as_ref()
+                    .expect("a built-in mutant has its mutator");
                 let flags = ["--plant", &plant.assignment(decision)];
                 (
-                    self.native.attempt(decision, plant)?,
+                    native.attempt(decision, plant)?,
                     command(harness, "check", id, &flags),
                 )
             }

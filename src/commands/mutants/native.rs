@@ -11,6 +11,41 @@ use crate::play::Setting;
 use crate::project::{Harness, NativeAdapter};
 use crate::spec::{Decision, Values};
 
+/// A decision's mutants, each with whether the games and the server start under it.
+pub(super) fn plants(harness: &Harness<'_>, decision: &Decision) -> Vec<(Plant, bool)> {
+    let Harness {
+        project,
+        spec,
+        values,
+        ..
+    } = harness;
+    let changes = Change::of_values(spec, values, [&decision.id]).into_iter();
+    let faults = project.built_ins.faults().into_iter();
+    let faults = faults.filter(|fault| fault.decision == decision.id);
+    let tried = changes
+        .map(Plant::Change)
+        .chain(faults.map(Plant::Fault))
+        .map(|plant| {
+            let (planted, mut games) = (
+                planted(harness, &plant),
+                project.games_ruled_by(&decision.id),
+            );
+            let starts = games.all(|game| game.table(&Setting::plain(spec, &planted)).is_ok());
+            (
+                plant,
+                starts && project.built_ins.validate_server(&planted).is_ok(),
+            )
+        });
+    tried.collect()
+}
+
+fn planted(harness: &Harness<'_>, plant: &Plant) -> Values {
+    match plant {
+        Plant::Change(change) => change.applied_to(harness.values),
+        Plant::Fault(fault) => harness.values.with_fault(fault.name),
+    }
+}
+
 pub struct NativeMutator<'a> {
     harness: &'a Harness<'a>,
     suite: Suite,
@@ -24,39 +59,6 @@ impl<'a> NativeMutator<'a> {
         })
     }
 
-    /// A decision's mutants, each with whether the games and the server start under it.
-    pub(super) fn plants(&self, decision: &Decision) -> Vec<(Plant, bool)> {
-        let Harness {
-            project,
-            spec,
-            values,
-            ..
-        } = self.harness;
-        let changes = Change::of_values(spec, values, [&decision.id]).into_iter();
-        let faults = project.built_ins.faults().into_iter();
-        let faults = faults.filter(|fault| fault.decision == decision.id);
-        let tried = changes
-            .map(Plant::Change)
-            .chain(faults.map(Plant::Fault))
-            .map(|plant| {
-                let (planted, mut games) =
-                    (self.planted(&plant), project.games_ruled_by(&decision.id));
-                let starts = games.all(|game| game.table(&Setting::plain(spec, &planted)).is_ok());
-                (
-                    plant,
-                    starts && project.built_ins.validate_server(&planted).is_ok(),
-                )
-            });
-        tried.collect()
-    }
-
-    fn planted(&self, plant: &Plant) -> Values {
-        match plant {
-            Plant::Change(change) => change.applied_to(self.harness.values),
-            Plant::Fault(fault) => self.harness.values.with_fault(fault.name),
-        }
-    }
-
     /// The first test that fails with nothing planted.
     pub fn failing(&self, decisions: &[&Decision]) -> Result<Option<FailedTest>, Error> {
         Ok(self.failures(decisions, self.harness.values, &[])?.next())
@@ -65,7 +67,7 @@ impl<'a> NativeMutator<'a> {
     pub(super) fn attempt(&self, decision: &Decision, plant: &Plant) -> Result<Fate, Error> {
         let mut failed = self.failures(
             &[decision],
-            &self.planted(plant),
+            &planted(self.harness, plant),
             &[plant.assignment(decision)],
         )?;
         let own = failed.find(|test| test.decision == decision.id);

@@ -1,7 +1,8 @@
 //! Finds the smallest request to which two sets of rules reply differently.
 //!
-//! For a document's code, [`Positions`] come from play. [`Questions`] hold what the first version says of each, so that
-//! many second versions can be tried. A [`Pair`] finds the first differences and shrinks them.
+//! For a document's code, [`Positions`] come from play. [`Questions`] hold what the first version
+//! says of each, so that many second versions can be tried. A [`Pair`] finds the first differences
+//! and shrinks them.
 
 mod example;
 mod positions;

@@ -14,7 +14,7 @@ use crate::finding::{
     Finding, Fit, Input, Ledger, Mismatch, Oracle, Party, TableOracle, diagnose_replies,
 };
 use crate::play::Stop;
-use crate::project::{Focus, GameChoice, Harness, Role};
+use crate::project::{Focus, GameChoice, Harness, Owner, Role};
 use crate::spec::{Decision, Profile, Spec, Values};
 
 #[derive(Default, Serialize)]
@@ -102,7 +102,7 @@ impl Survey {
         self.name = adapter.name().to_owned();
         let project = harness.project;
         let named = focus.built_in.as_ref().map(|choice| choice.game.name());
-        let is_about_ours = project.games(Role::Tuned).next().is_some();
+        let is_about_ours = project.game_owner() != Owner::Maker;
         for game in &project.built_ins.games {
             let is_meant = named == Some(game.name())
                 || (is_about_ours && project.role(game.name()) >= Role::Absent);

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::sum;
 use super::uniformity::ChiSquare;
 use crate::base::jobs::Trials;
+use crate::base::statistics::add_counts;
 use crate::builtin::cuatrola::Deal;
 
 const CARDS: usize = 20;
@@ -34,8 +35,7 @@ impl Shuffle {
             }
         };
         let counts = sum(trials, trial, |total, part| {
-            let cells = total.as_flattened_mut().iter_mut().zip(part.as_flattened());
-            cells.for_each(|(sum, count)| *sum += count);
+            add_counts(total.as_flattened_mut(), part.as_flattened());
         });
         let deals = counts[0].iter().sum();
         let test = ChiSquare::permutations(counts.as_flattened(), CARDS);

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::sum;
 use crate::base::Dice;
 use crate::base::jobs::Trials;
-use crate::base::statistics::{Estimate, proportion};
+use crate::base::statistics::{Estimate, add_counts, proportion};
 use crate::builtin::cuatrola::instruments::solve::Instruments;
 use crate::builtin::cuatrola::solver::opening_hand;
 use crate::builtin::cuatrola::{Bot, Seat, WEAK_HAND_POINTS};
@@ -39,12 +39,8 @@ impl WeakHands {
                 *won += u64::from(outcome.match_points[watched.team()] > 0);
             }
         };
-        let [deals, one, any, played, won] = sum(trials, trial, |total, part| {
-            total
-                .iter_mut()
-                .zip(part)
-                .for_each(|(sum, count)| *sum += count);
-        });
+        let [deals, one, any, played, won] =
+            sum(trials, trial, |total, part| add_counts(total, &part));
         Self {
             deals,
             at_one_seat: proportion(one, deals),
