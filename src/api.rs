@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use crate::adapter::{Adapter, Operation, Program, Trouble, TroubleKind, op_of, protocol, refusal};
 use crate::base::Seed;
 use crate::base::error::Error;
-use crate::commands::check::{CheckOptions, check};
+use crate::commands::check::{CheckOptions, USUAL_TIME, check};
 use crate::drive::Clock;
 use crate::finding::known::Known;
 use crate::play::language::Locale;
@@ -88,18 +88,21 @@ impl Engine {
             engine: Some(program),
             ..Harness::plain(&project, &values)
         };
+        let known = Known::load(&harness, None, false)?;
         let options = CheckOptions {
             only: &[],
             server: None,
             clock: Clock::Virtual,
             seed: Seed::default(),
             hands: None,
+            time: USUAL_TIME,
+            has_known: !known.is_empty(),
             fixtures: &[],
             strict: !self.no_strict,
             flags: Vec::new(),
         };
         let mut found = check(&harness, &options)?;
-        found.excuse(&Known::load(&harness, None, false)?);
+        found.excuse(&known);
         // No command line can reach these closures.
         found
             .decisions

@@ -1,13 +1,14 @@
 //! `renuncio check`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::servers::ServerArgs;
 use super::testing::{self, BotArgs, EngineArgs, FailureArgs, JobArgs, SampleArgs};
 use super::{Context, Verdict};
 use crate::base::Seed;
 use crate::base::error::Error;
-use crate::commands::check::{CheckOptions, check};
+use crate::commands::check::{CheckOptions, USUAL_TIME, check};
 use crate::finding::known::CHECK;
 
 /// Test every decision, fuzz each game, replay the pinned records and drive the server
@@ -31,9 +32,12 @@ pub struct Args {
     bot: BotArgs,
     #[command(flatten)]
     server: ServerArgs,
-    /// Hands to fuzz in each game; 0 for none [default: 10000, fewer for a slow game]
+    /// Hands to fuzz in each game; 0 for none [default: 200 to 10000, as time allows]
     #[arg(long, value_name = "N", value_parser = testing::number)]
     hands: Option<u64>,
+    /// For how long your game is fuzzed and searched [default: 10, or $RENUNCIO_SECONDS]
+    #[arg(long, value_name = "N", value_parser = testing::number, conflicts_with = "hands")]
+    seconds: Option<u64>,
     /// The fuzz's first seed, or `random`
     #[arg(long, default_value = "0", value_parser = testing::seed)]
     seed: Seed,
@@ -77,14 +81,30 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
         clock: args.server.clock(),
         seed: args.seed,
         hands: args.hands,
+        time: time(args.seconds)?,
+        has_known: !known.is_empty() || args.failures.write_known,
         fixtures: &args.fixtures,
         strict,
         flags,
     };
     let mut report = check(&harness, &options)?;
+    if args.failures.write_known {
+        known.rewrite("fuzz", &report.failing_late(), |_| false)?;
+    }
     args.failures
         .update(&mut known, CHECK, &report.failing(), |id| report.clears(id))?;
     args.failures.save(context, &report.failures)?;
     report.excuse(&known);
     context.emit(&report)
+}
+
+fn time(seconds: Option<u64>) -> Result<Duration, Error> {
+    const VARIABLE: &str = "RENUNCIO_SECONDS";
+    let set = std::env::var(VARIABLE)
+        .ok()
+        .map(|text| testing::number(&text));
+    let set = set
+        .transpose()
+        .map_err(|cause| Error::new(format!("{VARIABLE}: {cause}")))?;
+    Ok(seconds.or(set).map_or(USUAL_TIME, Duration::from_secs))
 }

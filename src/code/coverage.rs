@@ -108,6 +108,19 @@ impl Coverage {
         hasher.finish()
     }
 
+    /// What holds of positions that the search chose. They tell nothing of how often an outcome
+    /// comes, nor of which fields the engine's own positions have.
+    #[must_use]
+    pub fn of_search(mut self) -> Self {
+        self.evidence.forget_chance();
+        Self {
+            counts: self.counts,
+            evidence: self.evidence,
+            at_load: self.at_load,
+            ..Self::default()
+        }
+    }
+
     pub fn add(&mut self, other: Self) {
         let length = self.counts.len().max(other.counts.len());
         self.counts.resize(length, 0);

@@ -25,7 +25,7 @@ pub enum Claim {
 }
 
 impl Claim {
-    /// Requests are no claim, and frames are held in a scenario.
+    /// Positions and requests are no claim, and frames are held in a scenario.
     pub fn of(kind: RuleKind) -> Option<Self> {
         Some(match kind {
             RuleKind::Always => Self::Always,
@@ -36,7 +36,7 @@ impl Claim {
             RuleKind::Start => Self::Chance,
             RuleKind::View => Self::View,
             RuleKind::Answer => Self::Answer,
-            RuleKind::Inputs | RuleKind::Frames => return None,
+            RuleKind::Positions | RuleKind::Inputs | RuleKind::Frames => return None,
         })
     }
 }
@@ -104,6 +104,13 @@ impl Evidence {
             for (claim, tally) in claims {
                 self.add_tally(decision.clone(), claim, tally);
             }
+        }
+    }
+
+    /// Without what it says of chance.
+    pub fn forget_chance(&mut self) {
+        for claims in self.0.values_mut() {
+            claims.remove(&Claim::Chance);
         }
     }
 

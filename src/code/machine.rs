@@ -1,8 +1,9 @@
 //! A script that is running on one thread, under some values.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,7 @@ use serde_json::{Value, json};
 use super::choices::Choices;
 use super::error::CodeError;
 use super::limits::{MAX_STEPS, MAX_STEPS_OF_MUTANT};
-use super::runtime::{Position, Returned, Runtime};
+use super::runtime::{Position, Returned, Runtime, Text};
 use super::script::{Origin, Script};
 use crate::base::text::SpecError;
 use crate::spec::Values;
@@ -25,6 +26,7 @@ pub enum RuleKind {
     Effect,
     Result,
     Start,
+    Positions,
     View,
     Answer,
     Inputs,
@@ -81,7 +83,7 @@ pub struct Outlook {
 /// Making one takes a few milliseconds, and [`Machine::switch`] far less. It cannot leave its thread.
 pub struct Machine {
     script: Arc<Script>,
-    runtime: Runtime,
+    pub(super) runtime: Runtime,
     rules: RefCell<Vec<Rule>>,
     pub(super) at_load: RefCell<BTreeSet<usize>>,
     strict: Cell<bool>,
@@ -119,7 +121,10 @@ impl Machine {
         let max_steps = mutant.map_or(MAX_STEPS, |_| MAX_STEPS_OF_MUTANT);
         host.max_steps.set(max_steps);
         self.mutated.set(mutant.is_some());
-        let loaded = self.runtime.load(mutant).map_err(|thrown| thrown.error)?;
+        let loaded = self
+            .runtime
+            .load(mutant.map_or(Text::Probed, Text::Mutable))
+            .map_err(|thrown| thrown.error)?;
         let (told, counts): (Vec<Told>, Vec<u64>) = self.parse(&loaded)?;
         let rule = |told: Told| Rule {
             origin: self.origin(&told),
@@ -151,6 +156,18 @@ impl Machine {
     /// The seed that errors name from now on.
     pub fn set_seed(&self, seed: Option<u64>) {
         self.runtime.host.activity.whereabouts().seed = seed;
+    }
+
+    /// The time that strict calls have spent in the rules of each decision, the longest first.
+    pub fn time_by_decision(&self) -> Vec<(String, Duration)> {
+        let mut spent = BTreeMap::<String, Duration>::new();
+        let stopwatch = self.runtime.host.stopwatch.borrow();
+        for (block, time) in self.script.blocks.iter().zip(stopwatch.by_block()) {
+            *spent.entry(block.name()).or_default() += *time;
+        }
+        let mut spent = Vec::from_iter(spent);
+        spent.sort_by_key(|(_, time)| std::cmp::Reverse(*time));
+        spent
     }
 
     /// By kind, and then in document order.

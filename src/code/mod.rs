@@ -12,6 +12,7 @@ mod error;
 mod evidence;
 mod examples;
 mod follow;
+mod guide;
 mod limits;
 mod machine;
 mod rule_code;
@@ -33,8 +34,9 @@ pub use {
     evidence::{Claim, Evidence, Tally},
     examples::TRY,
     follow::{Claims, Disagreement, Mismatch, Moment, Step},
+    guide::{Guide, Likeness, Nearest, Node},
     machine::{Exclusion, Machine, Reason, RuleKind},
-    runtime::Position,
+    runtime::{Position, Reading, Readings},
     script::{Origin, Script},
     witness::{Account, Witness},
 };

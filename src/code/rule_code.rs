@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Change, CodeError, Coverage, Evidence, Machine, Script, Suspects};
+use super::{Change, CodeError, Coverage, Evidence, Machine, Nearest, Script, Suspects};
 use crate::spec::{Spec, SpecError, Values};
 
 /// Shared between jobs, each of which makes a machine of its own.
@@ -82,20 +82,29 @@ pub struct Exercised {
     pub used_by: Vec<Option<String>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MissedBranch {
     pub line: usize,
     pub branch: String,
+    /// Where the search could measure it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nearest: Option<Nearest>,
 }
 
 impl CodeCoverage {
     pub fn of(spec: &Spec, script: &Script, coverage: Coverage) -> Self {
+        Self::after_search(spec, script, coverage, &[])
+    }
+
+    /// `lowest` has the lowest value of each signal that the search saw.
+    pub fn after_search(spec: &Spec, script: &Script, coverage: Coverage, lowest: &[f64]) -> Self {
         let decisions = coverage
             .by_decision(script)
             .into_iter()
             .filter_map(|counted| {
                 let decision = spec.decision(&counted.decision)?;
                 let missed = counted.never_taken.into_iter().map(|branch| MissedBranch {
+                    nearest: script.nearest(&branch, lowest),
                     line: branch.origin.line,
                     branch: branch.description,
                 });
@@ -129,8 +138,17 @@ impl CodeCoverage {
         };
         for (one, other) in ours.decisions.iter_mut().zip(&theirs.decisions) {
             one.decided += other.decided;
-            one.never_taken
-                .retain(|branch| other.never_taken.contains(branch));
+            one.never_taken.retain_mut(|ours| {
+                let is_same =
+                    |it: &&MissedBranch| (it.line, &it.branch) == (ours.line, &ours.branch);
+                let theirs = other.never_taken.iter().find(is_same);
+                let both = [
+                    ours.nearest.take(),
+                    theirs.and_then(|it| it.nearest.clone()),
+                ];
+                ours.nearest = Nearest::of(both.into_iter().flatten());
+                theirs.is_some()
+            });
         }
         ours.unconfirmed += theirs.unconfirmed;
         ours.stray_deal = ours.stray_deal.take().or(theirs.stray_deal.clone());

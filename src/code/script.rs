@@ -47,6 +47,17 @@ pub struct Branch {
     pub origin: Origin,
     /// Such as "`a < b` is true".
     pub description: String,
+    #[serde(skip)]
+    pub(super) needs: Vec<Need>,
+}
+
+/// A comparison of numbers on which a branch hangs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Need {
+    pub gauge: usize,
+    /// Whether its left side would have to be less than its right, equal, or greater.
+    pub sides: [bool; 3],
+    pub comparison: String,
 }
 
 /// One document's blocks as a function of the prelude's hooks, with the document's line numbers.
@@ -55,6 +66,8 @@ pub(super) struct Unit {
     pub file: String,
     /// Counts the branches taken.
     pub probed: String,
+    /// Also tells the search what its numbers were.
+    pub gauged: String,
     /// Has a switch for each mutant.
     pub mutable: String,
     /// Its code may read the value of a decision whose id it does not spell out.
@@ -69,6 +82,9 @@ pub struct Script {
     pub(super) blocks: Vec<Origin>,
     pub(super) mutants: Vec<Mutant>,
     pub(super) branches: Vec<Branch>,
+    /// How many gauges and tallies the gauged text has.
+    pub(super) gauges: usize,
+    pub(super) tallies: usize,
     pub(super) unordered: Vec<String>,
     /// Fields that the code reads without allowing for their absence.
     pub(super) required: BTreeSet<String>,
@@ -97,6 +113,11 @@ impl Script {
     /// The decisions whose values the code may read.
     pub fn valued(&self) -> &[String] {
         &self.valued
+    }
+
+    /// Whether the code may mean a field of a position by this name.
+    pub fn mentions_field(&self, name: &str) -> bool {
+        self.of_positions.contains(name)
     }
 
     /// The decisions that have code, in document order.

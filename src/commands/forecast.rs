@@ -1,4 +1,4 @@
-//! Tells a waiting user how long a slow fuzz will take, and which flag shortens it.
+//! Tells a waiting user how long a slow fuzz will take, where the time goes, and what shortens it.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -13,6 +13,9 @@ const LONG: Duration = Duration::from_secs(15);
 /// About how many plain games each of the two playings of an inspected one costs.
 const INSPECTION: u64 = 3;
 
+/// Rule code is slow if it takes longer than this for a move.
+const SLOW_MOVE: Duration = Duration::from_millis(1);
+
 pub struct Forecast<'a> {
     notify: Option<&'a Notify>,
     games: u64,
@@ -24,6 +27,9 @@ pub struct Forecast<'a> {
     aside_ms: AtomicU64,
     jobs: u32,
     has_spoken: AtomicBool,
+    /// It is told even of a document that is checked alone.
+    notify_of_code: Option<&'a Notify>,
+    has_named: AtomicBool,
 }
 
 impl<'a> Forecast<'a> {
@@ -42,6 +48,8 @@ impl<'a> Forecast<'a> {
             aside_ms: AtomicU64::new(0),
             jobs: harness.jobs.max(1) as u32,
             has_spoken: AtomicBool::new(false),
+            notify_of_code: harness.notify.as_ref(),
+            has_named: AtomicBool::new(false),
         }
     }
 
@@ -51,6 +59,18 @@ impl<'a> Forecast<'a> {
         let share = began.elapsed() / self.jobs;
         self.aside_ms.fetch_add(share.as_millis() as u64, Relaxed);
         value
+    }
+
+    /// `spent` is the time of each decision's code, the longest first, in so many moves.
+    pub fn name_slow_decisions(&self, spent: impl FnOnce() -> Vec<(String, Duration)>, moves: u64) {
+        if let Some(notify) = self
+            .notify_of_code
+            .filter(|_| self.start.elapsed() >= SETTLED)
+            && let Some(words) = slow_code(&spent(), moves)
+            && !self.has_named.swap(true, Relaxed)
+        {
+            notify(&words);
+        }
     }
 
     /// Counts a game that has been played.
@@ -93,9 +113,36 @@ fn words(elapsed: Duration, done: u64, work: u64, games: u64) -> Option<String> 
     ))
 }
 
+fn slow_code(spent: &[(String, Duration)], moves: u64) -> Option<String> {
+    let all: Duration = spent.iter().map(|(_, time)| *time).sum();
+    let of_move = all.checked_div(u32::try_from(moves).ok()?)?;
+    let share = |time: &Duration| 100.0 * time.div_duration_f64(all);
+    let named = spent.iter().take_while(|(_, time)| share(time) >= 10.0);
+    let named = Vec::from_iter(named.map(|(id, time)| format!("{:.0}% in {id}", share(time))));
+    (of_move > SLOW_MOVE && !named.is_empty()).then(|| {
+        format!(
+            "the rule code takes {} ms a move, {}; `rule.memo` can keep what a costly function has worked out",
+            of_move.as_millis(),
+            named.join(" and ")
+        )
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_slow_code_is_named_and_only_its_costly_decisions() {
+        let spent = [("melds", 800), ("knock", 150), ("deal", 50)];
+        let spent = spent.map(|(id, ms)| (id.to_owned(), Duration::from_millis(ms)));
+        assert_eq!(slow_code(&spent, 2000), None);
+        assert_eq!(slow_code(&spent, 0), None);
+        let words = slow_code(&spent, 250).unwrap();
+        assert!(
+            words.starts_with("the rule code takes 4 ms a move, 80% in melds and 15% in knock;")
+        );
+    }
 
     #[test]
     fn only_a_long_wait_is_announced() {

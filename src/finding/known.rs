@@ -136,6 +136,10 @@ impl Known {
             .filter_map(|(number, line)| entry(line).map(|(id, command)| (number, id, command)))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.entries().next().is_none()
+    }
+
     /// Whether a line has this name. One with no fault stands for every fault of its check.
     pub fn lists(&self, name: &str) -> bool {
         let names = [fold(name), fold(id_of(name))];

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::replies::Blames;
+use super::search::Find;
 use super::{Input, Party, REFUSAL};
 use crate::adapter::refusal;
 use crate::play::walk::FailedGame;
@@ -36,6 +37,8 @@ pub struct Line {
     pub seed: Option<u64>,
     pub failure: FailedGame,
     pub is_alone: bool,
+    /// It began at the position of its `setup`, and not with the deal of its seed.
+    pub is_loaded: bool,
 }
 
 impl Mismatch {
@@ -88,6 +91,7 @@ impl Mismatch {
                     seed,
                     failure,
                     is_alone: false,
+                    is_loaded: false,
                 })),
                 ..mismatch
             },
@@ -99,6 +103,14 @@ impl Mismatch {
     pub fn alone(mut self) -> Self {
         self.line.iter_mut().for_each(|line| line.is_alone = true);
         self
+    }
+
+    pub fn of_find(table: &dyn Table, case: u64, find: Find) -> Self {
+        let mut mismatch = Self::of_failure(table, case, Some(find.seed), find.failure).alone();
+        if let Some(line) = &mut mismatch.line {
+            line.is_loaded = !line.failure.setup.is_empty();
+        }
+        mismatch
     }
 
     fn fault(&self) -> Fault {
@@ -156,6 +168,11 @@ impl Ledger {
                 .for_each(|game| kind.add_to_sample(game));
             theirs.first.iter().for_each(|mismatch| kind.keep(mismatch));
         }
+    }
+
+    /// Drops the kinds that `other` has too.
+    pub fn drop_those_of(&mut self, other: &Self) {
+        self.0.retain(|kind, _| !other.0.contains_key(kind));
     }
 
     /// In the order of their first cases.

@@ -31,16 +31,20 @@ pub fn finding(
     let runner =
         seed.and_then(|_| GameRunner::open(harness.bot.as_ref(), &*choice.game, table).ok());
     if let Some((runner, seed)) = runner.zip(seed) {
-        let search = Search {
+        let replayer = Replayer {
             runner,
             seed,
+            start: line.is_loaded.then(|| Record {
+                seed: Some(Seed(seed)),
+                ..Record::new(choice.game.name(), failure.setup.clone())
+            }),
             is_loose: choice.game.sampling().branches_cheaply,
         };
         if failure.check() == Some(GeneralCheck::SameSeed) {
             needs_earlier_games =
-                !line.is_alone && search.play(&failure, None, Purpose::Inspect).is_none();
+                !line.is_alone && replayer.play(&failure, None, Purpose::Inspect).is_none();
         } else {
-            failure = search.shrink(failure);
+            failure = replayer.shrink(failure);
         }
     }
     let FailedGame {
@@ -81,13 +85,15 @@ pub fn finding(
     }
 }
 
-struct Search<'a> {
+struct Replayer<'a> {
     runner: GameRunner<'a>,
     seed: u64,
+    /// Gives the first position, unless the seed does.
+    start: Option<Record>,
     is_loose: bool,
 }
 
-impl Search<'_> {
+impl Replayer<'_> {
     /// Drops runs of moves for as long as the fault shows. A later move that is then no longer
     /// legal is dropped too, so what is left is a game that can really be played.
     fn shrink(&self, mut failure: FailedGame) -> FailedGame {
@@ -126,6 +132,7 @@ impl Search<'_> {
             is_loose: self.is_loose,
             suspects: failure.attempt.as_slice(),
             ..Case::of(Origin {
+                record: self.start.as_ref(),
                 script,
                 purpose,
                 is_reviewed: true,

@@ -15,6 +15,7 @@ mod oracle;
 mod replies;
 pub mod request;
 mod save;
+pub mod search;
 mod status;
 mod table_oracle;
 pub mod verdict;
@@ -77,6 +78,9 @@ pub struct Finding {
     /// Another value of the decision, by which the engine plays.
     pub plays: Option<Value>,
     pub trouble: Option<Trouble>,
+    /// The search found it, in a game that no seed alone gives.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub searched: bool,
     /// The known-failures file lists it.
     pub known: bool,
     pub reproduce: String,
@@ -85,6 +89,9 @@ pub struct Finding {
     /// It shows only after other games have been played.
     #[serde(skip)]
     pub needs_earlier_games: bool,
+    /// It was found in the time left over, so another run may miss it.
+    #[serde(skip)]
+    pub is_late: bool,
 }
 
 impl Finding {

@@ -75,6 +75,27 @@ pub fn verdict(id: &str, passed: Passed, subject: Subject, code: &CodeCoverage) 
     }
 }
 
+/// Whether a decision is untested for want of a position that more games might reach.
+pub fn awaits_games(id: &str, has_engine: bool, code: &CodeCoverage) -> bool {
+    let subject = if has_engine {
+        Subject::Games
+    } else {
+        Subject::Nothing
+    };
+    let is_open = |(claim, tally): (&Claim, &Tally)| {
+        let is_of_play = matches!(
+            claim,
+            Claim::Offer | Claim::Forbid | Claim::Effect | Claim::Result
+        );
+        is_of_play && !tally.held && !tally.switched_off && tally.lack.is_none()
+    };
+    let claims = code.evidence.of(id);
+    matches!(
+        verdict(id, Passed::default(), subject, code),
+        Verdict::Untested(_)
+    ) && (claims.iter().any(is_open) || (claims.is_empty() && code.decision(id).is_some()))
+}
+
 fn untested(advice: &str) -> Verdict {
     Verdict::Untested(advice.to_owned())
 }

@@ -1,5 +1,7 @@
 //! How a game is started.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
 use super::line_up::Seating;
@@ -41,6 +43,11 @@ pub trait Dealer {
         None
     }
 
+    /// The time that the inspected games have spent in each decision's code, the longest first.
+    fn time_by_decision(&self) -> Vec<(String, Duration)> {
+        Vec::new()
+    }
+
     /// Lets the seats play a game, and shows `look` each of its positions.
     fn visit(&self, origin: &Origin<'_>, look: &mut dyn FnMut(&dyn Playout)) -> Result<(), Stop> {
         let mut playout = self.deal(origin)?;
@@ -63,6 +70,8 @@ pub struct Origin<'a> {
     pub record: Option<&'a Record>,
     /// The moves that are going to be made, unless the seats are to choose them.
     pub script: Option<&'a [Value]>,
+    /// The script is only the opening, and the seats choose the rest.
+    pub plays_on: bool,
     pub purpose: Purpose,
     /// An outside engine is judged on after a breach, and then [reviewed](super::Reviewed).
     pub is_reviewed: bool,
@@ -90,9 +99,15 @@ impl<'a> Origin<'a> {
             seating: Seating::Usual,
             record: None,
             script: None,
+            plays_on: false,
             purpose: Purpose::Play,
             is_reviewed: false,
         }
+    }
+
+    /// Whether the seats are to choose any move.
+    pub fn is_open(&self) -> bool {
+        self.script.is_none() || self.plays_on
     }
 
     pub fn of_record(record: &'a Record, script: &'a [Value]) -> Self {

@@ -1,7 +1,7 @@
 //! A few of the subject's games, against which a change to the rule code can be tried.
 
 use crate::code::Moment;
-use crate::play::{Dealer, Origin, Party, Purpose, Stop};
+use crate::play::{Dealer, Origin, Party, Playout, Purpose, Stop};
 
 const MOST_GAMES: u64 = 40;
 const MOST_MOVES_OF_GAME: u64 = 150;
@@ -24,15 +24,8 @@ fn add_game(dealer: &dyn Dealer, seed: u64, moments: &mut Vec<Moment>) -> Result
         ..Origin::of_seed(seed)
     })?;
     loop {
-        let (seat, result) = (game.seat(), game.result());
-        moments.push(Moment {
-            position: game.position().unwrap_or_default(),
-            seat,
-            moves: game.legal(),
-            result: (seat.is_some() || !result.is_null()).then_some(result),
-            played: None,
-        });
-        if seat.is_none() || game.moves_played() == MOST_MOVES_OF_GAME {
+        moments.push(moment(game.as_ref()));
+        if game.seat().is_none() || game.moves_played() == MOST_MOVES_OF_GAME {
             return Ok(());
         }
         let chosen = game.choose()?;
@@ -40,5 +33,17 @@ fn add_game(dealer: &dyn Dealer, seed: u64, moments: &mut Vec<Moment>) -> Result
         if let Some(last) = moments.last_mut() {
             last.played = Some(chosen);
         }
+    }
+}
+
+/// The present position, with no move made in it yet.
+pub fn moment(game: &dyn Playout) -> Moment {
+    let (seat, result) = (game.seat(), game.result());
+    Moment {
+        position: game.position().unwrap_or_default(),
+        seat,
+        moves: game.legal(),
+        result: (seat.is_some() || !result.is_null()).then_some(result),
+        played: None,
     }
 }

@@ -108,6 +108,9 @@ impl Report for Check {
         self.add_runs(&mut outline);
         self.add_untouched(&mut outline);
         self.add_tolerance(&mut outline);
+        if let Some(searched) = &self.search {
+            code::search(&mut outline, searched, self.engine.is_some());
+        }
         if let Some(coverage) = &self.code {
             code::gaps(&mut outline, coverage, !self.failures.is_empty());
         }

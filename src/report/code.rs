@@ -1,8 +1,9 @@
 //! What a run made of the rule code: each decision's count, and the branches that it never took.
 
-use super::{Case, Outline, Status, plural};
+use super::{Case, Outline, Status, count, plural};
 use crate::base::text::brief;
-use crate::code::{CodeCoverage, Evidence, Exercised};
+use crate::code::{CodeCoverage, Evidence, Exercised, Nearest};
+use crate::finding::search::Searched;
 use crate::finding::verdict::{Passed, Subject, Verdict, verdict};
 use crate::finding::{Finding, Visited};
 
@@ -24,9 +25,51 @@ pub fn summary(one: &Exercised) -> String {
 
 pub fn never_taken(one: &Exercised) -> Vec<String> {
     let branches = one.never_taken.iter();
+    let nearness = |Nearest { comparison, gap }: &Nearest| match gap {
+        0.0 => format!("; the sides of {comparison} came level, and no further"),
+        _ => format!(
+            "; the sides of {comparison} came within {}",
+            (gap * 1e4).round() / 1e4
+        ),
+    };
     branches
-        .map(|missed| format!("line {}: {}", missed.line, missed.branch))
+        .map(|missed| {
+            let nearness = missed.nearest.as_ref().map(nearness).unwrap_or_default();
+            format!("line {}: {}{nearness}", missed.line, missed.branch)
+        })
         .collect()
+}
+
+pub fn search(outline: &mut Outline, searched: &Searched, has_engine: bool) {
+    let mut done = Vec::new();
+    if searched.moves > 0 {
+        done.push(format!(
+            "The search for rare positions tried {}",
+            plural(searched.moves, "move")
+        ));
+        done.extend(has_engine.then(|| {
+            format!(
+                ", and had the engine make {}",
+                count(searched.subject_moves)
+            )
+        }));
+        done.push(". ".to_owned());
+    }
+    if searched.bot_games > 0 {
+        done.push(format!(
+            "The engine's bots played {}.",
+            plural(searched.bot_games, "more game")
+        ));
+    }
+    if !done.is_empty() {
+        outline.note(done.concat().trim_end());
+    }
+    if let Some(lack) = &searched.lack {
+        outline.note(format!(
+            "The search could change only the moves, as {lack}. With a `load` that restores a whole \
+             game it would change the deals and the draws too, and reach far more."
+        ));
+    }
 }
 
 /// A case for each decision that no finding speaks for.

@@ -60,6 +60,9 @@ impl Report for Fuzz {
         for found in &self.failures {
             outline.case(finding::case(found));
         }
+        if let Some(searched) = &self.search {
+            code::search(&mut outline, searched, self.engine.is_some());
+        }
         if let Some(coverage) = &self.code {
             code::gaps(&mut outline, coverage, !self.failures.is_empty());
             outline.documents();

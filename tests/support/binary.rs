@@ -8,6 +8,8 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_renuncio");
 pub fn command(args: &[&str]) -> Command {
     let mut command = Command::new(BINARY);
     command.args(args).current_dir(env!("CARGO_MANIFEST_DIR"));
+    // `check` then plays the same games on any machine, and no longer than they take.
+    command.env("RENUNCIO_SECONDS", "0");
     for name in [
         "GITHUB_ACTIONS",
         "GITHUB_STEP_SUMMARY",

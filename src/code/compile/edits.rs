@@ -54,7 +54,13 @@ impl<'a> Source<'a> {
 
 /// Edits at one offset are made in the order in which they were added.
 #[derive(Default)]
-pub struct Edits(Vec<(Span, String)>);
+pub struct Edits(Vec<Edit>);
+
+struct Edit {
+    span: Span,
+    text: String,
+    is_optional: bool,
+}
 
 impl Edits {
     pub fn insert(&mut self, offset: u32, text: impl Into<String>) {
@@ -62,19 +68,41 @@ impl Edits {
     }
 
     pub fn replace(&mut self, span: Span, text: impl Into<String>) {
-        self.0.push((span, text.into()));
+        self.add(span, text.into(), false);
     }
 
-    pub fn apply(mut self, code: &str) -> String {
-        self.0.sort_by_key(|(span, _)| span.start);
-        let mut edited = String::new();
-        let mut done = 0;
-        for (span, text) in self.0 {
-            edited.push_str(&code[done..done.max(span.start as usize)]);
-            edited.push_str(&text);
-            edited.extend(span.source_text(code).matches('\n'));
-            done = done.max(span.end as usize);
-        }
-        edited + &code[done..]
+    /// An edit that only [`Self::apply_all`] makes.
+    pub fn optional(&mut self, span: Span, text: impl Into<String>) {
+        self.add(span, text.into(), true);
     }
+
+    fn add(&mut self, span: Span, text: String, is_optional: bool) {
+        self.0.push(Edit {
+            span,
+            text,
+            is_optional,
+        });
+    }
+
+    pub fn apply(&self, code: &str) -> String {
+        splice(code, self.0.iter().filter(|edit| !edit.is_optional))
+    }
+
+    pub fn apply_all(&self, code: &str) -> String {
+        splice(code, self.0.iter())
+    }
+}
+
+fn splice<'e>(code: &str, edits: impl Iterator<Item = &'e Edit>) -> String {
+    let mut edits = Vec::from_iter(edits);
+    edits.sort_by_key(|edit| edit.span.start);
+    let mut edited = String::new();
+    let mut done = 0;
+    for Edit { span, text, .. } in edits {
+        edited.push_str(&code[done..done.max(span.start as usize)]);
+        edited.push_str(text);
+        edited.extend(span.source_text(code).matches('\n'));
+        done = done.max(span.end as usize);
+    }
+    edited + &code[done..]
 }

@@ -25,7 +25,7 @@ use edits::Source;
 const STACK_BYTES_PER_BYTE: usize = 8 << 10;
 
 const OPENING: &str = "(function ({rule, $$block, $$rule, $$counts, $$mutant, $$scale, $$compare, \
-    $$write, $$edit, $$caught, $$rethrow}) { let $$value;";
+    $$write, $$edit, $$caught, $$rethrow, $$note, $$tallies, $$kept, $$passed}) { let $$value;";
 
 impl Script {
     /// None if the documents have no code.
@@ -136,7 +136,7 @@ fn compile_document(
         }
     }
 
-    let mut texts = [OPENING.to_owned(), OPENING.to_owned()];
+    let mut texts = ["", instrument::PREAMBLE, ""].map(|more| format!("{OPENING}{more}"));
     let mut line = 1;
     for (number, (source, program, _)) in (first..).zip(&parsed) {
         let start = source.block.line;
@@ -147,10 +147,11 @@ fn compile_document(
         }
         line = start + source.code.matches('\n').count() + 1;
     }
-    let [probed, mutable] = texts.map(|text| text + "})");
+    let [probed, gauged, mutable] = texts.map(|text| text + "})");
     Ok(Unit {
         file: blocks[0].file.clone(),
         probed,
+        gauged,
         mutable,
         computes_ids: parsed.iter().any(|(_, _, survey)| survey.computes_ids),
     })

@@ -14,8 +14,8 @@ use crate::code::script::Script;
 
 /// The calls that say something of a game's positions and moves.
 const OF_GAMES: [&str; 5] = ["always", "offer", "forbid", "effect", "result"];
-const OTHER_RULES: [&str; 5] = ["start", "view", "answer", "inputs", "frames"];
-const QUESTIONS: [&str; 3] = ["value", "legal", "apply"];
+const OTHER_RULES: [&str; 6] = ["start", "positions", "view", "answer", "inputs", "frames"];
+const QUESTIONS: [&str; 4] = ["value", "legal", "apply", "memo"];
 
 #[derive(Default)]
 pub struct Survey {

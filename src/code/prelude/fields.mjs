@@ -82,7 +82,7 @@ function foreignKeys(object, field) {
 }
 
 /** @type {(value: Json, field: string) => Json} */
-function withoutForeign(value, field) {
+export function withoutForeign(value, field) {
   if (Array.isArray(value)) return value.map((item) => withoutForeign(item, ''));
   if (!isObject(value)) return value;
   const foreign = foreignKeys(value, field);

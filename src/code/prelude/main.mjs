@@ -5,11 +5,14 @@ import { begin, call } from './call.mjs';
 import { choosing, drawFrom } from './draw.mjs';
 import { fields } from './fields.mjs';
 import { followed } from './follow.mjs';
+import { gauges, meter, tallies } from './gauges.mjs';
 import { copy, isObject, keyOf, keysOf, scan, unordered } from './json.mjs';
+import { forgetMemos } from './memo.mjs';
 import * as game from './rules.mjs';
 import { Misuse, host } from './sandbox.mjs';
 
 export * from './chance.mjs';
+export * from './guide.mjs';
 export * from './judging.mjs';
 
 /** @import { Json } from './json.mjs' */
@@ -39,11 +42,14 @@ function endOf(box) {
 /** @type {(kind: string, op: string) => Rule[]} */
 const rulesFor = (kind, op) => game.rules[kind].filter((rule) => rule.op === op);
 
-/** @type {(text: string, lent: object, scans: object) => void} */
-export function connect(text, lent, scans) {
+/** @type {(text: string, lent: object, scans: object, metering: object) => void} */
+export function connect(text, lent, scans, metering) {
   const script = parse(text);
   Object.assign(host, lent);
   Object.assign(scan, scans);
+  Object.assign(meter, metering);
+  gauges.taken = script.gauges;
+  while (tallies.length < script.tallies) tallies.push(0);
   for (const name of script.unordered) unordered.add(name);
   fields.required = new Set(script.required);
   fields.mentioned = new Set(script.mentioned);
@@ -72,6 +78,7 @@ export function setStrict(text) {
 /** @type {(text: string) => void} */
 export function setScale(text) {
   game.scale.by = Number(text);
+  forgetMemos();
 }
 
 /** @type {(text: string) => Box} */
@@ -203,6 +210,9 @@ export function takeCoverage() {
     present: [...fields.everPresent],
   });
   counts.fill(0);
+  // What is counted next must not depend on what this job played before.
+  forgetMemos();
+  for (const rule of game.rules.effect) rule.drew = false;
   followed.unconfirmed = [];
   for (const names of [fields.ignored, fields.everLacking, fields.everPresent]) names.clear();
   return text;

@@ -2,7 +2,9 @@
 
 import { drawFrom } from './draw.mjs';
 import { fields, noticeLacking } from './fields.mjs';
+import { kept, meter, passed, tallies } from './gauges.mjs';
 import { copy, flaw, isObject, isPlain, keyOf, keysOf, scan } from './json.mjs';
+import { forgetMemos, memo } from './memo.mjs';
 import { Misuse, caught, host, rethrow } from './sandbox.mjs';
 import { edit, watch, write } from './writes.mjs';
 
@@ -18,7 +20,7 @@ import { edit, watch, write } from './writes.mjs';
  * @property {boolean} drew It has drawn in a game of the engine's.
  */
 
-const KINDS = 'always offer forbid effect result start view answer inputs frames'.split(' ');
+const KINDS = 'always offer forbid effect result start positions view answer inputs frames'.split(' ');
 
 /** @type {Record<string, Rule[]>} */
 export let rules = {};
@@ -229,6 +231,7 @@ const COMPARISONS = {
  * @type {(documents: Function[], mutant: number) => void} */
 export function load(documents, mutant) {
   rules = Object.fromEntries(KINDS.map((kind) => [kind, []]));
+  forgetMemos();
   const values = new Map();
   let place = { block: 0, line: 0 };
 
@@ -240,6 +243,7 @@ export function load(documents, mutant) {
       if (value === undefined) values.set(id, (value = JSON.parse(host.value(String(id)))));
       return typeof value === 'object' ? copy(value) : value;
     },
+    memo,
     /** @param {Json} p */
     legal: (p) => nested(p, () => (ending(p) ? [] : allowed(p, offered(p)))),
     /** @type {(p: Json, move: Json, draw?: object) => Json} */
@@ -278,6 +282,10 @@ export function load(documents, mutant) {
     $$edit: edit,
     $$caught: caught,
     $$rethrow: rethrow,
+    $$note: meter.note,
+    $$tallies: tallies,
+    $$kept: kept,
+    $$passed: passed,
   };
   examine(undefined);
   now.loading = true;

@@ -1,6 +1,8 @@
 //! One QuickJS runtime, with the prelude and a script in it. Only this module speaks to `rquickjs`.
 
+mod meter;
 mod native;
+mod stopwatch;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt;
@@ -13,22 +15,26 @@ use rquickjs::{Array, Context, Ctx, Exception, Function, Module, Object, Persist
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+pub use self::meter::{Meter, Reading, Readings};
 use self::native::Converter;
+use self::stopwatch::Stopwatch;
 use super::choices::Choices;
 use super::error::{CodeError, Lacking};
 use super::limits::*;
-use super::script::Script;
+use super::script::{Script, Unit};
 use super::watchdog::{self, Activity};
 use crate::base::text::{self, MIB, SpecError};
 use crate::spec::Values;
 
 /// Each module comes after those that it imports.
-const PRELUDE: [(&str, &str); 17] = [
+const PRELUDE: [(&str, &str); 22] = [
     ("json.mjs", include_str!("../prelude/json.mjs")),
     ("sandbox.mjs", include_str!("../prelude/sandbox.mjs")),
     ("writes.mjs", include_str!("../prelude/writes.mjs")),
     ("fields.mjs", include_str!("../prelude/fields.mjs")),
     ("draw.mjs", include_str!("../prelude/draw.mjs")),
+    ("gauges.mjs", include_str!("../prelude/gauges.mjs")),
+    ("memo.mjs", include_str!("../prelude/memo.mjs")),
     ("rules.mjs", include_str!("../prelude/rules.mjs")),
     ("call.mjs", include_str!("../prelude/call.mjs")),
     ("trials.mjs", include_str!("../prelude/trials.mjs")),
@@ -40,6 +46,9 @@ const PRELUDE: [(&str, &str); 17] = [
     ("follow.mjs", include_str!("../prelude/follow.mjs")),
     ("chance.mjs", include_str!("../prelude/chance.mjs")),
     ("judging.mjs", include_str!("../prelude/judging.mjs")),
+    ("redraws.mjs", include_str!("../prelude/redraws.mjs")),
+    ("swaps.mjs", include_str!("../prelude/swaps.mjs")),
+    ("guide.mjs", include_str!("../prelude/guide.mjs")),
     ("main.mjs", include_str!("../prelude/main.mjs")),
 ];
 
@@ -82,6 +91,10 @@ pub struct Host {
     pub choices: RefCell<Choices>,
     pub max_steps: Cell<u64>,
     pub activity: Arc<Activity>,
+    pub meter: RefCell<Meter>,
+    pub stopwatch: RefCell<Stopwatch>,
+    /// The steps of all calls so far, and of the present one.
+    pub work: Cell<u64>,
     steps: Cell<u64>,
     script: Arc<Script>,
 }
@@ -93,12 +106,21 @@ pub struct Thrown {
     pub exhausted: bool,
 }
 
+/// Which of a script's texts is run.
+#[derive(Clone, Copy)]
+pub enum Text {
+    Probed,
+    Gauged,
+    /// With this mutant on.
+    Mutable(usize),
+}
+
 pub struct Runtime {
     pub host: Rc<Host>,
     exports: Held,
     converter: Converter,
-    probed: OnceCell<Held>,
-    mutable: OnceCell<Held>,
+    /// Each [`Text`], once it has been needed.
+    compiled: [OnceCell<Held>; 3],
     context: Rc<Context>,
 }
 
@@ -125,6 +147,14 @@ impl Returned for Position {
     }
 }
 
+/// None for `undefined`.
+impl<T: Returned> Returned for Option<T> {
+    fn read<'js>(runtime: &Runtime, ctx: &Ctx<'js>, value: Js<'js>) -> rquickjs::Result<Self> {
+        let value = Some(value).filter(|value| !value.is_undefined());
+        value.map(|value| T::read(runtime, ctx, value)).transpose()
+    }
+}
+
 impl Held {
     fn new<'js>(context: &Rc<Context>, ctx: &Ctx<'js>, value: Js<'js>) -> Self {
         Self {
@@ -145,6 +175,9 @@ impl Runtime {
             choices: RefCell::default(),
             max_steps: Cell::new(MAX_STEPS),
             activity: Activity::watch(script.clone()),
+            meter: RefCell::default(),
+            stopwatch: RefCell::default(),
+            work: Cell::new(0),
             steps: Cell::new(0),
             script: script.clone(),
         });
@@ -161,6 +194,7 @@ impl Runtime {
         let polled = host.clone();
         quickjs.set_interrupt_handler(Some(Box::new(move || {
             polled.steps.set(polled.steps.get() + STEPS_PER_POLL);
+            polled.work.set(polled.work.get() + STEPS_PER_POLL);
             polled.is_out_of_steps() || polled.activity.is_overdue()
         })));
         let context = Rc::new(Context::custom::<Intrinsics>(&quickjs)?);
@@ -180,48 +214,62 @@ impl Runtime {
                 "of_positions": script.of_positions,
                 "indexed": script.indexed,
                 "counters": script.blocks.len() + script.branches.len(),
+                "gauges": script.gauges,
+                "tallies": script.tallies,
             });
             let connect: Function = exports.get("connect")?;
-            connect.call::<_, ()>((facts.to_string(), lend(&ctx, &host)?, native::scans(&ctx)?))?;
+            connect.call::<_, ()>((
+                facts.to_string(),
+                lend(&ctx, &host)?,
+                native::scans(&ctx)?,
+                meter::lend(&ctx, &host)?,
+            ))?;
             Ok(Held::new(&context, &ctx, exports.into_value()))
         })?;
         Ok(Self {
             host,
             exports,
             converter: Converter::default(),
-            probed: OnceCell::new(),
-            mutable: OnceCell::new(),
+            compiled: Default::default(),
             context,
         })
     }
 
     /// Runs the script from its start. Returns what `load` in `main.mjs` does.
-    pub fn load(&self, mutant: Option<usize>) -> Result<String, Thrown> {
+    pub fn load(&self, text: Text) -> Result<String, Thrown> {
+        let (place, source, switch): (_, fn(&Unit) -> &str, _) = match text {
+            Text::Probed => (0, |unit| &unit.probed, "-1".to_owned()),
+            Text::Gauged => (1, |unit| &unit.gauged, "-1".to_owned()),
+            Text::Mutable(mutant) => (2, |unit| &unit.mutable, mutant.to_string()),
+        };
         self.enter(|ctx| {
-            let compiled = mutant.map_or(&self.probed, |_| &self.mutable);
+            let compiled = &self.compiled[place];
             let documents = match compiled.get() {
                 Some(documents) => documents,
                 None => {
-                    let documents = self.evaluate(ctx, mutant.is_some())?;
+                    let documents = self.evaluate(ctx, source)?;
                     compiled.get_or_init(|| documents)
                 }
             };
-            let switch = mutant.map_or_else(|| "-1".to_owned(), |index| index.to_string());
             let load = self.function(ctx, "load")?;
             load.call((switch, documents.get(ctx)?))
         })
     }
 
-    fn evaluate(&self, ctx: &Ctx, mutable: bool) -> rquickjs::Result<Held> {
+    fn evaluate(&self, ctx: &Ctx, source: fn(&Unit) -> &str) -> rquickjs::Result<Held> {
         let documents = Array::new(ctx.clone())?;
         for (index, unit) in self.host.script.units.iter().enumerate() {
             let mut options = EvalOptions::default();
             options.filename = Some(format!("{UNIT_NAME}{index}"));
-            let source = if mutable { &unit.mutable } else { &unit.probed };
-            let function: Js = ctx.eval_with_options(source.as_str(), options)?;
+            let function: Js = ctx.eval_with_options(source(unit), options)?;
             documents.set(index, function)?;
         }
         Ok(Held::new(&self.context, ctx, documents.into_value()))
+    }
+
+    /// It walks the whole heap.
+    pub fn bytes_in_use(&self) -> usize {
+        self.context.runtime().memory_usage().malloc_size as usize
     }
 
     /// Makes a `Box` of `main.mjs`.
@@ -265,6 +313,7 @@ impl Runtime {
                 })
             })
         });
+        self.host.stopwatch.borrow_mut().stop();
         called.map_err(|exception| self.explain(&exception))
     }
 
@@ -348,6 +397,7 @@ fn lend<'js>(ctx: &Ctx<'js>, host: &Rc<Host>) -> rquickjs::Result<Object<'js>> {
     lend!("value", |host, ctx: Ctx, id: String| host.value(&ctx, &id));
     lend!("running", |host, block: usize, line: usize| {
         host.activity.whereabouts().rule = Some((block, line));
+        host.stopwatch.borrow_mut().start(block);
     });
     lend!("examining", |host, position: String| {
         host.activity.whereabouts().position = position;

@@ -10,7 +10,7 @@ mod result;
 mod runs;
 mod settle;
 
-pub use plan::CheckOptions;
+pub use plan::{CheckOptions, USUAL_TIME};
 pub use result::{Check, Failure, Run, Skipped, Tested, Unrun, WrongReply};
 
 use self::decisions::{add_scenario, test_examples};

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::programs::Programs;
 use crate::base::Seed;
@@ -13,6 +14,8 @@ use crate::project::fixtures::{Fixtures, Pinned};
 use crate::project::{GameChoice, Harness, Owner, Role};
 use crate::spec::Decision;
 
+pub const USUAL_TIME: Duration = Duration::from_secs(10);
+
 pub struct CheckOptions<'a> {
     /// Globs over ids. None selects everything.
     pub only: &'a [String],
@@ -22,6 +25,10 @@ pub struct CheckOptions<'a> {
     pub seed: Seed,
     /// For each game's fuzz, in place of its own number.
     pub hands: Option<u64>,
+    /// With no number of hands, how long the fuzz of a maker's game goes on.
+    pub time: Duration,
+    /// Whether a failure may be excused, or is about to be.
+    pub has_known: bool,
     /// Folders of fixtures besides the project's own.
     pub fixtures: &'a [PathBuf],
     /// An untested decision fails, and so does a test of the maker's own that is skipped.

@@ -8,6 +8,7 @@ use crate::base::text::fold;
 use crate::code::CodeCoverage;
 use crate::drive;
 use crate::finding::known::{CHECK, Known, Stale};
+use crate::finding::search::Searched;
 use crate::finding::{Finding, TestStatus};
 use crate::play::Picture;
 use crate::project::Owner;
@@ -26,6 +27,8 @@ pub struct Check {
     /// What the fuzz made of the documents' rule code.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<CodeCoverage>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub search: Option<Searched>,
     /// Known failures that now pass.
     pub stale: Vec<Stale>,
     /// About the run as a whole. They never fail it.
@@ -247,6 +250,22 @@ impl Check {
             .filter(|finding| finding.trouble.is_none())
             .map(Finding::known_as);
         decisions.cloned().chain(others).collect()
+    }
+
+    /// Those of them that only the time left over showed. A run that misses one has not cleared it.
+    pub fn failing_late(&self) -> Vec<String> {
+        let fails_anyway = |id: &str| {
+            self.decisions
+                .iter()
+                .any(|it| it.id == id && !it.failures.is_empty())
+        };
+        let late = self
+            .failures
+            .iter()
+            .filter(|found| found.is_late && found.trouble.is_none());
+        late.filter(|found| !fails_anyway(&found.decision))
+            .map(Finding::known_as)
+            .collect()
     }
 
     /// Whether this run shows that a known failure has gone. A part of a run cannot: the failure may

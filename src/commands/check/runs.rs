@@ -3,22 +3,26 @@
 use super::CheckOptions;
 use super::plan::operation_id;
 use super::programs::Programs;
-use super::result::{Check, Run, Unrun};
+use super::result::{Check, Run, Tested, Unrun};
 use crate::base::error::Error;
 use crate::base::interrupt;
 use crate::code::CodeCoverage;
-use crate::commands::fuzz::{self, Fuzz, FuzzPlan};
+use crate::commands::fuzz::{self, Fuzz, FuzzPlan, TimeLimit};
 use crate::commands::inputs::Operations;
 use crate::commands::replay::{
     OTHER_RULES, ReplayError, ReplayOptions, choice_of, divergence, locate, replay_entry,
 };
+use crate::finding::search::Searched;
 use crate::finding::{Finding, Party, TestStatus};
 use crate::play::records::{Entry, UNREADABLE, Warnings};
 use crate::play::walk::offered_ops;
 use crate::play::{GeneralCheck, Record, Table};
 use crate::project::fixtures::{Fixtures, Pinned};
-use crate::project::{GameChoice, Harness, Role};
+use crate::project::{GameChoice, Harness, Owner, Role};
 use crate::spec::Values;
+
+/// The fuzz of a maker's game goes on toward so many hands.
+const FULL_HANDS: u64 = 10_000;
 
 /// How many requests are drawn for each operation.
 const USUAL_REQUESTS: u64 = 1000;
@@ -98,6 +102,36 @@ impl<'a> Runner<'a> {
         }
     }
 
+    fn time_limit(&self, choice: &GameChoice, report: &Check) -> Option<TimeLimit> {
+        let CheckOptions {
+            hands,
+            time,
+            has_known,
+            strict,
+            ..
+        } = *self.options;
+        let answered = |tested: &Tested| match self.harness.engine {
+            Some(_) => tested.passed - tested.passed_by_code,
+            None => tested.passed,
+        };
+        let untested = report
+            .decisions
+            .iter()
+            .filter(|tested| strict && answered(tested) == 0);
+        let is_red = !has_known
+            && report
+                .decisions
+                .iter()
+                .any(|tested| !tested.failures.is_empty());
+        (hands.is_none() && !time.is_zero() && !is_red && choice.owner == Owner::Maker).then(|| {
+            TimeLimit {
+                time,
+                untested: untested.map(|tested| tested.id.clone()).collect(),
+                goes_past_failures: has_known,
+            }
+        })
+    }
+
     pub fn fuzz(&self, id: String, choice: GameChoice, report: &mut Check) -> Result<(), Error> {
         let hands = self.options.hands.unwrap_or(choice.game.check_hands());
         let harness = self.harness_for(&choice, self.harness.table(&choice)?.as_ref(), report);
@@ -109,7 +143,12 @@ impl<'a> Runner<'a> {
             }
         }) {
             Ok(harness) => {
-                let plan = FuzzPlan::new(choice, self.options.seed, hands);
+                let time = self.time_limit(&choice, report);
+                let hands = if time.is_some() { FULL_HANDS } else { hands };
+                let plan = FuzzPlan {
+                    time,
+                    ..FuzzPlan::new(choice, self.options.seed, hands)
+                };
                 let mut fuzz = fuzz::fuzz(&harness, &plan, &|_| ())?;
                 CodeCoverage::join(&mut report.code, fuzz.code.take());
                 report
@@ -121,6 +160,7 @@ impl<'a> Runner<'a> {
                     (fuzz.hands, fuzz.moves),
                     fuzz.failures,
                 );
+                Searched::join(&mut report.search, fuzz.search);
             }
             Err(reason) => report.runs.push(Run::skipped(id, reason)),
         }

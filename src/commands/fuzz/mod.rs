@@ -1,26 +1,34 @@
-//! Plays many seeded games under the referee. The result is the same for any number of jobs.
+//! Plays many seeded games under the referee, and searches for rare ones. Unless it has a time limit,
+//! the result is the same for any number of jobs.
 
 mod bots;
+mod parts;
 mod plan;
 mod result;
+mod rounds;
+mod time_limit;
 mod totals;
 
 pub use plan::FuzzPlan;
 pub use result::{Checked, Fuzz, Reached};
+pub use time_limit::TimeLimit;
 
 use std::ops::Range;
 
+use self::parts::{Part, Parts};
+use self::time_limit::Timer;
 use self::totals::Totals;
 use super::forecast::Forecast;
 use crate::base::error::Error;
 use crate::base::interrupt;
 use crate::base::jobs::{Progress, in_order};
-use crate::code::{CodeCoverage, RuleCode};
-use crate::finding::verdict::look_again;
+use crate::code::{CodeCoverage, Evidence, Machine, RuleCode};
+use crate::finding::search::Starts;
+use crate::finding::verdict::{self, look_again};
 use crate::finding::{Breakdown, Examiner, Finding, diagnose};
 use crate::play::walk::{Case, GameRunner};
 use crate::play::{Breach, Counts, GeneralCheck, Party, Purpose, Sampling, Stop, Table};
-use crate::project::Harness;
+use crate::project::{Harness, Owner};
 
 pub fn fuzz(harness: &Harness<'_>, plan: &FuzzPlan, progress: Progress<'_>) -> Result<Fuzz, Error> {
     let table = harness.table(&plan.choice)?;
@@ -34,31 +42,33 @@ pub fn fuzz(harness: &Harness<'_>, plan: &FuzzPlan, progress: Progress<'_>) -> R
     if harness.thorough {
         sampling.one_in = 1;
     }
+    let is_makers = plan.choice.owner == Owner::Maker;
+    let values = if harness.engine.is_some() {
+        harness.values
+    } else {
+        &harness.planted
+    };
+    let code = is_makers.then(|| RuleCode::that(harness.spec, values, Machine::judges_games));
+    let code = code.transpose()?.flatten();
+    let searches = code.is_some() || (is_makers && plan.choice.game.bots().len() > 1);
+    let starts = searches.then(|| Starts::of(harness, &plan.choice));
+    let sure_hands = match plan.time {
+        Some(_) => plan.choice.game.check_hands(),
+        None => cases.end - cases.start,
+    };
     let fuzzer = Fuzzer {
         harness,
         plan,
         table,
         sampling,
-        forecast: Forecast::new(harness, &sampling, cases.end - cases.start),
+        code: code.as_ref(),
+        starts: starts.as_ref(),
+        timer: &Timer::start(plan.time.as_ref()),
+        forecast: Forecast::new(harness, &sampling, sure_hands),
         progress,
         weighs_chance: true,
     };
-    let (batches, cases_of) = plan.batches();
-    let mut all: Option<Totals> = None;
-    in_order(
-        batches,
-        harness.jobs,
-        || None,
-        |job, batch| {
-            let totals = fuzzer.play(job, cases_of(batch));
-            (!totals.ends_the_run(), totals)
-        },
-        |totals| match &mut all {
-            Some(all) => all.add(totals),
-            None => all = Some(totals),
-        },
-    );
-    fuzzer.conclude(all.unwrap_or_default())
+    fuzzer.conclude(fuzzer.play_parts(&Parts::of(plan, searches)))
 }
 
 struct Fuzzer<'a> {
@@ -66,6 +76,10 @@ struct Fuzzer<'a> {
     plan: &'a FuzzPlan,
     table: &'a dyn Table,
     sampling: Sampling,
+    /// Of a maker's game.
+    code: Option<&'a RuleCode>,
+    starts: Option<&'a Starts>,
+    timer: &'a Timer,
     forecast: Forecast<'a>,
     progress: Progress<'a>,
     weighs_chance: bool,
@@ -75,6 +89,80 @@ struct Fuzzer<'a> {
 type Job<'a> = (GameRunner<'a>, Option<Examiner<'a>>);
 
 impl<'a> Fuzzer<'a> {
+    /// Whether a case is played however long it takes.
+    fn is_sure(&self, case: u64) -> bool {
+        self.plan.time.is_none() || case < self.plan.choice.game.check_hands()
+    }
+
+    fn play_parts(&self, parts: &Parts) -> Totals {
+        let work = |job: &mut Option<Job<'a>>, number| {
+            let Some(part) = parts.get(number) else {
+                return (true, None);
+            };
+            let is_sure = self.is_sure(part.first_case());
+            if self.timer.is_stopped() || (!is_sure && self.timer.is_up()) {
+                return (is_sure, None);
+            }
+            let totals = match part {
+                Part::Games(cases) => self.play(job, cases),
+                Part::Round { at, hands } => self.search(job, at, hands),
+            };
+            (!totals.ends_the_run(), Some((is_sure, totals)))
+        };
+        let (mut all, mut switched_off): (Option<Totals>, _) = (None, None);
+        let add = |part: Option<(bool, Totals)>| {
+            let Some((is_sure, totals)) = part.filter(|_| !self.timer.is_stopped()) else {
+                return;
+            };
+            let all = match &mut all {
+                Some(all) => {
+                    all.add(totals);
+                    all
+                }
+                None => all.insert(totals),
+            };
+            let is_past_sure = !is_sure || !self.is_sure(all.report.hands);
+            if let Some(limit) = &self.plan.time {
+                if is_past_sure && all.has_failures() && !limit.goes_past_failures {
+                    self.timer.stop();
+                } else if self.timer.is_half_gone() {
+                    self.timer
+                        .set_untested(self.has_untested(limit, all, &mut switched_off));
+                }
+            }
+            if all.ends_the_run() {
+                self.timer.stop();
+            }
+        };
+        in_order(parts.count(), self.harness.jobs, || None, work, add);
+        all.unwrap_or_default()
+    }
+
+    /// Whether more games could test a decision that is untested so far.
+    fn has_untested(
+        &self,
+        limit: &TimeLimit,
+        totals: &Totals,
+        switched_off: &mut Option<Evidence>,
+    ) -> bool {
+        let Some((code, counts)) = self.code.zip(totals.code.clone()) else {
+            return false;
+        };
+        let (spec, has_engine) = (self.harness.spec, self.harness.engine.is_some());
+        let mut coverage = CodeCoverage::of(spec, &code.script, counts);
+        let awaits_games = |coverage: &CodeCoverage| {
+            (limit.untested.iter()).any(|id| verdict::awaits_games(id, has_engine, coverage))
+        };
+        if switched_off.is_none() && awaits_games(&coverage) {
+            let _ = look_again(spec, code, self.table, has_engine, &mut coverage);
+            *switched_off = Some(coverage.evidence.clone());
+        }
+        coverage
+            .evidence
+            .add(switched_off.clone().unwrap_or_default());
+        awaits_games(&coverage)
+    }
+
     fn start_job(&self) -> Result<Job<'a>, Stop> {
         let (harness, choice) = (self.harness, &self.plan.choice);
         let examiner = Examiner::open(harness, choice, self.table)?;
@@ -113,6 +201,10 @@ impl<'a> Fuzzer<'a> {
             report.replies = std::mem::take(&mut engine.answered);
             totals.ledger.absorb(std::mem::take(&mut engine.ledger));
         }
+        self.forecast.name_slow_decisions(
+            || runner.dealer.time_by_decision(),
+            runner.inspected_moves.get(),
+        );
         (self.progress)(report.hands);
         totals
     }
@@ -176,9 +268,15 @@ impl<'a> Fuzzer<'a> {
             Some((broken.case.unwrap_or(plan.cases().start), broken.finding()?))
         });
         let ledger = std::mem::take(&mut totals.ledger);
+        totals.finds.drop_those_of(&ledger);
         let found = diagnose(harness, &plan.choice, self.table, ledger).into_iter();
-        let locate = |(case, finding)| plan.locate(harness, case, finding);
-        Ok(found.chain(broken).map(locate).collect())
+        let locate = |(case, finding)| Finding {
+            is_late: !self.is_sure(case),
+            ..plan.locate(harness, case, finding)
+        };
+        let mut found = found.chain(broken).map(locate).collect();
+        self.add_finds(totals, &mut found)?;
+        Ok(found)
     }
 
     /// A breach that no one game shows. It is found again by a run of so many hands.
@@ -209,7 +307,7 @@ impl<'a> Fuzzer<'a> {
             return Ok(None);
         };
         let slips = counts.slips(&code.script);
-        let mut coverage = CodeCoverage::of(spec, &code.script, counts);
+        let mut coverage = CodeCoverage::after_search(spec, &code.script, counts, &totals.lowest);
         if is_whole {
             let has_engine = totals.report.engine.is_some();
             look_again(spec, &code, self.table, has_engine, &mut coverage)
@@ -220,7 +318,8 @@ impl<'a> Fuzzer<'a> {
                     Some(decision) => Breach::new(decision, cause),
                     None => Breach::general(GeneralCheck::Reference, "slip", cause),
                 };
-                failures.push(self.finding(breach.by(Party::Reference), self.plan.hands));
+                failures
+                    .push(self.finding(breach.by(Party::Reference), totals.report.hands.max(1)));
             }
         }
         Ok(Some(coverage))
@@ -251,7 +350,7 @@ impl<'a> Fuzzer<'a> {
         let code = self.code_coverage(&mut totals, &mut failures, is_whole)?;
 
         let left = cases.end - cases.start - totals.report.hands;
-        let interrupted = interrupt::requested() && left > 0;
+        let interrupted = interrupt::requested() && (left > 0 || totals.report.search.is_some());
         let checks = totals.checks(&failures, &blamed);
         if failures.is_empty() && !interrupted {
             require_checks(harness, &totals.report, &checks)?;
@@ -277,14 +376,16 @@ impl<'a> Fuzzer<'a> {
             coverage: coverage.map(reached).collect(),
             checks,
             failures,
-            complete: left == 0,
+            complete: left == 0 || (is_whole && plan.time.is_some()),
             interrupted,
-            resume: interrupted.then(|| {
+            resume: (interrupted && left > 0).then(|| {
                 // A batch that was cut short is played again whole.
-                let (batches, cases_of) = plan.batches();
-                let reached = cases.end - left;
-                let next = (0..batches).map(cases_of).find(|batch| batch.end > reached);
-                let next = next.map_or(reached, |batch| batch.start);
+                let (parts, reached) = (Parts::of(plan, self.starts.is_some()), cases.end - left);
+                let next = (0..parts.count()).find_map(|number| match parts.get(number)? {
+                    Part::Games(batch) if batch.end > reached => Some(batch.start),
+                    _ => None,
+                });
+                let next = next.unwrap_or(reached);
                 let (seed, left) = (
                     plan.seed_of(next).to_string(),
                     (cases.end - next).to_string(),

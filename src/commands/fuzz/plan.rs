@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
+use serde_json::Value;
+
+use super::time_limit::TimeLimit;
 use crate::base::Seed;
 use crate::base::jobs::Shard;
 use crate::finding::Finding;
 use crate::play::{Origin, Purpose, Seating};
 use crate::project::{GameChoice, Harness};
-
-/// The most games that a job takes at once.
-const LARGEST_BATCH: u64 = 256;
 
 /// Which games are played, and by whom. Case `i` is the game of seed `seed + i`.
 #[derive(Clone)]
@@ -20,6 +20,8 @@ pub struct FuzzPlan {
     /// The game's own bots, as places in its list. None gives its usual mix.
     pub bots: Vec<usize>,
     pub shard: Option<Shard>,
+    /// With it, only the first hands are sure to be played.
+    pub time: Option<TimeLimit>,
 }
 
 impl FuzzPlan {
@@ -30,6 +32,7 @@ impl FuzzPlan {
             hands,
             bots: Vec::new(),
             shard: None,
+            time: None,
         }
     }
 
@@ -92,19 +95,24 @@ impl FuzzPlan {
         }
     }
 
-    /// The first game is a batch by itself, so that an engine whose games never end is soon found out.
-    /// A game that `check` plays few of is a slow one, and must still stop soon on Ctrl-C.
-    pub(super) fn batches(&self) -> (u64, impl Fn(u64) -> Range<u64>) {
-        let Range { start, end } = self.cases();
-        let size = (self.choice.game.check_hands() / 16).clamp(1, LARGEST_BATCH);
-        let edge = move |batch: u64| match batch.checked_sub(1) {
-            Some(whole) => (start + 1)
-                .saturating_add(whole.saturating_mul(size))
-                .min(end),
-            None => start,
-        };
-        (1 + (end - start - 1).div_ceil(size), move |batch| {
-            edge(batch)..edge(batch + 1)
-        })
+    /// The same for a game that no seed alone gives. The command carries the whole record.
+    pub fn locate_record(
+        &self,
+        harness: &Harness<'_>,
+        record: &Value,
+        finding: Finding,
+    ) -> Finding {
+        let mut record = record.clone();
+        for made in record["moves"].as_array_mut().into_iter().flatten() {
+            if !made["move"].is_object() {
+                *made = made["move"].take();
+            }
+        }
+        let words = ["replay".to_owned(), record.to_string()];
+        Finding {
+            searched: true,
+            reproduce: harness.command(words.into_iter().chain(self.choice.flags(harness.project))),
+            ..finding
+        }
     }
 }

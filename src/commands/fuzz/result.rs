@@ -7,6 +7,7 @@ use crate::base::{Seed, interrupt};
 use crate::code::CodeCoverage;
 use crate::commands::comparison::Compared;
 use crate::finding::known::Known;
+use crate::finding::search::Searched;
 use crate::finding::{Finding, TestStatus, Visited};
 use crate::play::GeneralCheck;
 
@@ -42,6 +43,8 @@ pub struct Fuzz {
     /// What the run made of the documents' rule code.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<CodeCoverage>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub search: Option<Searched>,
     /// The operations whose requests were drawn from `rule.inputs`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub operations: Vec<Visited>,

@@ -3,9 +3,10 @@
 use super::result::{Checked, Fuzz};
 use crate::base::statistics::add_counts;
 use crate::code::Coverage;
+use crate::finding::search::{Searched, Voucher};
 use crate::finding::{Finding, Ledger, Mismatch, TestStatus};
 use crate::play::walk::Transcript;
-use crate::play::{Breach, Consulted, Counts, GeneralCheck, Origin, Purpose, Stop, Table};
+use crate::play::{Breach, Consulted, Counts, GeneralCheck, Origin, Purpose, Record, Stop, Table};
 
 /// What a batch of games, or all of them, add up to.
 #[derive(Default)]
@@ -23,11 +24,21 @@ pub struct Totals {
     /// Each endless game takes very long to play, so one is enough.
     pub has_endless_game: bool,
     pub stop: Option<(Stop, Option<u64>)>,
+    /// The rest is of the search. A find's case is of the stretch that its round stands for.
+    pub finds: Ledger,
+    pub vouchers: Vec<(u64, Voucher)>,
+    /// The lowest value of each signal.
+    pub lowest: Vec<f64>,
+    pub stop_of_search: Option<(Stop, Option<Record>)>,
 }
 
 impl Totals {
     pub fn ends_the_run(&self) -> bool {
-        self.has_endless_game || self.stop.is_some()
+        self.has_endless_game || self.stop.is_some() || self.stop_of_search.is_some()
+    }
+
+    pub fn has_failures(&self) -> bool {
+        self.ledger.count() + self.finds.count() > 0 || !self.unfair.is_empty()
     }
 
     pub fn add_game(
@@ -75,11 +86,20 @@ impl Totals {
         ours.inspected += theirs.inspected;
         ours.add_redeals(theirs.redeals);
         ours.replies += theirs.replies;
+        Searched::join(&mut ours.search, theirs.search);
         self.counts.bot_moves += later.counts.bot_moves;
         add_counts(&mut self.counts.reached, &later.counts.reached);
         add_counts(&mut self.checked, &later.checked);
         self.ledger.absorb(later.ledger);
         self.unfair.extend(later.unfair);
+        self.finds.absorb(later.finds);
+        self.vouchers.extend(later.vouchers);
+        let signals = self.lowest.len().max(later.lowest.len());
+        self.lowest.resize(signals, f64::INFINITY);
+        for (lowest, value) in self.lowest.iter_mut().zip(later.lowest) {
+            *lowest = lowest.min(value);
+        }
+        self.stop_of_search = later.stop_of_search;
         self.add_review(later.bots, later.failed_load);
         if let Some(more) = later.code {
             self.code.get_or_insert_default().add(more);

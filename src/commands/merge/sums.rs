@@ -5,6 +5,7 @@
 use crate::code::CodeCoverage;
 use crate::commands::fuzz::Fuzz;
 use crate::commands::prove::Prove;
+use crate::finding::search::Searched;
 use crate::finding::{Finding, TestStatus, Visited};
 
 impl Fuzz {
@@ -30,10 +31,12 @@ impl Fuzz {
             skipped,
             coverage,
             code,
+            search,
             operations,
             failures,
         } = later;
         CodeCoverage::join(&mut self.code, code);
+        Searched::join(&mut self.search, search);
         join_operations(&mut self.operations, operations);
         self.engine = self.engine.take().or(engine);
         self.bot = self.bot.take().or(bot);
@@ -105,7 +108,8 @@ fn seriousness(status: &TestStatus) -> u8 {
     }
 }
 
-/// A failure keeps the position and seed of the first shard that has it.
+/// A failure keeps the position and seed of the first shard that has it. What the search found
+/// yields to what a seed shows, as it does in one run.
 fn join_failures(failures: &mut Vec<Finding>, later: Vec<Finding>) {
     join(
         failures,
@@ -113,9 +117,13 @@ fn join_failures(failures: &mut Vec<Finding>, later: Vec<Finding>) {
         |one, other| {
             (&one.decision, one.party, &one.fault) == (&other.decision, other.party, &other.fault)
         },
-        |failure, later| {
-            add(&mut failure.count, later.count);
-            failure.known &= later.known;
+        |failure, later| match (failure.searched, later.searched) {
+            (true, false) => *failure = later,
+            (_, true) => {}
+            (false, false) => {
+                add(&mut failure.count, later.count);
+                failure.known &= later.known;
+            }
         },
     );
 }

@@ -76,6 +76,7 @@ impl Perft<'_> {
             seating: Seating::Fixed(&[0]),
             record: self.record,
             script: Some(&[]),
+            plays_on: false,
             purpose: Purpose::Play,
         }
     }

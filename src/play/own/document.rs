@@ -1,6 +1,7 @@
 //! A document with a `rule.start` is a whole game, and plays with no engine.
 
 use std::borrow::Cow;
+use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
@@ -152,6 +153,10 @@ impl Dealer for DocumentDealer<'_> {
 
     fn code_coverage(&self) -> Option<Coverage> {
         self.machine.take_coverage().ok()
+    }
+
+    fn time_by_decision(&self) -> Vec<(String, Duration)> {
+        self.machine.time_by_decision()
     }
 }
 

@@ -24,6 +24,7 @@ mod whole;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use serde_json::Value;
 
@@ -240,7 +241,7 @@ impl OwnDealer<'_> {
             bots,
             skipped_bots: pace.slow,
             chooses: players.is_some()
-                || (origin.script.is_none() && matches!(origin.seating, Seating::Usual)),
+                || (origin.is_open() && matches!(origin.seating, Seating::Usual)),
             players: players.unwrap_or_default(),
             ..Start::of(origin)
         })
@@ -282,7 +283,7 @@ impl OwnDealer<'_> {
         let Seating::Fixed(bots) = origin.seating else {
             return None;
         };
-        let is_plain = origin.purpose == Purpose::Play && origin.script.is_none();
+        let is_plain = origin.purpose == Purpose::Play && origin.is_open();
         let names = bots.iter().map(|&bot| self.table.bots[bot].clone());
         (is_plain && self.table.game.offers.seats_players).then(|| names.collect())
     }
@@ -409,6 +410,10 @@ impl Dealer for OwnDealer<'_> {
 
     fn code_coverage(&self) -> Option<Coverage> {
         self.judge.get()?.take_coverage().ok()
+    }
+
+    fn time_by_decision(&self) -> Vec<(String, Duration)> {
+        (self.judge.get()).map_or(Vec::new(), |judge| judge.machine.time_by_decision())
     }
 
     fn reference(&self) -> Option<String> {

@@ -18,6 +18,7 @@ use serde_json::Value;
 
 use self::outside::Outside;
 use crate::adapter::refusal;
+use crate::play::sample::moment;
 use crate::play::{
     Breach, Counts, Dealer, Exchange, GeneralCheck, Noted, Origin, Party, Playout, Purpose,
     Sampling, Stop, silent_bot,
@@ -33,6 +34,8 @@ pub struct Case<'a> {
     pub suspects: &'a [Value],
     /// The seat for which a narrated game is shown.
     pub viewer: Option<usize>,
+    /// Its transcript is to have each position.
+    pub keeps_course: bool,
 }
 
 impl<'a> Case<'a> {
@@ -42,6 +45,7 @@ impl<'a> Case<'a> {
             is_loose: false,
             suspects: &[],
             viewer: None,
+            keeps_course: false,
         }
     }
 }
@@ -93,6 +97,9 @@ impl<'a> Walk<'a> {
     }
 
     fn arrive(&mut self) -> Result<(), Stop> {
+        if self.case.keeps_course {
+            self.transcript.course.push(moment(self.playout.as_ref()));
+        }
         let offered = &self.outside.offered;
         if !offered.is_empty() && self.case.origin.purpose != Purpose::Repeat {
             let wanted = |op: &str| offered.iter().any(|offered| offered == op);
@@ -112,6 +119,9 @@ impl<'a> Walk<'a> {
             let mut frame = self.frame(judged.as_ref().unwrap_or(written))?;
             frame.broken = judged.is_err();
             self.transcript.frames.push(frame);
+        }
+        if let Some(here) = self.transcript.course.last_mut() {
+            here.played = Some(written.clone());
         }
         self.playout.play(written, party)?;
         if let Some(frame) = self.transcript.frames.last_mut().filter(|_| is_narrated) {
@@ -242,6 +252,10 @@ impl<'a> Walk<'a> {
         if self.playout.seat().is_none() {
             return Ok(false);
         }
+        let origin = &mut self.case.origin;
+        origin
+            .script
+            .take_if(|left| origin.plays_on && left.is_empty());
         let (bot_moves, _) = self.bot_on_turn();
         let advice = match bot_moves {
             true => self.advice().or_else(|stop| self.show_illegal(stop))?,

@@ -23,6 +23,8 @@ pub struct GameRunner<'a> {
     sampling: Sampling,
     /// The seed of the game that is being played, to be blamed if a program breaks down.
     pub seed: Cell<u64>,
+    /// Of the games that have been played again.
+    pub inspected_moves: Cell<u64>,
 }
 
 impl<'a> GameRunner<'a> {
@@ -51,6 +53,7 @@ impl<'a> GameRunner<'a> {
             },
             sampling: game.sampling(),
             seed: Cell::new(0),
+            inspected_moves: Cell::new(0),
         })
     }
 
@@ -116,6 +119,8 @@ impl<'a> GameRunner<'a> {
 
     /// Plays an inspected game again elsewhere, and adds what that shows to its transcript.
     pub fn repeat(&self, case: Case<'_>, first: &mut Transcript) -> Result<(), Stop> {
+        self.inspected_moves
+            .update(|moves| moves + first.moves_played);
         if first.seen.is_empty() || first.is_endless() {
             return Ok(());
         }

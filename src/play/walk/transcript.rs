@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::base::text::brief;
+use crate::code::Moment;
 use crate::play::{
     Breach, Consulted, Dealer, ENDLESS, GeneralCheck, Phrase, Picture, Playout, Probe,
     RecordedMove, Stop, changed_moves,
@@ -24,6 +25,8 @@ pub struct Transcript {
     pub failed_load: Option<Breach>,
     /// For each position, what to ask an engine that answers single requests.
     pub probes: Vec<Vec<Probe>>,
+    /// If the case asked for it.
+    pub course: Vec<Moment>,
     /// Of a narrated game.
     pub frames: Vec<Frame>,
     /// The rest is of an inspected game.

@@ -24,7 +24,7 @@ pub fn check_deal(
     position: &Position,
     origin: &Origin<'_>,
 ) -> Result<Option<Breach>, Stop> {
-    let is_due = origin.purpose != Purpose::Play || origin.script.is_some();
+    let is_due = origin.purpose != Purpose::Play || !origin.is_open();
     if !is_due || origin.record.is_some() || !judge.machine.has(RuleKind::Start) {
         return Ok(None);
     }

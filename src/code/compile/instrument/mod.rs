@@ -1,5 +1,8 @@
-//! Writes a block out twice: once with a probe on each branch, once with a switch for each mutant.
-//! Both tell the prelude what they write to. The hooks that start with `$$` are in `rules.mjs`.
+//! Writes a block out three times: with a probe on each branch, with gauges besides, and with a
+//! switch for each mutant. All tell the prelude what they write to. The hooks that start with `$$`
+//! are in `rules.mjs`.
+
+mod gauges;
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,6 +11,7 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 
+pub use self::gauges::PREAMBLE;
 use super::edits::{Edits, Source};
 use super::survey::stated_rule;
 use crate::code::script::{Branch, Mutant, MutantKind, Script};
@@ -35,14 +39,15 @@ const CHANGE_THEIR_ARGUMENT: [&str; 5] = [
     "deleteProperty",
 ];
 
-/// The probed text and the mutable one. `exported` has the block of each name whose uses are counted.
+/// The probed text, the gauged and the mutable. `exported` has the block of each name whose uses are
+/// counted.
 pub fn block(
     source: &Source,
     program: &Program,
     number: usize,
     exported: &HashMap<&str, usize>,
     script: &mut Script,
-) -> [String; 2] {
+) -> [String; 3] {
     let mut instrumenter = Instrumenter {
         source,
         number,
@@ -50,6 +55,7 @@ pub fn block(
         script,
         probes: Edits::default(),
         switches: Edits::default(),
+        gauges: HashMap::new(),
         local_names: HashSet::new(),
         only_checks: false,
         context: Span::default(),
@@ -60,7 +66,12 @@ pub fn block(
         instrumenter.local_names = bindings.0;
         instrumenter.visit_listed(statement);
     }
-    [instrumenter.probes, instrumenter.switches].map(|edits| edits.apply(&source.code))
+    let (probes, code) = (instrumenter.probes, &source.code);
+    [
+        probes.apply(code),
+        probes.apply_all(code),
+        instrumenter.switches.apply(code),
+    ]
 }
 
 #[derive(Default)]
@@ -77,8 +88,11 @@ struct Instrumenter<'s> {
     number: usize,
     exported: &'s HashMap<&'s str, usize>,
     script: &'s mut Script,
+    /// The gauges are its optional edits.
     probes: Edits,
     switches: Edits,
+    /// The number of each comparison's gauge.
+    gauges: HashMap<Span, usize>,
     /// Those of the present top-level statement, which may hide an exported one.
     local_names: HashSet<String>,
     /// Within a rule that checks the game, or makes inputs for it, and does not say how it goes.
@@ -125,13 +139,17 @@ impl Instrumenter<'_> {
         self.script.branches.push(Branch {
             origin: self.source.origin(span.start),
             description,
+            needs: Vec::new(),
         });
         Some(format!("$$counts[{counter}]++"))
     }
 
     fn outcome(&mut self, test: &Expression, outcome: bool) -> Option<String> {
         let span = test.without_parentheses().span();
-        self.branch(span, format!("{} is {outcome}", self.source.quote(span)))
+        let count = self.branch(span, format!("{} is {outcome}", self.source.quote(span)))?;
+        let needs = self.needs(test, outcome);
+        self.script.branches.last_mut()?.needs = needs;
+        Some(count)
     }
 
     /// The code that tells whether a new mutant is on.
@@ -173,8 +191,10 @@ impl Instrumenter<'_> {
             counted.map(|(yes, no)| ("((".into(), format!(") ? ({yes}, true) : ({no}, false))")));
         let forced = self.forced(test, true).zip(self.forced(test, false));
         let switch = forced.map(|(yes, no)| (format!("({yes}{no}("), "))".into()));
-        self.wrap(test.span(), probe, switch, |this| {
-            this.visit_expression(test)
+        let is_counted = probe.is_some();
+        self.wrap(test.span(), probe, switch, |this| match is_counted {
+            true => this.visit_expression(test),
+            false => this.visit_tallied(test),
         });
     }
 
@@ -246,7 +266,7 @@ impl Instrumenter<'_> {
 
     fn visit_rule(&mut self, call: &CallExpression, word: Span, kind: &str) {
         let outer = self.only_checks;
-        self.only_checks |= matches!(kind, "always" | "inputs" | "frames");
+        self.only_checks |= matches!(kind, "always" | "inputs" | "frames" | "positions");
         let (block, line) = (self.number, self.source.line(word.start));
         let dropped = matches!(kind, "offer" | "forbid" | "effect" | "result").then(|| {
             self.mutant(
@@ -262,6 +282,45 @@ impl Instrumenter<'_> {
             .replace(word, format!("$$rule({block}, {line}, {dropped})"));
         call.arguments.iter().for_each(|it| self.visit_argument(it));
         self.only_checks = outer;
+    }
+
+    fn visit_method_call(&mut self, it: &CallExpression, method: &StaticMemberExpression) {
+        let (object, name) = (&method.object, method.property.name.as_str());
+        let mut arguments = it.arguments.iter();
+        if CHANGE_THEIR_LIST.contains(&name) && !is_new_list(object) {
+            self.wrap_both(object.span(), " $$edit(", ")", |this| {
+                this.visit_expression(object)
+            });
+            // The call has cut an optional chain in two.
+            if object.span().source_text(&self.source.code).contains("?.") {
+                self.both(
+                    Span::new(object.span().end, method.property.span.start),
+                    "?.",
+                );
+            }
+        } else {
+            self.visit_expression(&it.callee);
+            let is_global = object.is_specific_id("Object") || object.is_specific_id("Reflect");
+            let borrowed = object
+                .as_member_expression()
+                .and_then(|it| it.static_property_name());
+            let borrows = borrowed.is_some_and(|name| CHANGE_THEIR_LIST.contains(&name));
+            let hook = match name {
+                "call" | "apply" if borrows => Some("$$edit("),
+                _ if is_global && CHANGE_THEIR_ARGUMENT.contains(&name) => Some("$$write("),
+                _ => None,
+            };
+            if let Some(hook) = hook
+                && let Some(target) = it.arguments.first().and_then(Argument::as_expression)
+                && !matches!(target, Expression::ObjectExpression(_))
+            {
+                arguments.next();
+                self.wrap_both(target.span(), hook, ")", |this| {
+                    this.visit_expression(target)
+                });
+            }
+        }
+        arguments.for_each(|argument| self.visit_argument(argument));
     }
 
     /// The code that counts a use of a name, if another decision defines it and states no rule.
@@ -431,15 +490,22 @@ impl<'a> Visit<'a> for Instrumenter<'_> {
                 chosen += &format!("{on} ? '{other}' : ");
             }
         }
-        if chosen.is_empty() {
-            return walk::walk_binary_expression(self, it);
-        }
-        let switch = Some((format!(" $$compare[{chosen}'{operator}']("), ")".into()));
+        let switch = (!chosen.is_empty())
+            .then(|| (format!(" $$compare[{chosen}'{operator}']("), ")".into()));
+        let gauge = self.comparison_gauge(it);
+        let (is_switched, is_gauged) = (switch.is_some(), gauge.is_some());
         self.wrap(it.span, None, switch, |this| {
-            this.visit_expression(&it.left);
-            let between = Span::new(it.left.span().end, it.right.span().start);
-            this.switches.replace(between, ", ");
-            this.visit_expression(&it.right);
+            this.wrap_gauge(it.span, gauge, |this| {
+                this.visit_expression(&it.left);
+                let between = Span::new(it.left.span().end, it.right.span().start);
+                if is_switched {
+                    this.switches.replace(between, ", ");
+                }
+                if is_gauged {
+                    this.probes.optional(between, ", ");
+                }
+                this.visit_expression(&it.right);
+            });
         });
     }
 
@@ -460,45 +526,26 @@ impl<'a> Visit<'a> for Instrumenter<'_> {
         if let Some((word, kind)) = stated_rule(it).filter(|_| !self.local_names.contains("rule")) {
             return self.visit_rule(it, word, kind);
         }
-        let Some(method) = method_of(it) else {
-            return walk::walk_call_expression(self, it);
-        };
-        let (object, name) = (&method.object, method.property.name.as_str());
-        let mut arguments = it.arguments.iter();
-        if CHANGE_THEIR_LIST.contains(&name) && !is_new_list(object) {
-            self.wrap_both(object.span(), " $$edit(", ")", |this| {
-                this.visit_expression(object)
-            });
-            // The call has cut an optional chain in two.
-            if object.span().source_text(&self.source.code).contains("?.") {
-                self.both(
-                    Span::new(object.span().end, method.property.span.start),
-                    "?.",
-                );
-            }
-        } else {
-            self.visit_expression(&it.callee);
-            let is_global = object.is_specific_id("Object") || object.is_specific_id("Reflect");
-            let borrowed = object
-                .as_member_expression()
-                .and_then(|it| it.static_property_name());
-            let borrows = borrowed.is_some_and(|name| CHANGE_THEIR_LIST.contains(&name));
-            let hook = match name {
-                "call" | "apply" if borrows => Some("$$edit("),
-                _ if is_global && CHANGE_THEIR_ARGUMENT.contains(&name) => Some("$$write("),
-                _ => None,
-            };
-            if let Some(hook) = hook
-                && let Some(target) = it.arguments.first().and_then(Argument::as_expression)
-                && !matches!(target, Expression::ObjectExpression(_))
-            {
-                arguments.next();
-                self.wrap_both(target.span(), hook, ")", |this| {
-                    this.visit_expression(target)
-                });
-            }
+        match method_of(it) {
+            Some(method) => self.visit_gauged_call(it, method),
+            None => walk::walk_call_expression(self, it),
         }
-        arguments.for_each(|argument| self.visit_argument(argument));
+    }
+
+    fn visit_for_statement(&mut self, it: &ForStatement<'a>) {
+        it.init
+            .iter()
+            .for_each(|init| self.visit_for_statement_init(init));
+        it.test.iter().for_each(|test| self.visit_loop_test(test));
+        it.update
+            .iter()
+            .for_each(|update| self.visit_expression(update));
+        self.visit_statement(&it.body);
+    }
+
+    fn visit_while_statement(&mut self, it: &WhileStatement<'a>) {
+        self.visit_tallied(&it.test);
+        self.visit_statement(&it.body);
     }
 
     /// Rule code may catch its own errors, but not those of a limit.

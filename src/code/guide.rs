@@ -1,0 +1,202 @@
+//! The code with its gauges on, as the search plays it: a move at a time, with what each shows.
+
+use std::cell::Ref;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::runtime::{Position, Readings, Returned, Text, Thrown};
+use super::script::{Branch, Script};
+use super::{CodeError, Machine, Moment, RuleCode};
+use crate::base::Dice;
+
+/// A position inside a [`Guide`], with the move and the draws that led to it.
+#[derive(Clone)]
+pub struct Node(Position);
+
+/// What a move takes from its model.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Likeness {
+    /// The move and the draws. If the move is not legal, none is made.
+    Exact,
+    /// The same, but any legal move will do in its place.
+    Loose,
+    /// Only the draws.
+    Draws,
+}
+
+/// Each call that gives a [`Node`] leaves its [`Self::readings`].
+pub struct Guide {
+    pub machine: Machine,
+}
+
+type Played<T> = Result<T, CodeError>;
+
+impl Guide {
+    pub fn new(code: &RuleCode, dice: Dice) -> Played<Self> {
+        let machine = code.machine()?;
+        machine
+            .runtime
+            .load(Text::Gauged)
+            .map_err(|thrown| thrown.error)?;
+        machine.set_strict(false);
+        machine.runtime.host.meter.borrow_mut().dice = dice;
+        Ok(Self { machine })
+    }
+
+    /// Whether `rule.always` is asked. It is costly, and at first it is not.
+    pub fn ask_always(&self, asks: bool) -> Played<()> {
+        self.call("guideAsksAlways", &asks.to_string(), &[])
+    }
+
+    /// The moves that are picked from now on follow a new taste, or none.
+    pub fn change_taste(&self) -> Played<()> {
+        self.call("guideTaste", "", &[])
+    }
+
+    pub fn deal(&self) -> Played<Node> {
+        self.call("guideStart", "", &[]).map(Node)
+    }
+
+    /// A start that `rule.positions` gives.
+    pub fn vouched_start(&self) -> Played<Node> {
+        self.call("guideStart", "vouched", &[]).map(Node)
+    }
+
+    pub fn start_like(&self, model: &Node) -> Played<Node> {
+        self.call("guideStart", "", &[&model.0]).map(Node)
+    }
+
+    /// `from` must have a legal move.
+    pub fn play(&self, from: &Node, model: Option<(&Node, Likeness)>) -> Played<Option<Node>> {
+        let next: Option<Position> = match model {
+            None => self.call("guideMove", "", &[&from.0]),
+            Some((model, likeness)) => {
+                let word = match likeness {
+                    Likeness::Exact => "exact",
+                    Likeness::Loose => "",
+                    Likeness::Draws => "other",
+                };
+                self.call("guideMove", word, &[&from.0, &model.0])
+            }
+        }?;
+        Ok(next.map(Node))
+    }
+
+    /// A position that is given, without the fields that the code never mentions.
+    pub fn start_at(&self, position: &Value) -> Played<Node> {
+        let given = self.machine.position(position)?;
+        self.call("guideFollow", "[]", &[&given]).map(Node)
+    }
+
+    /// The same for one of an engine's game, with the position and the move before it.
+    pub fn follow(&self, before: Option<(&Node, &Value)>, now: &Moment) -> Played<Node> {
+        let given = self.machine.position(&now.position)?;
+        let told = json!({"moves": now.moves, "result": now.result});
+        match before {
+            Some((from, played)) => self.call(
+                "guideFollow",
+                &format!("[{played},{told}]"),
+                &[&given, &from.0],
+            ),
+            None => self.call("guideFollow", &format!("[null,{told}]"), &[&given]),
+        }
+        .map(Node)
+    }
+
+    /// The position with a few of its cards swapped, which no game may reach. None if it has none.
+    pub fn swap_cards(&self, from: &Node) -> Played<Option<Node>> {
+        let swapped: Option<Position> = self.call("guideSwap", "", &[&from.0])?;
+        Ok(swapped.map(Node))
+    }
+
+    /// A model with one draw changed: at random, or so that the cards of `swapped` change places.
+    /// None if it has no such draw.
+    pub fn redraw(&self, model: &Node, swapped: Option<&Node>) -> Played<Option<Node>> {
+        let nodes = Vec::from_iter(
+            [Some(model), swapped]
+                .into_iter()
+                .flatten()
+                .map(|node| &node.0),
+        );
+        let redrawn: Option<Position> = self.call("guideRedraw", "", &nodes)?;
+        Ok(redrawn.map(Node))
+    }
+
+    pub fn position(&self, node: &Node) -> Played<Value> {
+        self.machine.json(&node.0)
+    }
+
+    pub fn last_move(&self, node: &Node) -> Played<Value> {
+        self.machine.ask("guideTell", "move", &[&node.0])
+    }
+
+    pub fn any_move(&self, node: &Node) -> Played<Value> {
+        self.machine.ask("guideTell", "any", &[&node.0])
+    }
+
+    /// The same text for two moves that drew alike.
+    pub fn last_draws(&self, node: &Node) -> Played<String> {
+        self.call("guideTell", "draws", &[&node.0])
+    }
+
+    pub fn is_at(&self, node: &Node, position: &Value) -> Played<bool> {
+        let given = self.machine.position(position)?;
+        self.machine.ask("guideIsAt", "", &[&node.0, &given])
+    }
+
+    pub fn readings(&self) -> Ref<'_, Readings> {
+        Ref::map(self.machine.runtime.host.meter.borrow(), |meter| {
+            &meter.readings
+        })
+    }
+
+    /// The calls and turns of loops so far. Unlike time, it is the same in every run.
+    pub fn work(&self) -> u64 {
+        self.machine.runtime.host.work.get()
+    }
+
+    pub fn bytes_in_use(&self) -> usize {
+        self.machine.runtime.bytes_in_use()
+    }
+
+    fn call<T: Returned>(&self, name: &str, text: &str, nodes: &[&Position]) -> Played<T> {
+        let runtime = &self.machine.runtime;
+        runtime.host.meter.borrow_mut().clear();
+        runtime
+            .call(name, text, nodes)
+            .map_err(|Thrown { error, .. }| error)
+    }
+}
+
+/// How near a comparison came to going the way that a branch needs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Nearest {
+    pub comparison: String,
+    /// The least distance between its sides.
+    pub gap: f64,
+}
+
+impl Nearest {
+    pub fn of(some: impl IntoIterator<Item = Self>) -> Option<Self> {
+        some.into_iter()
+            .min_by(|one, other| one.gap.total_cmp(&other.gap))
+    }
+}
+
+impl Script {
+    /// `lowest` has the lowest value of each signal that a search saw, and is infinite for the rest.
+    pub(super) fn nearest(&self, branch: &Branch, lowest: &[f64]) -> Option<Nearest> {
+        let counters = self.blocks.len() + self.branches.len() + self.tallies;
+        Nearest::of(branch.needs.iter().filter_map(|need| {
+            let gaps = Readings::sides(counters, need.gauge)
+                .map(|signal| lowest.get(signal).copied().filter(|gap| gap.is_finite()));
+            let is_met = (0..3).any(|side| need.sides[side] && gaps[side].is_some());
+            let gap = gaps.into_iter().flatten().min_by(f64::total_cmp);
+            gap.filter(|_| !is_met).map(|gap| Nearest {
+                comparison: need.comparison.clone(),
+                gap,
+            })
+        }))
+    }
+}

@@ -1,0 +1,95 @@
+// The numbers by which the search tells a notable move from an ordinary one.
+
+/** @import { Json } from './json.mjs' */
+/**
+ * From meter.rs.
+ * @typedef {object} Meter
+ * @property {(gauge: number, value: number) => void} note
+ * @property {(bound: number) => number} below A random whole number.
+ * @property {(counts: number[], tallies: number[], legal: number, odds: number, isAmiss: boolean) => void} conclude
+ */
+/** The gauges of one place in a position. The items of a list share theirs.
+ * @typedef {{gauge: number, items?: Shape, fields?: Map<string, Shape>}} Shape */
+
+/** @type {Meter} */
+export const meter = /** @type {any} */ ({});
+
+/** How often each loop turned, or each test passed, in the present move. @type {number[]} */
+export const tallies = [];
+
+/** `taken` counts the code's own gauges at first. */
+export const gauges = { taken: 0, ofShapes: 0 };
+
+/** A table's keys are data, and there may be no end of them. */
+const MOST_SHAPES = 256;
+/** A longer list is a pile or a board, and only its totals are looked at. */
+const MOST_ITEMS = 8;
+
+/** After a `filter`. @type {(gauge: number, list: Json) => Json} */
+export function kept(gauge, list) {
+  if (Array.isArray(list)) meter.note(gauge, list.length);
+  return list;
+}
+
+/** After an `every`. @type {(verdict: Json, gauge: number, tally: number) => Json} */
+export function passed(verdict, gauge, tally) {
+  meter.note(gauge, tallies[tally]);
+  tallies[tally] = 0;
+  return verdict;
+}
+
+/** It has three gauges, of which a list of numbers needs all. @type {() => Shape} */
+export function newShape() {
+  gauges.ofShapes++;
+  return { gauge: (gauges.taken += 3) - 3 };
+}
+
+/** Notes the numbers in a value, and the lengths of its lists. @type {(value: Json, shape: Shape) => void} */
+export function measure(value, shape) {
+  if (typeof value !== 'object') {
+    if (typeof value !== 'string' && value !== undefined) meter.note(shape.gauge, Number(value));
+  } else if (Array.isArray(value)) {
+    measureList(value, shape);
+  } else {
+    const fields = (shape.fields ??= new Map());
+    for (const name in value) {
+      if (typeof value[name] === 'string') continue;
+      let field = fields.get(name);
+      if (!field && gauges.ofShapes < MOST_SHAPES) fields.set(name, (field = newShape()));
+      if (field) measure(value[name], field);
+    }
+  }
+}
+
+/** @type {(list: Json[], shape: Shape) => void} */
+function measureList(list, shape) {
+  const { length, 0: first } = list;
+  meter.note(shape.gauge, length);
+  if (length === 0 || typeof first === 'string') return;
+  const items = (shape.items ??= newShape());
+  if (typeof first === 'number') {
+    measureNumbers(list, shape, items);
+  } else if (length <= MOST_ITEMS) {
+    for (let index = 0; index < length; index++) measure(list[index], items);
+  }
+}
+
+/** The ends, and the gap between the two at each end, which a tie closes.
+ * @type {(list: number[], shape: Shape, items: Shape) => void} */
+function measureNumbers(list, shape, items) {
+  const { length } = list;
+  let [most, nextMost, least, nextLeast] = [-Infinity, -Infinity, Infinity, Infinity];
+  for (let index = 0; index < length; index++) {
+    const item = list[index];
+    if (typeof item !== 'number') continue;
+    if (item > nextMost) nextMost = item > most ? most : item;
+    if (item > most) most = item;
+    if (item < nextLeast) nextLeast = item < least ? least : item;
+    if (item < least) least = item;
+  }
+  meter.note(items.gauge, most);
+  meter.note(items.gauge + 1, least);
+  if (length > MOST_ITEMS) return;
+  meter.note(shape.gauge + 1, most - nextMost);
+  meter.note(shape.gauge + 2, nextLeast - least);
+}

@@ -1,0 +1,140 @@
+//! Takes down what the gauges of `gauges.mjs` show during one move.
+
+use std::rc::Rc;
+
+use rquickjs::{Array, Ctx, Function, Object, Result};
+
+use super::Host;
+use crate::base::Dice;
+
+/// One thing that a move showed. Of two with one `signal`, the lower `value` is the more notable.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reading {
+    pub signal: usize,
+    pub value: f64,
+}
+
+/// All that one move showed, with the position that it led to.
+#[derive(Clone, Debug, Default)]
+pub struct Readings {
+    /// The signals of the counters come first, and then five for each gauge.
+    pub all: Vec<Reading>,
+    pub counters: usize,
+    pub legal_moves: usize,
+    /// One over the chance of what it drew, and 1 if it drew nothing.
+    pub odds: f64,
+    /// A `rule.always` is broken, or there is neither a move nor a result.
+    pub is_amiss: bool,
+}
+
+impl Readings {
+    /// A gauge's signals: how near to zero it came from below, whether it met zero, how near from
+    /// above, and how far it went on each side.
+    const PER_GAUGE: usize = 5;
+
+    /// The signals of a gauge that was less than zero, zero, and more. Each value is the distance.
+    pub fn sides(counters: usize, gauge: usize) -> [usize; 3] {
+        [0, 1, 2].map(|side| counters + gauge * Self::PER_GAUGE + side)
+    }
+
+    /// Whether a signal only comes or stays away, as a branch or a zero does.
+    pub fn is_event(&self, signal: usize) -> bool {
+        (signal.checked_sub(self.counters)).is_none_or(|place| place % Self::PER_GAUGE == 1)
+    }
+
+    /// The zero that a signal tells the distance to, if it tells one.
+    pub fn zero_of(&self, signal: usize) -> Option<usize> {
+        match signal.checked_sub(self.counters)? % Self::PER_GAUGE {
+            0 => Some(signal + 1),
+            2 => Some(signal - 1),
+            _ => None,
+        }
+    }
+}
+
+pub struct Meter {
+    pub dice: Dice,
+    pub readings: Readings,
+    /// Of the gauges' signals in the present move. Infinite for those that have not come.
+    lowest: Vec<f64>,
+    come: Vec<usize>,
+}
+
+impl Default for Meter {
+    fn default() -> Self {
+        Self {
+            dice: Dice::new(0),
+            readings: Readings::default(),
+            lowest: Vec::new(),
+            come: Vec::new(),
+        }
+    }
+}
+
+impl Meter {
+    pub fn clear(&mut self) {
+        for place in self.come.drain(..) {
+            self.lowest[place] = f64::INFINITY;
+        }
+    }
+
+    fn note(&mut self, gauge: usize, value: f64) {
+        let first = gauge * Readings::PER_GAUGE;
+        if self.lowest.len() <= first {
+            self.lowest
+                .resize(first + Readings::PER_GAUGE, f64::INFINITY);
+        }
+        let mut lower = |place: usize, value: f64| {
+            let lowest = &mut self.lowest[first + place];
+            if lowest.is_infinite() {
+                self.come.push(first + place);
+            }
+            *lowest = lowest.min(value);
+        };
+        if value == 0.0 {
+            lower(1, 0.0);
+        } else if value.is_finite() {
+            let (near, far) = if value < 0.0 { (0, 3) } else { (2, 4) };
+            lower(near, value.abs());
+            lower(far, -value.abs());
+        }
+    }
+
+    fn conclude(&mut self, counters: [Array<'_>; 2]) -> Result<()> {
+        let Readings {
+            all,
+            counters: first,
+            ..
+        } = &mut self.readings;
+        all.clear();
+        *first = 0;
+        for count in counters.iter().flat_map(Array::iter::<f64>) {
+            let (signal, value) = (*first, -count?);
+            all.extend((value < 0.0).then_some(Reading { signal, value }));
+            *first += 1;
+        }
+        all.extend(self.come.iter().map(|&place| Reading {
+            signal: *first + place,
+            value: self.lowest[place],
+        }));
+        Ok(())
+    }
+}
+
+/// The `meter` of `gauges.mjs`.
+pub fn lend<'js>(ctx: &Ctx<'js>, host: &Rc<Host>) -> Result<Object<'js>> {
+    let lent = Object::new(ctx.clone())?;
+    let [noting, rolling, concluding] = [(); 3].map(|()| host.clone());
+    let note = move |gauge: u32, value: f64| noting.meter.borrow_mut().note(gauge as usize, value);
+    lent.set("note", Function::new(ctx.clone(), note)?)?;
+    let below = move |bound: f64| rolling.meter.borrow_mut().dice.below(bound as usize) as f64;
+    lent.set("below", Function::new(ctx.clone(), below)?)?;
+    let conclude = move |counts: Array<'js>, tallies: Array<'js>, legal: u32, odds, is_amiss| {
+        let meter = &mut *concluding.meter.borrow_mut();
+        meter.readings.legal_moves = legal as usize;
+        (meter.readings.odds, meter.readings.is_amiss) = (odds, is_amiss);
+        meter.conclude([counts, tallies])
+    };
+    lent.set("conclude", Function::new(ctx.clone(), conclude)?)?;
+    Ok(lent)
+}

@@ -1,0 +1,65 @@
+//! How long `check` goes on after the hands that it is sure to play.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// While a decision is untested, a run goes on for so many times as long.
+const PATIENCE: u32 = 6;
+
+#[derive(Clone)]
+pub struct TimeLimit {
+    pub time: Duration,
+    /// The decisions that are untested unless a game tests them.
+    pub untested: Vec<String>,
+    /// Some failures may be excused, so the first need not be the verdict.
+    pub goes_past_failures: bool,
+}
+
+/// Shared by the jobs of one run.
+pub struct Timer {
+    began: Instant,
+    time: Option<Duration>,
+    has_untested: AtomicBool,
+    is_stopped: AtomicBool,
+}
+
+impl Timer {
+    pub fn start(limit: Option<&TimeLimit>) -> Self {
+        Self {
+            began: Instant::now(),
+            time: limit.map(|limit| limit.time),
+            has_untested: AtomicBool::new(false),
+            is_stopped: AtomicBool::new(false),
+        }
+    }
+
+    pub fn set_untested(&self, has_untested: bool) {
+        self.has_untested.store(has_untested, Relaxed);
+    }
+
+    /// Nothing that is still being played will count.
+    pub fn stop(&self) {
+        self.is_stopped.store(true, Relaxed);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped.load(Relaxed)
+    }
+
+    pub fn is_half_gone(&self) -> bool {
+        self.time
+            .is_some_and(|time| self.began.elapsed() >= time / 2)
+    }
+
+    pub fn is_up(&self) -> bool {
+        let times = if self.has_untested.load(Relaxed) {
+            PATIENCE
+        } else {
+            1
+        };
+        self.is_stopped()
+            || self
+                .time
+                .is_some_and(|time| self.began.elapsed() >= time.saturating_mul(times))
+    }
+}

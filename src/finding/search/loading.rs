@@ -1,0 +1,192 @@
+//! Puts the notable moves of the document's games to an engine, through its `load`.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::Search;
+use super::goals::Interest;
+use super::step::Step;
+use super::subject::Script;
+use crate::base::text::brief;
+use crate::play::Stop;
+use crate::play::walk::FailedGame;
+
+/// The part of the work that may go into moves that are only odd is one in so many.
+const SHARE_OF_ODD: u64 = 4;
+/// A draw with more outcomes than this is left to the engine's own luck.
+const LONGEST_ODDS: f64 = 216.0;
+/// In so many places of each of the engine's games its `load` is tried, and for so many moves.
+const CUTS: usize = 3;
+const MOVES_AFTER_CUT: usize = 40;
+/// The games that `load` is tried on before a fault is believed.
+const GAMES_TO_BE_SURE: usize = 24;
+
+const NO_LOAD: &str = "the engine does not start from a position";
+
+/// What is known of the engine's `load`.
+#[derive(Default)]
+pub struct Loading {
+    /// By what a move draws: a seed with which the engine has drawn the same.
+    seeds: HashMap<String, u64>,
+    /// How often the seed of each was looked for.
+    hunts: HashMap<String, u32>,
+    is_sure: bool,
+}
+
+impl Search<'_, '_> {
+    /// Why the engine cannot be judged from loaded positions, if it cannot. It is loaded in places
+    /// of its own sound games, and must be as sound from there.
+    pub(super) fn flaw_of_load(&mut self, games: &[Rc<Step>]) -> Result<Option<String>, Stop> {
+        let (mut tried, mut taken) = (0, 0);
+        for last in games.iter().filter(|last| last.depth > 0) {
+            for cut in 0..CUTS {
+                let back = if cut == 0 {
+                    0
+                } else {
+                    self.explorer.dice.below(last.depth)
+                };
+                let end = last.last(back).swap_remove(0);
+                let steps = end.last(end.moves_since_chance().min(MOVES_AFTER_CUT));
+                let script = Script::of(&steps, &self.explorer.guide, last.start.seed)?;
+                let flaw = match self.subject.play(script) {
+                    Ok(game) => {
+                        (tried, taken) = (tried + 1, taken + usize::from(game.is_some()));
+                        let mut failures = game.into_iter().flat_map(|game| game.failures);
+                        let is_new = |failure: &FailedGame| self.subject.is_news(failure, None);
+                        // Its own draw may lead where the game did not.
+                        let is_certain = |failure: &FailedGame| {
+                            !end.drew()
+                                || failure.moves.len() + 1 < steps.len()
+                                || failure.check().is_some()
+                        };
+                        failures
+                            .find(|one| is_new(one) && is_certain(one))
+                            .map(|failure| failure.breach.cause)
+                    }
+                    Err(Stop::Trouble(_, trouble)) if !crate::base::interrupt::requested() => {
+                        self.subject.runner = (self.round.open)()?;
+                        Some(format!("it breaks down ({})", trouble.kind))
+                    }
+                    Err(Stop::Error(error)) => Some(error.to_string()),
+                    Err(stop) => return Err(stop),
+                };
+                if let Some(cause) = flaw {
+                    let cause = brief(&cause.lines().next().into());
+                    return Ok(Some(format!(
+                        "started from a position of one of its own games, the engine does not go on as it did ({cause})"
+                    )));
+                }
+            }
+        }
+        Ok((taken * 2 <= tried).then(|| NO_LOAD.to_owned()))
+    }
+
+    /// Each notable move is put to the subject with those next to it.
+    pub(super) fn put_notable(&mut self) -> Result<(), Stop> {
+        let mut notable = std::mem::take(&mut self.explorer.notable);
+        let affords_odd = self.subject.work * SHARE_OF_ODD < self.work();
+        notable.retain(|(_, interest)| affords_odd || *interest > Interest::Odd);
+        while let Some((last, interest)) = notable.pop() {
+            let mut moves = last.moves_since_chance().min(1);
+            while let Some((earlier, _)) = notable.last()
+                && let Some(gap @ ..=3) = (last.depth - moves).checked_sub(earlier.depth)
+                && moves + gap < last.moves_since_chance()
+                && Rc::ptr_eq(&last.last(moves + gap)[0], earlier)
+            {
+                moves += gap + 1;
+                notable.pop();
+            }
+            self.put(&last, moves, interest)?;
+        }
+        Ok(())
+    }
+
+    fn put(&mut self, last: &Rc<Step>, moves: usize, interest: Interest) -> Result<(), Stop> {
+        let is_drawn = moves > 0 && last.drew();
+        if !is_drawn {
+            return self.put_once(last, moves, None, true).map(drop);
+        }
+        if last.legal_moves > 0 {
+            self.put_once(last, 0, None, true)?;
+        }
+        if last.odds > LONGEST_ODDS {
+            return self.put_once(last, moves, None, false).map(drop);
+        }
+        // Most engines roll the same first dice from one seed, whatever the position.
+        let draws = self.explorer.guide.last_draws(&last.node)?;
+        let mut seed = self.loading.seeds.get(&draws).copied();
+        let hunts = self.loading.hunts.get(&draws).copied().unwrap_or(0);
+        let is_hunted =
+            interest > Interest::Odd && self.explorer.dice.below(1 + hunts.pow(2) as usize) == 0;
+        for tried in 0..if is_hunted { 3 * last.odds as u32 } else { 1 } {
+            let moves = if tried == 0 { moves } else { 1 };
+            if tried == 1 {
+                self.loading.hunts.insert(draws.clone(), hunts + 1);
+            }
+            if let Some(right) = self.put_once(last, moves, seed.take(), false)? {
+                self.loading.seeds.insert(draws, right);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the seed if the subject drew as the document did. With `goes_on`, it makes one more move.
+    fn put_once(
+        &mut self,
+        last: &Rc<Step>,
+        moves: usize,
+        seed: Option<u64>,
+        goes_on: bool,
+    ) -> Result<Option<u64>, Stop> {
+        let seed = seed.unwrap_or_else(|| self.seed());
+        let guide = &self.explorer.guide;
+        let mut script = Script::of(&last.last(moves), guide, seed)?;
+        if goes_on && last.legal_moves > 0 {
+            script.moves.push(guide.any_move(&last.node)?);
+        }
+        let Some(game) = self.subject.play(script.clone())? else {
+            return Ok(None);
+        };
+        let arrived = game.course.get(moves).filter(|_| !goes_on);
+        let is_there = arrived.map(|there| guide.is_at(&last.node, &there.position));
+        for failure in &game.failures {
+            if self.subject.is_news(failure, last.start.voucher.as_ref()) {
+                self.confirm(failure, &script, &last.last(moves)[0])?;
+            }
+        }
+        Ok((is_there.transpose()? == Some(true)).then_some(seed))
+    }
+
+    /// A fault counts only if it is none of `load`'s: that must be sound in many games of the
+    /// engine's own, and the fault must still show when the game is played from further back.
+    fn confirm(
+        &mut self,
+        failure: &FailedGame,
+        script: &Script,
+        first: &Rc<Step>,
+    ) -> Result<(), Stop> {
+        if self.round.has_engine && !std::mem::replace(&mut self.loading.is_sure, true) {
+            let games = self.own_games(GAMES_TO_BE_SURE)?;
+            self.lack = self.flaw_of_load(&games)?;
+        }
+        if self.lack.is_some() {
+            return Ok(());
+        }
+        if first.depth > 0 && !first.drew() {
+            let earlier = first.last(first.moves_since_chance());
+            let mut longer = Script::of(&earlier, &self.explorer.guide, script.seed)?;
+            longer.moves.extend(script.moves.iter().cloned());
+            let is_same = |other: &FailedGame| other.breach.is_same_fault(&failure.breach);
+            // A longer game is offered other illegal moves.
+            let is_refuted =
+                (self.subject.play(longer)?).is_some_and(|game| !game.failures.iter().any(is_same));
+            if is_refuted && failure.attempt.is_none() {
+                return Ok(());
+            }
+        }
+        self.subject
+            .note(script.seed, failure, first.start.voucher.as_ref());
+        Ok(())
+    }
+}

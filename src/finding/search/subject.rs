@@ -1,0 +1,185 @@
+//! Has the engine, or a document that stands alone, play what the search asks, under the referee.
+
+use std::rc::Rc;
+
+use serde_json::{Map, Value};
+
+use super::step::{Start, Step, Voucher};
+use crate::base::Seed;
+use crate::code::{CodeError, Guide, Moment};
+use crate::play::walk::{Case, FailedGame, GameRunner, Transcript};
+use crate::play::{GeneralCheck, Origin, Party, Record, RecordedMove, Seating, Stop};
+
+/// What a game costs besides its moves, what each of those does, and what the blame for a fault
+/// does, in moves of the search.
+const WORK_OF_GAME: u64 = 6;
+const WORK_OF_MOVE: u64 = 3;
+const WORK_OF_FAILURE: u64 = 100;
+
+/// A game for the subject to play.
+#[derive(Clone, Default)]
+pub struct Script {
+    pub seed: u64,
+    /// In place of the seed's deal.
+    pub position: Option<Value>,
+    pub moves: Vec<Value>,
+    /// Who plays on after the moves, by seat. With an empty list it is the usual players.
+    pub then: Option<Vec<usize>>,
+}
+
+impl Script {
+    /// These steps, from the position of the first.
+    pub fn of(steps: &[Rc<Step>], guide: &Guide, seed: u64) -> Result<Self, CodeError> {
+        Ok(Self {
+            position: Some(guide.position(&steps[0].node)?),
+            seed,
+            ..Self::of_moves(steps, guide)?
+        })
+    }
+
+    /// All the game that an engine played up to a step.
+    pub fn up_to(step: &Rc<Step>, guide: &Guide) -> Result<Self, CodeError> {
+        Ok(Self {
+            position: step.start.position.clone(),
+            seed: step.start.seed,
+            ..Self::of_moves(&step.last(step.depth), guide)?
+        })
+    }
+
+    fn of_moves(steps: &[Rc<Step>], guide: &Guide) -> Result<Self, CodeError> {
+        let moves = steps[1..].iter().map(|step| guide.last_move(&step.node));
+        Ok(Self {
+            moves: moves.collect::<Result<_, _>>()?,
+            ..Self::default()
+        })
+    }
+
+    pub fn start(&self, voucher: Option<Voucher>) -> Rc<Start> {
+        Rc::new(Start {
+            seed: self.seed,
+            position: self.position.clone(),
+            voucher,
+        })
+    }
+}
+
+/// A fault that the search found.
+pub struct Find {
+    pub seed: u64,
+    pub failure: FailedGame,
+    pub voucher: Option<Voucher>,
+}
+
+pub struct Subject<'a> {
+    pub runner: GameRunner<'a>,
+    pub game: String,
+    /// Fields of the engine's that its `load` needs, and of which the rules know nothing.
+    pub own_fields: Map<String, Value>,
+    pub moves: u64,
+    pub work: u64,
+    /// The first of each fault.
+    pub finds: Vec<Find>,
+    /// The game that was begun last, in which the subject may have broken down.
+    pub in_play: Option<Record>,
+}
+
+impl Subject<'_> {
+    /// None if the subject does not start from the position.
+    pub fn play(&mut self, script: Script) -> Result<Option<Transcript>, Stop> {
+        let mut setup = Map::new();
+        if let Some(mut position) = script.position {
+            for (name, field) in &self.own_fields {
+                if let Some(fields) = position.as_object_mut() {
+                    fields.entry(name).or_insert_with(|| field.clone());
+                }
+            }
+            setup.insert("position".to_owned(), position);
+        }
+        let record = self.in_play.insert(Record {
+            seed: Some(Seed(script.seed)),
+            moves: script
+                .moves
+                .iter()
+                .cloned()
+                .map(RecordedMove::bare)
+                .collect(),
+            ..Record::new(&self.game, setup)
+        });
+        let origin = Origin {
+            seating: match script.then.as_deref() {
+                None | Some([]) => Seating::Usual,
+                Some(players) => Seating::Fixed(players),
+            },
+            record: Some(&*record).filter(|record| !record.setup.is_empty()),
+            script: Some(&script.moves),
+            plays_on: script.then.is_some(),
+            is_reviewed: true,
+            ..Origin::of_seed(script.seed)
+        };
+        self.work += WORK_OF_GAME;
+        let mut game = match self.runner.play_one(Case {
+            keeps_course: true,
+            ..Case::of(origin)
+        }) {
+            Err(Stop::BadRecord(_)) => return Ok(None),
+            played => played?,
+        };
+        self.moves += game.moves_played;
+        self.work +=
+            WORK_OF_MOVE * game.moves_played + WORK_OF_FAILURE * game.failures.len() as u64;
+        let starts_elsewhere =
+            |failure: &FailedGame| failure.check() == Some(GeneralCheck::LoadsPosition);
+        if game.failures.iter().any(starts_elsewhere) {
+            return Ok(None);
+        }
+        // Play need not end if the players are set on going on, and a move that the engine does
+        // not list has been blamed already.
+        (game.failures)
+            .retain(|failure| !failure.is_endless() && failure.breach.party != Party::Record);
+        Ok(Some(game))
+    }
+
+    /// Plays a game, and notes its faults. Gives the part of it that came before any.
+    pub fn test(
+        &mut self,
+        script: Script,
+        voucher: Option<&Voucher>,
+    ) -> Result<Option<Transcript>, Stop> {
+        let seed = script.seed;
+        let mut game = self.play(script)?;
+        if let Some(game) = &mut game {
+            for failure in &game.failures {
+                cut_at(&mut game.course, failure);
+                self.note(seed, failure, voucher);
+            }
+        }
+        Ok(game)
+    }
+
+    pub fn is_news(&self, failure: &FailedGame, voucher: Option<&Voucher>) -> bool {
+        // An example may leave out whatever its own moves do not need, such as a bot's memory.
+        let counts = failure.check().is_none() || !matches!(voucher, Some(Voucher::Example(_)));
+        counts
+            && !self
+                .finds
+                .iter()
+                .any(|find| find.failure.breach.is_same_fault(&failure.breach))
+    }
+
+    pub fn note(&mut self, seed: u64, failure: &FailedGame, voucher: Option<&Voucher>) {
+        if self.is_news(failure, voucher) {
+            self.finds.push(Find {
+                seed,
+                failure: failure.clone(),
+                voucher: voucher.cloned(),
+            });
+        }
+    }
+}
+
+/// After a wrong move the engine may be where no game leads. An attempt or a bot's answer moves nothing.
+fn cut_at(course: &mut Vec<Moment>, failure: &FailedGame) {
+    if failure.attempt.is_none() && failure.breach.party != Party::Bot {
+        course.truncate(failure.moves.len());
+    }
+}
