@@ -56,6 +56,11 @@ impl Dice {
         ((u128::from(self.roll()) * bound as u128) >> 64) as usize
     }
 
+    /// From 0 up to 1.
+    pub fn fraction(&mut self) -> f64 {
+        (self.roll() >> 11) as f64 / (1_u64 << 53) as f64
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for i in (1..items.len()).rev() {
             items.swap(i, self.below(i + 1));

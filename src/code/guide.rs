@@ -14,15 +14,30 @@ use crate::base::Dice;
 #[derive(Clone)]
 pub struct Node(Position);
 
-/// What a move takes from its model.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Likeness {
-    /// The move and the draws. If the move is not legal, none is made.
+/// How a move is chosen.
+#[derive(Clone, Copy)]
+pub enum Manner<'n> {
+    Any,
+    /// The next of the [plan](Guide::plan), with its draws. If it is not legal, none is made.
     Exact,
-    /// The same, but any legal move will do in its place.
-    Loose,
-    /// Only the draws.
-    Draws,
+    /// One of the next few of the plan, or else any.
+    Planned,
+    /// Any but the next of the plan, with that one's draws.
+    Other,
+    /// The move and the draws of a model that came of the same position.
+    Like(&'n Node),
+}
+
+/// What came of [`Guide::leap`].
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Leap {
+    /// The two games have run together again.
+    Same,
+    /// They differ in something that later moves change.
+    Blocked,
+    /// The readings are those of the plan's last move.
+    Landed,
 }
 
 /// Each call that gives a [`Node`] leaves its [`Self::readings`].
@@ -67,20 +82,28 @@ impl Guide {
         self.call("guideStart", "", &[&model.0]).map(Node)
     }
 
+    /// The next moves are to be the last so many that led to `goal`, or with the cards of `swapped`.
+    pub fn plan(&self, goal: &Node, moves: usize, swapped: Option<&Node>) -> Played<()> {
+        self.call("guidePlan", &moves.to_string(), &with(goal, swapped))
+    }
+
     /// `from` must have a legal move.
-    pub fn play(&self, from: &Node, model: Option<(&Node, Likeness)>) -> Played<Option<Node>> {
-        let next: Option<Position> = match model {
-            None => self.call("guideMove", "", &[&from.0]),
-            Some((model, likeness)) => {
-                let word = match likeness {
-                    Likeness::Exact => "exact",
-                    Likeness::Loose => "",
-                    Likeness::Draws => "other",
-                };
-                self.call("guideMove", word, &[&from.0, &model.0])
-            }
-        }?;
-        Ok(next.map(Node))
+    pub fn play(&self, from: &Node, manner: Manner<'_>) -> Played<Option<Node>> {
+        let word = match manner {
+            Manner::Any => "any",
+            Manner::Exact => "exact",
+            Manner::Planned => "planned",
+            Manner::Other => "other",
+            Manner::Like(model) => return self.make("guideMove", "", &[&from.0, &model.0]),
+        };
+        self.make("guideMove", word, &[&from.0])
+    }
+
+    /// Guesses what the plan's last move would show, without the moves before it. `old` is the
+    /// position of the plan's game that stands where `changed` does.
+    pub fn leap(&self, old: &Node, changed: &Node) -> Played<Leap> {
+        self.machine
+            .parse(&self.call::<String>("guideLeap", "", &[&old.0, &changed.0])?)
     }
 
     /// A position that is given, without the fields that the code never mentions.
@@ -106,21 +129,19 @@ impl Guide {
 
     /// The position with a few of its cards swapped, which no game may reach. None if it has none.
     pub fn swap_cards(&self, from: &Node) -> Played<Option<Node>> {
-        let swapped: Option<Position> = self.call("guideSwap", "", &[&from.0])?;
-        Ok(swapped.map(Node))
+        self.make("guideSwap", "", &[&from.0])
+    }
+
+    /// The position with numbers changed or pieces moved, as no move would. `gap` may be added to one.
+    pub fn stretch(&self, from: &Node, gap: f64) -> Played<Node> {
+        self.call("guideStretch", &gap.to_string(), &[&from.0])
+            .map(Node)
     }
 
     /// A model with one draw changed: at random, or so that the cards of `swapped` change places.
     /// None if it has no such draw.
     pub fn redraw(&self, model: &Node, swapped: Option<&Node>) -> Played<Option<Node>> {
-        let nodes = Vec::from_iter(
-            [Some(model), swapped]
-                .into_iter()
-                .flatten()
-                .map(|node| &node.0),
-        );
-        let redrawn: Option<Position> = self.call("guideRedraw", "", &nodes)?;
-        Ok(redrawn.map(Node))
+        self.make("guideRedraw", "", &with(model, swapped))
     }
 
     pub fn position(&self, node: &Node) -> Played<Value> {
@@ -160,6 +181,10 @@ impl Guide {
         self.machine.runtime.bytes_in_use()
     }
 
+    fn make(&self, name: &str, text: &str, nodes: &[&Position]) -> Played<Option<Node>> {
+        Ok(self.call::<Option<Position>>(name, text, nodes)?.map(Node))
+    }
+
     fn call<T: Returned>(&self, name: &str, text: &str, nodes: &[&Position]) -> Played<T> {
         let runtime = &self.machine.runtime;
         runtime.host.meter.borrow_mut().clear();
@@ -167,6 +192,14 @@ impl Guide {
             .call(name, text, nodes)
             .map_err(|Thrown { error, .. }| error)
     }
+}
+
+fn with<'n>(node: &'n Node, other: Option<&'n Node>) -> Vec<&'n Position> {
+    [node]
+        .into_iter()
+        .chain(other)
+        .map(|node| &node.0)
+        .collect()
 }
 
 /// How near a comparison came to going the way that a branch needs.

@@ -34,9 +34,9 @@ pub use {
     evidence::{Claim, Evidence, Tally},
     examples::TRY,
     follow::{Claims, Disagreement, Mismatch, Moment, Step},
-    guide::{Guide, Likeness, Nearest, Node},
+    guide::{Guide, Leap, Manner, Nearest, Node},
     machine::{Exclusion, Machine, Reason, RuleKind},
-    runtime::{Position, Reading, Readings},
+    runtime::{Position, Reading, Readings, Signal},
     script::{Origin, Script},
     witness::{Account, Witness},
 };

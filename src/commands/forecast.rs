@@ -23,8 +23,8 @@ pub struct Forecast<'a> {
     work: u64,
     done: AtomicU64,
     start: Instant,
-    /// Time that went into other things than games.
-    aside_ms: AtomicU64,
+    /// The time that the jobs together have spent on those games.
+    busy_us: AtomicU64,
     jobs: u32,
     has_spoken: AtomicBool,
     /// It is told even of a document that is checked alone.
@@ -33,7 +33,8 @@ pub struct Forecast<'a> {
 }
 
 impl<'a> Forecast<'a> {
-    pub fn new(harness: &'a Harness<'_>, sampling: &Sampling, games: u64) -> Self {
+    /// A search takes about as long again as the games.
+    pub fn new(harness: &'a Harness<'_>, sampling: &Sampling, games: u64, searches: bool) -> Self {
         let first = sampling.first.min(games);
         let inspected = first + (games - first) / sampling.one_in;
         Self {
@@ -42,23 +43,16 @@ impl<'a> Forecast<'a> {
                 .as_ref()
                 .filter(|_| harness.tests_outsiders()),
             games,
-            work: games.saturating_add(inspected.saturating_mul(2 * INSPECTION - 1)),
+            work: (games.saturating_mul(1 + u64::from(searches)))
+                .saturating_add(inspected.saturating_mul(2 * INSPECTION - 1)),
             done: AtomicU64::new(0),
             start: Instant::now(),
-            aside_ms: AtomicU64::new(0),
+            busy_us: AtomicU64::new(0),
             jobs: harness.jobs.max(1) as u32,
             has_spoken: AtomicBool::new(false),
             notify_of_code: harness.notify.as_ref(),
             has_named: AtomicBool::new(false),
         }
-    }
-
-    /// Does some work of one job's that comes only once, and so says nothing of the pace.
-    pub fn aside<T>(&self, work: impl FnOnce() -> T) -> T {
-        let (began, value) = (Instant::now(), work());
-        let share = began.elapsed() / self.jobs;
-        self.aside_ms.fetch_add(share.as_millis() as u64, Relaxed);
-        value
     }
 
     /// `spent` is the time of each decision's code, the longest first, in so many moves.
@@ -73,8 +67,8 @@ impl<'a> Forecast<'a> {
         }
     }
 
-    /// Counts a game that has been played.
-    pub fn add(&self, purpose: Purpose) {
+    /// Counts a game that a job has played since `lap`, and starts that anew.
+    pub fn add(&self, purpose: Purpose, lap: &mut Instant) {
         let Some(notify) = self.notify else {
             return;
         };
@@ -84,13 +78,11 @@ impl<'a> Forecast<'a> {
             INSPECTION
         };
         let done = self.done.fetch_add(more, Relaxed) + more;
-        let aside = Duration::from_millis(self.aside_ms.load(Relaxed));
-        if let Some(words) = words(
-            self.start.elapsed().saturating_sub(aside),
-            done,
-            self.work,
-            self.games,
-        ) && !self.has_spoken.swap(true, Relaxed)
+        let took = std::mem::replace(lap, Instant::now()).elapsed().as_micros() as u64;
+        let busy = Duration::from_micros(self.busy_us.fetch_add(took, Relaxed) + took);
+        if done < self.work
+            && let Some(words) = words(busy / self.jobs, done, self.work, self.games)
+            && !self.has_spoken.swap(true, Relaxed)
         {
             notify(&words);
         }

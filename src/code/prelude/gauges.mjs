@@ -52,12 +52,21 @@ export function measure(value, shape) {
     measureList(value, shape);
   } else {
     const fields = (shape.fields ??= new Map());
+    let total = 0;
+    let numbers = 0;
     for (const name in value) {
-      if (typeof value[name] === 'string') continue;
+      const inner = value[name];
+      if (typeof inner === 'string') continue;
+      if (typeof inner === 'number') {
+        total += inner;
+        numbers++;
+      }
       let field = fields.get(name);
       if (!field && gauges.ofShapes < MOST_SHAPES) fields.set(name, (field = newShape()));
-      if (field) measure(value[name], field);
+      if (field) measure(inner, field);
     }
+    // Such as a score sheet.
+    if (numbers > 2) meter.note(shape.gauge + 1, total);
   }
 }
 
@@ -78,7 +87,10 @@ function measureList(list, shape) {
  * @type {(list: number[], shape: Shape, items: Shape) => void} */
 function measureNumbers(list, shape, items) {
   const { length } = list;
-  let [most, nextMost, least, nextLeast] = [-Infinity, -Infinity, Infinity, Infinity];
+  let most = -Infinity;
+  let least = Infinity;
+  let nextMost = most;
+  let nextLeast = least;
   for (let index = 0; index < length; index++) {
     const item = list[index];
     if (typeof item !== 'number') continue;
@@ -91,5 +103,5 @@ function measureNumbers(list, shape, items) {
   meter.note(items.gauge + 1, least);
   if (length > MOST_ITEMS) return;
   meter.note(shape.gauge + 1, most - nextMost);
-  meter.note(shape.gauge + 2, nextLeast - least);
+  meter.note(items.gauge + 2, nextLeast - least);
 }

@@ -2,63 +2,39 @@
 
 import { POSITION, withoutForeign } from './fields.mjs';
 import { measure, meter, newShape, tallies } from './gauges.mjs';
-import { copy, isObject, keyOf, keysOf, same } from './json.mjs';
+import { copy, isContainer, isObject, same } from './json.mjs';
+import { manners, pick, plan } from './plans.mjs';
 import { draw, drawing, redrawn } from './redraws.mjs';
 import * as game from './rules.mjs';
 import { Misuse } from './sandbox.mjs';
+import { stretched } from './stretches.mjs';
 import { swapCards, withSwaps } from './swaps.mjs';
 import { watch } from './writes.mjs';
 
+export { guidePlan, guideTaste } from './plans.mjs';
+
 /** @import { Json } from './json.mjs' */
 /** @import { Shape } from './gauges.mjs' */
-/** @import { Drawn } from './redraws.mjs' */
+/** @import { Model } from './plans.mjs' */
 /** @import { Swap } from './swaps.mjs' */
-/** A position, and how it came of the one before. It is also the model for another like it.
- * @typedef {{position: Json, legal: Json[], move?: Json, draws?: Drawn[], isVouched?: boolean, swaps?: Swap[]}} Node */
+/** A position, and how it came of the one before.
+ * @typedef {Model & {position: Json, legal: Json[], depth: number, before?: Node, isVouched?: boolean, swaps?: Swap[]}} Node */
+/** What an engine says of a position. @typedef {{moves: Json[], result?: Json}} Told */
 
 const { parse, stringify } = JSON;
 const { counts, now } = game;
 
-/** @type {{position: Shape, result: Shape, moves: Shape} | undefined} */
+/** @type {{position: Shape, result: Shape, game: Shape} | undefined} */
 let shapes;
 let asksAlways = false;
-
-/** How a move is liked, in this run of moves. @type {((move: Json) => Json) | undefined} */
-let nameOf;
-/** @type {Map<Json, number>} */
-const likings = new Map();
-/** The most liked of so many moves is made. */
-const SHORTLIST = 4;
 
 /** @type {(text: string) => void} */
 export function guideAsksAlways(text) {
   asksAlways = parse(text);
 }
 
-/** @type {(move: Json) => Json} */
-const kindOf = (move) => stringify(move).replace(/\d+/g, '');
-
-export function guideTaste() {
-  nameOf = [keyOf, kindOf][meter.below(4)];
-  likings.clear();
-}
-
-/** @type {(legal: Json[]) => Json} */
-function pick(legal) {
-  if (!nameOf || legal.length === 1) return legal[meter.below(legal.length)];
-  let [best, most] = [legal[0], -1];
-  for (let left = SHORTLIST; left > 0; left--) {
-    const move = legal[meter.below(legal.length)];
-    const name = nameOf(move);
-    let liking = likings.get(name);
-    if (liking === undefined) likings.set(name, (liking = meter.below(1000)));
-    if (liking > most) [best, most] = [move, liking];
-  }
-  return best;
-}
-
 /** Nothing watches what is written, since the moves that count are judged again.
- * @type {(model?: Node) => void} */
+ * @type {(model?: Model) => void} */
 function begin(model) {
   counts.fill(0);
   tallies.fill(0);
@@ -68,31 +44,44 @@ function begin(model) {
   drawing.odds = 1;
 }
 
-/** `told` is what an engine says of the position.
- * @type {(position: Json, move: Json, told?: {moves: Json[], result: Json}) => Node} */
-function arrive(position, move, told) {
-  const isBroken = asksAlways && game.brokenAlways(position, told?.result) !== undefined;
-  const result = game.ending(position)?.result ?? told?.result ?? null;
-  const offers = game.rules.offer.length > 0 ? undefined : told?.moves;
-  let legal = result === null ? game.allowed(position, offers ?? game.offered(position)) : [];
-  if (told) legal = told.moves;
-  shapes ??= { position: newShape(), result: newShape(), moves: newShape() };
-  measure(position, shapes.position);
-  if (result === null) meter.note(shapes.moves.gauge, legal.length);
-  else measure(result, shapes.result);
-  const isStuck = legal.length === 0 && result === null && game.rules.result.length > 0;
-  meter.conclude(counts, tallies, legal.length, drawing.odds, isBroken || isStuck);
-  return { position, legal, move, draws: drawing.made };
+/** A move that is offered twice stays twice, which is cheaper than finding it.
+ * @type {(position: Json, told?: Told) => Json[]} */
+function legalMoves(position, told) {
+  const { offer } = game.rules;
+  let moves = offer.length > 0 ? [] : (told?.moves ?? []);
+  for (let place = 0; place < offer.length; place++) {
+    const offered = offer[place].run(position) || [];
+    if (offered.length === 0) continue;
+    counts[offer[place].block]++;
+    moves = moves.concat(offered);
+  }
+  const allowed = game.allowed(position, moves);
+  return told?.moves ?? allowed;
 }
 
-/** @type {(position: Json, move: Json) => Json} */
+/** @type {(position: Json, depth: number, told?: Told, listsMoves?: boolean) => Node} */
+function arrive(position, depth, told, listsMoves = true) {
+  const isBroken = asksAlways && game.brokenAlways(position, told?.result) !== undefined;
+  const result = game.ending(position)?.result ?? told?.result ?? null;
+  const goesOn = result === null;
+  const legal = goesOn && listsMoves ? legalMoves(position, told) : [];
+  shapes ??= { position: newShape(), result: newShape(), game: newShape() };
+  measure(position, shapes.position);
+  if (!goesOn) measure(result, shapes.result);
+  if (listsMoves) meter.note(shapes.game.gauge, legal.length);
+  meter.note(shapes.game.gauge + (goesOn ? 1 : 2), depth);
+  const isStuck = goesOn && legal.length === 0 && game.rules.result.length > 0;
+  meter.conclude(counts, tallies, legal.length, drawing.odds, isBroken || isStuck);
+  return { position, legal, depth, draws: drawing.made, move: undefined, before: undefined };
+}
+
+/** Changes the position. @type {(position: Json, move: Json) => Json} */
 function applied(position, move) {
-  const next = copy(position);
   const { effect } = game.rules;
   for (let place = 0; place < effect.length; place++) {
-    effect[place].run(next, typeof move === 'object' ? copy(move) : move, draw);
+    effect[place].run(position, typeof move === 'object' ? copy(move) : move, draw);
   }
-  return next;
+  return position;
 }
 
 /** A start of `rule.positions` if the text or the model says so, and else a deal.
@@ -108,28 +97,25 @@ export function guideStart(text, model) {
     if (!isObject(own)) throw new Misuse('`rule.positions` must return a position, as an object');
     position = { ...position, ...own };
     const broken = game.brokenAlways(position);
+    now.rule = rule;
     if (broken) {
-      now.rule = rule;
-      throw new Misuse(
-        `this \`rule.positions\` gives a position that breaks the \`rule.always\` at line ${broken.line}: ${stringify(position)}`,
-      );
+      const cause = `breaks the \`rule.always\` at line ${broken.line}: ${stringify(position)}`;
+      throw new Misuse(`this \`rule.positions\` gives a position that ${cause}`);
     }
   }
-  return { ...arrive(copy(position), undefined), isVouched };
+  return { ...arrive(copy(position), 0), isVouched };
 }
 
-/** Makes the model's move and its draws, or else any. With `exact` it makes no other move, and with
- * `other` only the draws are the model's. @type {(text: string, from: Node, model?: Node) => Node | undefined} */
-export function guideMove(text, { position, legal }, model) {
-  let place = -1;
-  if (model && text !== 'other') {
-    const { move } = model;
-    place = typeof move === 'object' ? keysOf(legal).indexOf(keyOf(move)) : legal.indexOf(move);
-    if (place < 0 && text === 'exact') return;
-  }
-  const move = place < 0 ? pick(legal) : legal[place];
+/** The text is one of the `manners`, unless the move is given.
+ * @type {(text: string, from: Node, given?: Model) => Node | undefined} */
+export function guideMove(text, from, given) {
+  const model = given ?? manners[text](from.legal);
+  if (!model) return;
   begin(model);
-  return arrive(applied(position, move), move);
+  const node = arrive(applied(copy(from.position), model.move), from.depth + 1);
+  node.move = model.move;
+  node.before = from;
+  return node;
 }
 
 /** A position that came from elsewhere, with the move that led to it from `from`.
@@ -137,9 +123,42 @@ export function guideMove(text, { position, legal }, model) {
 export function guideFollow(text, given, from) {
   const [move, told] = parse(text);
   begin();
-  if (from) applied(from.position, move);
+  if (from) applied(copy(from.position), move);
   drawing.made = undefined;
-  return arrive(withoutForeign(given.position, POSITION), move, told ?? undefined);
+  const position = withoutForeign(given.position, POSITION);
+  return { ...arrive(position, from ? from.depth + 1 : 0, told), move, before: from };
+}
+
+/** Gives `later` what sets `changed` apart from `old`. Returns how many fields that is, or NaN if
+ * play has changed one of them since. @type {(old: Json, changed: Json, later: Json) => number} */
+function carry(old, changed, later) {
+  let fields = 0;
+  for (const key in old) if (!(key in changed)) return NaN;
+  for (const key in changed) {
+    const [was, is, will] = [old[key], changed[key], later[key]];
+    if (same(was, is)) continue;
+    if (same(was, will)) {
+      later[key] = copy(is);
+      fields++;
+    } else if ([was, is, will].every(isContainer) && typeof was[0] !== 'string') {
+      fields += was.length === is.length && was.length === will.length ? carry(was, is, will) : NaN;
+    } else {
+      return NaN;
+    }
+  }
+  return fields;
+}
+
+/** Skips to the last move of the plan, taking along how the game differs from the old one.
+ * @type {(text: string, old: Node, changed: Node) => string} */
+export function guideLeap(_, old, changed) {
+  const { goal } = plan;
+  const position = copy(goal?.before?.position);
+  const fields = goal ? carry(old.position, changed.position, position) : NaN;
+  if (!goal || !(fields > 0)) return fields === 0 ? '"same"' : '"blocked"';
+  begin(goal);
+  arrive(applied(position, goal.move), goal.depth, undefined, false);
+  return '"landed"';
 }
 
 /** @type {(text: string, from: Node) => Node | undefined} */
@@ -148,7 +167,13 @@ export function guideSwap(_, from) {
   const swaps = swapCards(position);
   if (swaps.length === 0) return;
   begin();
-  return { ...arrive(position, undefined), swaps };
+  return { ...arrive(position, from.depth), swaps };
+}
+
+/** @type {(text: string, from: Node) => Node} */
+export function guideStretch(text, from) {
+  begin();
+  return arrive(stretched(from.position, Number(text)), from.depth);
 }
 
 /** @type {(text: string, model: Node, swapped?: Node) => Node | undefined} */

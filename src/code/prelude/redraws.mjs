@@ -60,7 +60,7 @@ export const draw = drawFrom({
   },
 });
 
-/** The same draws but for one. @type {(draws: Drawn[]) => Drawn[]} */
+/** The same draws, but for one or for all the dice. @type {(draws: Drawn[]) => Drawn[]} */
 export function redrawn(draws) {
   const place = meter.below(draws.length);
   const old = draws[place];
@@ -69,7 +69,10 @@ export function redrawn(draws) {
     const other = draws[meter.below(draws.length)];
     const twin = 'value' in other && other !== old ? other.value : size - 1;
     const near = [0, size - 1, twin, old.value + 1, old.value - 1][meter.below(8)];
-    return draws.with(place, { size, value: near >= 0 && near < size ? near : meter.below(size) });
+    const drawn = { size, value: near >= 0 && near < size ? near : meter.below(size) };
+    // Several dice are rarest when they are all alike.
+    if (meter.below(3)) return draws.with(place, drawn);
+    return draws.map((one) => ('size' in one && one.size === size ? drawn : one));
   }
   const keys = shallowCopy(old.keys);
   for (let swaps = old.count > 0 ? 1 + meter.below(3) : 0; swaps > 0; swaps--) {

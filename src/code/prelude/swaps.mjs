@@ -10,10 +10,10 @@ import { cards, exchange } from './redraws.mjs';
 /** The keys of two cards. @typedef {[Json, Json]} Swap */
 
 /** @type {<T>(list: T[]) => T} */
-const oneOf = (list) => list[meter.below(list.length)];
+export const oneOf = (list) => list[meter.below(list.length)];
 
 /** The lists of cards in a value. @type {(value: Json, piles?: Json[][]) => Json[][]} */
-function pilesOf(value, piles = []) {
+export function pilesOf(value, piles = []) {
   if (Array.isArray(value) && value.length > 0 && cards.has(keyOf(value[0]))) {
     piles.push(value);
   } else if (isContainer(value)) {
@@ -43,20 +43,24 @@ function traitOf(card, which) {
   return parts[which % parts.length];
 }
 
-/** Sets and flushes are rare, so this brings a card to a pile that has its like.
- * @type {(piles: Json[][]) => Place[]} */
-function gathering(piles) {
-  const [home, which] = [oneOf(piles), meter.below(6)];
+/** Sets, flushes and voids are rare. So a pile takes in cards that are like one of its own, or gives
+ * up all of those. @type {(piles: Json[][]) => Place[][]} */
+function sorting(piles) {
+  const [home, which, gathers] = [oneOf(piles), meter.below(6), meter.below(2) === 0];
   const trait = traitOf(oneOf(home), which);
+  const others = meter.below(2) ? piles : [oneOf(piles)];
   /** @type {Place[][]} */
-  const [unlike, alike] = [[], []];
-  for (const pile of piles) {
+  const [leaving, coming] = [[], []];
+  for (const pile of others.includes(home) ? others : [home, ...others]) {
     for (let index = 0; index < pile.length; index++) {
-      const isAlike = traitOf(pile[index], which) === trait;
-      if (isAlike !== (pile === home)) (isAlike ? alike : unlike).push([pile, index]);
+      const isWanted = (traitOf(pile[index], which) === trait) === gathers;
+      if (isWanted !== (pile === home)) (isWanted ? coming : leaving).push([pile, index]);
     }
   }
-  return unlike.length > 0 && alike.length > 0 ? [oneOf(unlike), oneOf(alike)] : [];
+  const most = Math.min(leaving.length, coming.length);
+  const count = gathers ? Math.min(most, 1 + meter.below(1 + meter.below(most))) : most;
+  const take = (/** @type {Place[]} */ places) => places.splice(meter.below(places.length), 1)[0];
+  return Array.from({ length: count }, () => [take(leaving), take(coming)]);
 }
 
 /** Changes the position. @type {(position: Json) => Swap[]} */
@@ -65,15 +69,15 @@ export function swapCards(position) {
   /** @type {Swap[]} */
   const swaps = [];
   for (let left = piles.length > 0 ? 1 + meter.below(1 + meter.below(3)) : 0; left > 0; left--) {
-    const places = meter.below(3) ? [nearAnEnd(oneOf(piles)), anywhere(piles)] : gathering(piles);
-    if (places.length === 0) continue;
-    const [[here, index], [there, otherIndex]] = places;
-    const [one, other] = [here[index], there[otherIndex]];
-    /** @type {Swap} */
-    const swap = [keyOf(one), keyOf(other)];
-    if (swap[0] === swap[1] || !cards.has(swap[0]) || !cards.has(swap[1])) continue;
-    [here[index], there[otherIndex]] = [other, one];
-    swaps.push(swap);
+    const pairs = meter.below(2) ? [[nearAnEnd(oneOf(piles)), anywhere(piles)]] : sorting(piles);
+    for (const [[here, index], [there, otherIndex]] of pairs) {
+      const [one, other] = [here[index], there[otherIndex]];
+      /** @type {Swap} */
+      const swap = [keyOf(one), keyOf(other)];
+      if (swap[0] === swap[1] || !cards.has(swap[0]) || !cards.has(swap[1])) continue;
+      [here[index], there[otherIndex]] = [other, one];
+      swaps.push(swap);
+    }
   }
   return swaps;
 }

@@ -19,12 +19,31 @@ pub struct Reading {
 pub struct Readings {
     /// The signals of the counters come first, and then five for each gauge.
     pub all: Vec<Reading>,
-    pub counters: usize,
+    counters: usize,
+    code_gauges: usize,
     pub legal_moves: usize,
     /// One over the chance of what it drew, and 1 if it drew nothing.
     pub odds: f64,
+    /// The same for two moves in which the same blocks decided something.
+    pub sort: u64,
     /// A `rule.always` is broken, or there is neither a move nor a result.
     pub is_amiss: bool,
+}
+
+/// The gauges are those of the code, and then those of the position's and the result's numbers.
+#[derive(Clone, Copy)]
+pub enum Signal {
+    Count,
+    /// The signals on either side of it are the gauge's two that are `Near`.
+    Zero,
+    Near {
+        zero: usize,
+        is_of_code: bool,
+    },
+    Far {
+        zero: usize,
+        is_of_code: bool,
+    },
 }
 
 impl Readings {
@@ -37,18 +56,41 @@ impl Readings {
         [0, 1, 2].map(|side| counters + gauge * Self::PER_GAUGE + side)
     }
 
+    /// Adds one for each counter that has counted in this move.
+    pub fn add_uses(&self, mut uses: Vec<u8>) -> Vec<u8> {
+        uses.resize(self.counters, 0);
+        for reading in self
+            .all
+            .iter()
+            .take_while(|reading| reading.signal < self.counters)
+        {
+            uses[reading.signal] = uses[reading.signal].saturating_add(1);
+        }
+        uses
+    }
+
+    pub fn value(&self, signal: usize) -> Option<f64> {
+        let reading = self.all.iter().find(|reading| reading.signal == signal);
+        reading.map(|reading| reading.value)
+    }
+
+    /// What a signal tells.
+    pub fn kind(&self, signal: usize) -> Signal {
+        let Some(place) = signal.checked_sub(self.counters) else {
+            return Signal::Count;
+        };
+        let (gauge, part) = (place / Self::PER_GAUGE, place % Self::PER_GAUGE);
+        let (zero, is_of_code) = (signal - part + 1, gauge < self.code_gauges);
+        match part {
+            1 => Signal::Zero,
+            0 | 2 => Signal::Near { zero, is_of_code },
+            _ => Signal::Far { zero, is_of_code },
+        }
+    }
+
     /// Whether a signal only comes or stays away, as a branch or a zero does.
     pub fn is_event(&self, signal: usize) -> bool {
         (signal.checked_sub(self.counters)).is_none_or(|place| place % Self::PER_GAUGE == 1)
-    }
-
-    /// The zero that a signal tells the distance to, if it tells one.
-    pub fn zero_of(&self, signal: usize) -> Option<usize> {
-        match signal.checked_sub(self.counters)? % Self::PER_GAUGE {
-            0 => Some(signal + 1),
-            2 => Some(signal - 1),
-            _ => None,
-        }
     }
 }
 
@@ -131,9 +173,14 @@ pub fn lend<'js>(ctx: &Ctx<'js>, host: &Rc<Host>) -> Result<Object<'js>> {
     lent.set("below", Function::new(ctx.clone(), below)?)?;
     let conclude = move |counts: Array<'js>, tallies: Array<'js>, legal: u32, odds, is_amiss| {
         let meter = &mut *concluding.meter.borrow_mut();
+        meter.readings.code_gauges = concluding.script.gauges;
         meter.readings.legal_moves = legal as usize;
         (meter.readings.odds, meter.readings.is_amiss) = (odds, is_amiss);
-        meter.conclude([counts, tallies])
+        meter.conclude([counts, tallies])?;
+        let blocks = meter.readings.all.iter().map(|reading| reading.signal);
+        let blocks = blocks.take_while(|&signal| signal < concluding.script.blocks.len());
+        meter.readings.sort = blocks.fold(0, |sort, block| sort ^ Dice::new(block as u64).roll());
+        Result::Ok(())
     };
     lent.set("conclude", Function::new(ctx.clone(), conclude)?)?;
     Ok(lent)

@@ -15,7 +15,7 @@ use rquickjs::{Array, Context, Ctx, Exception, Function, Module, Object, Persist
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-pub use self::meter::{Meter, Reading, Readings};
+pub use self::meter::{Meter, Reading, Readings, Signal};
 use self::native::Converter;
 use self::stopwatch::Stopwatch;
 use super::choices::Choices;
@@ -27,7 +27,7 @@ use crate::base::text::{self, MIB, SpecError};
 use crate::spec::Values;
 
 /// Each module comes after those that it imports.
-const PRELUDE: [(&str, &str); 22] = [
+const PRELUDE: [(&str, &str); 24] = [
     ("json.mjs", include_str!("../prelude/json.mjs")),
     ("sandbox.mjs", include_str!("../prelude/sandbox.mjs")),
     ("writes.mjs", include_str!("../prelude/writes.mjs")),
@@ -48,6 +48,8 @@ const PRELUDE: [(&str, &str); 22] = [
     ("judging.mjs", include_str!("../prelude/judging.mjs")),
     ("redraws.mjs", include_str!("../prelude/redraws.mjs")),
     ("swaps.mjs", include_str!("../prelude/swaps.mjs")),
+    ("stretches.mjs", include_str!("../prelude/stretches.mjs")),
+    ("plans.mjs", include_str!("../prelude/plans.mjs")),
     ("guide.mjs", include_str!("../prelude/guide.mjs")),
     ("main.mjs", include_str!("../prelude/main.mjs")),
 ];

@@ -53,7 +53,7 @@ impl Fuzzer<'_> {
                 bots: vec![bot],
                 ..FuzzPlan::new(choice.clone(), *seed, GAMES)
             },
-            forecast: Forecast::new(self.harness, &self.sampling, GAMES),
+            forecast: Forecast::new(self.harness, &self.sampling, GAMES, false),
             progress: &|_| (),
             weighs_chance: false,
             ..*self

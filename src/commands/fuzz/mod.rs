@@ -14,6 +14,7 @@ pub use result::{Checked, Fuzz, Reached};
 pub use time_limit::TimeLimit;
 
 use std::ops::Range;
+use std::time::Instant;
 
 use self::parts::{Part, Parts};
 use self::time_limit::Timer;
@@ -64,11 +65,16 @@ pub fn fuzz(harness: &Harness<'_>, plan: &FuzzPlan, progress: Progress<'_>) -> R
         code: code.as_ref(),
         starts: starts.as_ref(),
         timer: &Timer::start(plan.time.as_ref()),
-        forecast: Forecast::new(harness, &sampling, sure_hands),
+        forecast: Forecast::new(harness, &sampling, sure_hands, code.is_some()),
         progress,
         weighs_chance: true,
     };
-    fuzzer.conclude(fuzzer.play_parts(&Parts::of(plan, searches)))
+    let long_rounds = if plan.time.is_some() && code.is_some() {
+        harness.jobs
+    } else {
+        0
+    };
+    fuzzer.conclude(fuzzer.play_parts(&Parts::of(plan, searches, long_rounds)))
 }
 
 struct Fuzzer<'a> {
@@ -105,7 +111,8 @@ impl<'a> Fuzzer<'a> {
             }
             let totals = match part {
                 Part::Games(cases) => self.play(job, cases),
-                Part::Round { at, hands } => self.search(job, at, hands),
+                Part::Round { at, hands } => self.search(job, at, Some(hands)),
+                Part::LongRound { at } => self.search(job, at, None),
             };
             (!totals.ends_the_run(), Some((is_sure, totals)))
         };
@@ -125,7 +132,7 @@ impl<'a> Fuzzer<'a> {
             if let Some(limit) = &self.plan.time {
                 if is_past_sure && all.has_failures() && !limit.goes_past_failures {
                     self.timer.stop();
-                } else if self.timer.is_half_gone() {
+                } else if self.timer.is_search_over() {
                     self.timer
                         .set_untested(self.has_untested(limit, all, &mut switched_off));
                 }
@@ -228,6 +235,7 @@ impl<'a> Fuzzer<'a> {
             )
         };
         let (mut counts, mut inspected) = (totals.counts.clone(), Vec::new());
+        let mut lap = Instant::now();
         let games = cases.clone().map(|case| Case::of(origin(case)));
         let played = runner.play(games, &mut counts, &mut |place, mut game| {
             let case = cases.start + place as u64;
@@ -237,7 +245,7 @@ impl<'a> Fuzzer<'a> {
                     .try_for_each(|probes| engine.submit(case, probes))?;
             }
             let (origin, goes_on) = (origin(case), !game.is_endless());
-            self.forecast.add(origin.purpose);
+            self.forecast.add(origin.purpose, &mut lap);
             match origin.purpose {
                 Purpose::Play => totals.add_game(self.table, &origin, case, game),
                 _ => inspected.push((case, game)),
@@ -249,13 +257,11 @@ impl<'a> Fuzzer<'a> {
         // In reverse, so that the second process has played other games before each.
         for (case, mut game) in inspected.into_iter().rev() {
             runner.repeat(Case::of(origin(case)), &mut game)?;
-            self.forecast.add(Purpose::Repeat);
+            self.forecast.add(Purpose::Repeat, &mut lap);
             totals.add_game(self.table, &origin(case), case, game);
         }
         if self.weighs_chance && cases.start == 0 && !totals.has_endless_game {
-            totals.unfair = self
-                .forecast
-                .aside(|| runner.dealer.weigh_chance(self.plan.seed))?;
+            totals.unfair = runner.dealer.weigh_chance(self.plan.seed)?;
         }
         examiner.map_or(Ok(()), Examiner::finish)
     }
@@ -380,7 +386,8 @@ impl<'a> Fuzzer<'a> {
             interrupted,
             resume: (interrupted && left > 0).then(|| {
                 // A batch that was cut short is played again whole.
-                let (parts, reached) = (Parts::of(plan, self.starts.is_some()), cases.end - left);
+                let (parts, reached) =
+                    (Parts::of(plan, self.starts.is_some(), 0), cases.end - left);
                 let next = (0..parts.count()).find_map(|number| match parts.get(number)? {
                     Part::Games(batch) if batch.end > reached => Some(batch.start),
                     _ => None,

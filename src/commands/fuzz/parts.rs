@@ -10,8 +10,6 @@ const LARGEST_BATCH: u64 = 256;
 const HANDS_OF_ROUND: u64 = 1000;
 /// A shorter run is a quick look at some seeds, and has no search.
 const FEWEST_HANDS: u64 = 100;
-/// The search finds more in a second than plain games do, so against the clock it comes oftener.
-const HANDS_BETWEEN_TIMED_ROUNDS: u64 = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Part {
@@ -21,13 +19,17 @@ pub enum Part {
         at: u64,
         hands: u64,
     },
+    /// Against the clock each job has one, which only time ends. A search gets further in one go.
+    LongRound {
+        at: u64,
+    },
 }
 
 impl Part {
     pub fn first_case(&self) -> u64 {
         match self {
             Self::Games(cases) => cases.start,
-            Self::Round { at, .. } => *at,
+            Self::Round { at, .. } | Self::LongRound { at } => *at,
         }
     }
 }
@@ -43,23 +45,16 @@ pub struct Parts {
     /// The stretches before this shard's first.
     passed: u64,
     searches: bool,
-    is_timed: bool,
+    /// They come after the first stretch.
+    long_rounds: u64,
 }
 
 impl Parts {
-    pub fn of(plan: &FuzzPlan, searches: bool) -> Self {
-        let (first, cases, is_timed) = (
-            plan.choice.game.check_hands(),
-            plan.cases(),
-            plan.time.is_some(),
-        );
+    pub fn of(plan: &FuzzPlan, searches: bool, long_rounds: usize) -> Self {
+        let (first, cases) = (plan.choice.game.check_hands(), plan.cases());
         // A game that `check` plays few of is a slow one, and must still stop soon on Ctrl-C.
         let batch = (first / 16).clamp(1, LARGEST_BATCH);
-        let later = match (searches, is_timed) {
-            (false, _) => first,
-            (true, false) => HANDS_OF_ROUND,
-            (true, true) => HANDS_BETWEEN_TIMED_ROUNDS.max(first),
-        };
+        let later = if searches { HANDS_OF_ROUND } else { first };
         Self {
             passed: cases
                 .start
@@ -71,7 +66,7 @@ impl Parts {
             first,
             later,
             searches,
-            is_timed,
+            long_rounds: long_rounds as u64,
         }
     }
 
@@ -87,11 +82,22 @@ impl Parts {
             .end
             .saturating_sub(self.first)
             .div_ceil(self.later);
-        (stretches - self.passed).saturating_mul(self.places())
+        (stretches - self.passed)
+            .saturating_mul(self.places())
+            .saturating_add(self.long_rounds)
     }
 
     /// Some numbers have no part.
     pub fn get(&self, number: u64) -> Option<Part> {
+        let number = match number.checked_sub(self.places()) {
+            Some(long) if long < self.long_rounds => {
+                return Some(Part::LongRound {
+                    at: self.first + 1 + long * FEWEST_HANDS,
+                });
+            }
+            Some(_) => number - self.long_rounds,
+            None => number,
+        };
         let edge = |stretch: u64| match stretch.checked_sub(1) {
             Some(later) => later
                 .saturating_mul(self.later)
@@ -106,11 +112,7 @@ impl Parts {
         let games = match number % self.places() {
             0 => start..rest,
             1 => {
-                let hands = if self.is_timed && stretch > 0 {
-                    HANDS_OF_ROUND
-                } else {
-                    end - at
-                };
+                let hands = end - at;
                 let is_due = self.searches && self.cases.contains(&at) && hands >= FEWEST_HANDS;
                 return is_due.then_some(Part::Round { at, hands });
             }

@@ -9,7 +9,8 @@ use crate::play::RecordedMove;
 use crate::play::Stop;
 
 impl<'a> Fuzzer<'a> {
-    pub(super) fn search(&self, job: &mut Option<Job<'a>>, at: u64, hands: u64) -> Totals {
+    /// With no number of hands, time ends the round.
+    pub(super) fn search(&self, job: &mut Option<Job<'a>>, at: u64, hands: Option<u64>) -> Totals {
         let mut totals = Totals::default();
         let started = job.take().map_or_else(|| self.start_job(), Ok);
         let (Some(starts), Ok((runner, examiner))) = (self.starts, started) else {
@@ -25,12 +26,10 @@ impl<'a> Fuzzer<'a> {
             seats_bots: self.harness.bot.is_none(),
             seed: self.plan.seed_of(at).0,
             hands,
-            is_cut_short: &|| {
-                if is_sure {
-                    self.timer.is_stopped()
-                } else {
-                    self.timer.is_up()
-                }
+            is_cut_short: &|| match hands {
+                None => self.timer.is_search_over(),
+                Some(_) if is_sure => self.timer.is_stopped(),
+                Some(_) => self.timer.is_up(),
             },
             open: &|| self.start_job().map(|(runner, _)| runner),
         };
@@ -97,6 +96,7 @@ impl<'a> Fuzzer<'a> {
             let record = finding.record.clone().unwrap_or_default();
             found.push(plan.locate_record(harness, &record, finding));
         }
+        (totals.report.search.iter_mut()).for_each(|searched| searched.drop_reached(found));
         if let Some((stop, record)) = totals.stop_of_search.take() {
             let broken = Breakdown::of(stop, None)?.finding();
             found.extend(

@@ -1,5 +1,6 @@
 //! How long `check` goes on after the hands that it is sure to play.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -17,7 +18,8 @@ pub struct TimeLimit {
 
 /// Shared by the jobs of one run.
 pub struct Timer {
-    began: Instant,
+    /// When the first part was due that is not sure to be played.
+    began: OnceLock<Instant>,
     time: Option<Duration>,
     has_untested: AtomicBool,
     is_stopped: AtomicBool,
@@ -26,7 +28,7 @@ pub struct Timer {
 impl Timer {
     pub fn start(limit: Option<&TimeLimit>) -> Self {
         Self {
-            began: Instant::now(),
+            began: OnceLock::new(),
             time: limit.map(|limit| limit.time),
             has_untested: AtomicBool::new(false),
             is_stopped: AtomicBool::new(false),
@@ -46,20 +48,23 @@ impl Timer {
         self.is_stopped.load(Relaxed)
     }
 
-    pub fn is_half_gone(&self) -> bool {
-        self.time
-            .is_some_and(|time| self.began.elapsed() >= time / 2)
+    /// The last quarter of the time is for plain games.
+    pub fn is_search_over(&self) -> bool {
+        self.began.get().is_some() && self.is_past(|time| time / 4 * 3)
     }
 
+    /// The time runs from when this is first asked.
     pub fn is_up(&self) -> bool {
         let times = if self.has_untested.load(Relaxed) {
             PATIENCE
         } else {
             1
         };
-        self.is_stopped()
-            || self
-                .time
-                .is_some_and(|time| self.began.elapsed() >= time.saturating_mul(times))
+        self.is_past(|time| time.saturating_mul(times))
+    }
+
+    fn is_past(&self, part: impl FnOnce(Duration) -> Duration) -> bool {
+        let is_past = |time| self.began.get_or_init(Instant::now).elapsed() >= part(time);
+        self.is_stopped() || self.time.is_some_and(is_past)
     }
 }

@@ -64,6 +64,9 @@ impl Fuzz {
             |point, later| add(&mut point.count, later.count),
         );
         join_failures(&mut self.failures, failures);
+        self.search
+            .iter_mut()
+            .for_each(|searched| searched.drop_reached(&self.failures));
     }
 }
 

@@ -1,10 +1,12 @@
 //! For each signal of the code, the game that has taken it furthest, and which to work on next.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::stairs::Stairs;
 use super::step::Step;
 use crate::base::Dice;
-use crate::code::{Reading, Readings};
+use crate::code::{Reading, Readings, Signal};
 
 /// An engine may be right in the first few positions of a kind, and wrong in the next.
 const FEW_TIMES: u32 = 6;
@@ -15,15 +17,17 @@ const SIGHT_BITS: u32 = 22;
 /// How many of the latest odd moves are kept to work on.
 const ODDITIES: usize = 128;
 /// So much work on a goal lowers its turn as far as one chance meeting with it does.
-const WORK_OF_HIT: f64 = 24.0;
-/// A comparison that has never been met exactly is worked on so many times as much.
-const UNMET: f64 = 3.0;
+const WORK_OF_HIT: f64 = 100.0;
+/// How much more work than others goes into a comparison that was never met exactly, and into making
+/// a number of the position or the result as high or as low as it can be.
+const UNMET_COMPARISON: f64 = 14.0;
+const EXTREME_NUMBER: f64 = 3.0;
 
 /// How much an engine's answer to a move would tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Interest {
     Ordinary,
-    /// A value, or a rare event together with a value, has not been seen before.
+    /// Something seldom happens in it, or it shows a value that has not been seen.
     Odd,
     /// It is one of the first few to do what it does.
     Rare,
@@ -59,7 +63,10 @@ pub struct Goals {
     goals: Vec<Goal>,
     sights: Vec<u64>,
     oddities: Vec<Rc<Step>>,
-    aim: Option<usize>,
+    /// By signal, for the numbers that a lead wants.
+    stairs: BTreeMap<usize, Stairs>,
+    /// What is being worked on, and how far its game has come.
+    aim: Option<Reading>,
     trial: u32,
     moves: u32,
     dice: Dice,
@@ -71,6 +78,7 @@ impl Goals {
             goals: Vec::new(),
             sights: vec![0; 1 << (SIGHT_BITS - 6)],
             oddities: Vec::new(),
+            stairs: BTreeMap::new(),
             aim: None,
             trial: 1,
             moves: 0,
@@ -86,19 +94,38 @@ impl Goals {
     pub fn forget_games(&mut self) {
         self.goals.iter_mut().for_each(|goal| goal.step = None);
         self.oddities.clear();
+        self.stairs.clear();
     }
 
-    pub fn is_bettered_by(&self, readings: &Readings) -> bool {
+    /// The signals that a move takes further than any game has.
+    pub fn bettered_by(&self, readings: &Readings) -> impl Iterator<Item = usize> {
         let lowest = |signal: usize| self.goals.get(signal).unwrap_or(&UNSEEN).lowest;
-        (readings.all.iter()).any(|reading| reading.value < lowest(reading.signal))
+        let better = readings
+            .all
+            .iter()
+            .filter(move |reading| reading.value < lowest(reading.signal));
+        better.map(|reading| reading.signal)
+    }
+
+    /// How far the signal that is being worked on has come.
+    pub fn value_of_aim(&self) -> Option<f64> {
+        self.aim.map(|aim| aim.value)
     }
 
     /// Whether a move comes as far as the game that is being worked on did.
     pub fn is_equalled_by(&self, readings: &Readings) -> bool {
-        self.aim.is_some_and(|signal| {
-            let value = self.goals[signal].lowest;
-            readings.all.contains(&Reading { signal, value })
-        })
+        self.aim.is_some_and(|aim| readings.all.contains(&aim))
+    }
+
+    /// Whether a move would be kept, in a game that has used each counter so often.
+    pub fn is_bettered_by(&self, readings: &Readings, uses: &[u8]) -> bool {
+        let climbs = |(&signal, stairs): (&usize, &Stairs)| {
+            let value = readings.value(signal);
+            value.is_some_and(|value| {
+                stairs.is_bettered_by(value, uses, uncommon(&self.goals, self.moves))
+            })
+        };
+        self.bettered_by(readings).next().is_some() || self.stairs.iter().any(climbs)
     }
 
     pub fn add(&mut self, readings: &Readings, step: &Rc<Step>) -> Interest {
@@ -111,8 +138,18 @@ impl Goals {
                 rarest = rarest.into_iter().chain([(moves, reading.signal)]).min();
             }
         }
-        if rarest.is_some_and(|(moves, _)| moves <= 4 * FEW_TIMES) {
-            interest = interest.max(Interest::Rare);
+        interest = interest.max(match rarest {
+            Some((moves, _)) if moves <= 4 * FEW_TIMES => Interest::Rare,
+            Some((moves, _)) if moves * 2 * RARE < self.moves => Interest::Odd,
+            _ => Interest::Ordinary,
+        });
+        for (&signal, stairs) in &mut self.stairs {
+            let counts = uncommon(&self.goals, self.moves);
+            if (readings.value(signal))
+                .is_some_and(|value| stairs.add(value, step, counts, &mut self.dice))
+            {
+                interest = Interest::Best;
+            }
         }
         let mut is_odd = false;
         for &Reading { signal, value } in &readings.all {
@@ -143,7 +180,7 @@ impl Goals {
                 step: Some(step.clone()),
                 last_trial: self.trial,
                 // A count that can rise without end must not take every turn.
-                work: goal.work / 2,
+                work: goal.work / 3,
                 moves: goal.moves,
                 ..UNSEEN
             };
@@ -154,7 +191,7 @@ impl Goals {
         }
         goal.last_trial = self.trial;
         goal.equals += 1;
-        goal.hits += u32::from(self.aim != Some(signal));
+        goal.hits += u32::from(self.aim.is_none_or(|aim| aim.signal != signal));
         // Another game that is as good may lead further, and a shorter one is cheaper to change.
         let is_shorter = goal
             .step
@@ -180,36 +217,112 @@ impl Goals {
         is_first
     }
 
-    /// Ends a trial that took so much work, and gives the game to change in the next. `layout` is
-    /// any readings.
-    pub fn next(&mut self, work: u64, layout: &Readings) -> Option<Rc<Step>> {
-        if let Some(signal) = self.aim.take() {
-            self.goals[signal].work += work;
+    /// Ends a trial that took so much work, and gives the game to change in the next. If `wanted`
+    /// has signals, each with a weight, it is the game of one of those. `layout` is any readings.
+    pub fn next(
+        &mut self,
+        work: u64,
+        layout: &Readings,
+        wanted: &[(usize, f64)],
+    ) -> Option<Rc<Step>> {
+        if let Some(aim) = self.aim.take() {
+            self.goals[aim.signal].work += work;
         }
         self.trial += 1;
-        if !self.oddities.is_empty() && self.dice.below(6) == 0 {
-            return Some(self.oddities[self.dice.below(self.oddities.len())].clone());
+        let mut weights = self.toward(wanted, layout);
+        if let Some(signal) = most_wanted_number(&weights, layout)
+            && let Some((value, step)) = self.stairs.entry(signal).or_default().pick(&mut self.dice)
+            && self.dice.below(5) > 0
+        {
+            self.aim = Some(Reading { signal, value });
+            return Some(step);
         }
-        let weight = |(signal, goal): (usize, &Goal)| {
-            if goal.step.is_none() {
-                return 0.0;
+        if weights.is_empty() {
+            if !self.oddities.is_empty() && self.dice.below(12) == 0 {
+                return Some(self.oddities[self.dice.below(self.oddities.len())].clone());
             }
-            let is_unseen = |zero: usize| self.goals.get(zero).is_none_or(|zero| zero.moves == 0);
-            let urge = if layout.zero_of(signal).is_some_and(is_unseen) {
-                UNMET
-            } else {
-                1.0
-            };
-            (urge / (1.0 + f64::from(goal.hits) + goal.work as f64 / WORK_OF_HIT)).powi(2)
-        };
-        let weights = Vec::from_iter(self.goals.iter().enumerate().map(weight));
-        let mut left = weights.iter().sum::<f64>() * (self.dice.roll() as f64 / u64::MAX as f64);
-        self.aim = weights.iter().position(|weight| {
+            let signals = (0..self.goals.len()).filter(|&signal| self.has_game(signal));
+            weights.extend(signals.map(|signal| (signal, self.weight(signal, layout))));
+        }
+        let mut left = weights.iter().map(|(_, weight)| weight).sum::<f64>() * self.dice.fraction();
+        let (signal, _) = weights.into_iter().find(|(_, weight)| {
             left -= weight;
             left < 0.0
-        });
-        self.goals[self.aim?].step.clone()
+        })?;
+        let value = self.goals[signal].lowest;
+        self.aim = Some(Reading { signal, value });
+        self.goals[signal].step.clone()
     }
+
+    fn has_game(&self, signal: usize) -> bool {
+        self.goals
+            .get(signal)
+            .is_some_and(|goal| goal.step.is_some())
+    }
+
+    /// A signal that has never come is approached through its gauge's distance from zero.
+    fn toward(&self, wanted: &[(usize, f64)], layout: &Readings) -> Vec<(usize, f64)> {
+        let toward = |&(signal, weight): &(usize, f64)| {
+            let signals = match layout.kind(signal) {
+                _ if self.has_game(signal) => vec![signal],
+                Signal::Count => Vec::new(),
+                Signal::Zero => vec![signal - 1, signal + 1],
+                Signal::Near { zero, .. } | Signal::Far { zero, .. } => vec![zero - 1, zero + 1],
+            };
+            signals
+                .into_iter()
+                .filter(|&signal| self.has_game(signal))
+                .map(move |signal| (signal, weight))
+        };
+        wanted.iter().flat_map(toward).collect()
+    }
+
+    fn weight(&self, signal: usize, layout: &Readings) -> f64 {
+        let urge = match layout.kind(signal) {
+            Signal::Near { zero, is_of_code } if !self.has_game(zero) => match is_of_code {
+                true => UNMET_COMPARISON,
+                false => EXTREME_NUMBER,
+            },
+            Signal::Far {
+                is_of_code: false, ..
+            } => EXTREME_NUMBER,
+            _ => 1.0,
+        };
+        let goal = &self.goals[signal];
+        (urge / (1.0 + f64::from(goal.hits) + goal.work as f64 / WORK_OF_HIT)).powi(2)
+    }
+}
+
+/// Whether a counter counts in some moves, and not in many.
+fn uncommon(goals: &[Goal], moves: u32) -> impl Fn(usize) -> bool {
+    move |counter| {
+        goals
+            .get(counter)
+            .is_some_and(|goal| (1..moves / 8).contains(&goal.moves))
+    }
+}
+
+/// Of the position's own numbers, which a game builds up. It must weigh half as much as any signal.
+fn most_wanted_number(weights: &[(usize, f64)], layout: &Readings) -> Option<usize> {
+    let most = weights
+        .iter()
+        .map(|&(_, weight)| weight)
+        .fold(0.0, f64::max);
+    let is_number = |signal| {
+        matches!(
+            layout.kind(signal),
+            Signal::Far {
+                is_of_code: false,
+                ..
+            }
+        )
+    };
+    let numbers = weights
+        .iter()
+        .filter(|&&(signal, weight)| is_number(signal) && 2.0 * weight >= most);
+    numbers
+        .max_by(|one, other| one.1.total_cmp(&other.1))
+        .map(|&(signal, _)| signal)
 }
 
 /// The same for two numbers that agree in their sign, their size and so many more bits.

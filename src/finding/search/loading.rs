@@ -45,7 +45,7 @@ impl Search<'_, '_> {
                 } else {
                     self.explorer.dice.below(last.depth)
                 };
-                let end = last.last(back).swap_remove(0);
+                let end = last.earlier(back);
                 let steps = end.last(end.moves_since_chance().min(MOVES_AFTER_CUT));
                 let script = Script::of(&steps, &self.explorer.guide, last.start.seed)?;
                 let flaw = match self.subject.play(script) {
@@ -91,7 +91,7 @@ impl Search<'_, '_> {
             while let Some((earlier, _)) = notable.last()
                 && let Some(gap @ ..=3) = (last.depth - moves).checked_sub(earlier.depth)
                 && moves + gap < last.moves_since_chance()
-                && Rc::ptr_eq(&last.last(moves + gap)[0], earlier)
+                && Rc::ptr_eq(&last.earlier(moves + gap), earlier)
             {
                 moves += gap + 1;
                 notable.pop();
@@ -152,7 +152,7 @@ impl Search<'_, '_> {
         let is_there = arrived.map(|there| guide.is_at(&last.node, &there.position));
         for failure in &game.failures {
             if self.subject.is_news(failure, last.start.voucher.as_ref()) {
-                self.confirm(failure, &script, &last.last(moves)[0])?;
+                self.confirm(failure, &script, &last.earlier(moves))?;
             }
         }
         Ok((is_there.transpose()? == Some(true)).then_some(seed))

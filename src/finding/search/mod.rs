@@ -4,9 +4,12 @@
 //! game and the engine has a `load`, the document leads: it plays by itself, and the engine is put
 //! only to its notable moves. Otherwise the engine plays every game, and only the moves are changed.
 
+mod changes;
 mod explorer;
 mod goals;
+mod leads;
 mod loading;
+mod stairs;
 mod starts;
 mod step;
 mod subject;
@@ -15,16 +18,22 @@ pub use starts::Starts;
 pub use step::Voucher;
 pub use subject::Find;
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use self::changes::Changes;
 use self::explorer::Explorer;
+use self::goals::Interest;
+use self::leads::{Leads, Unreached};
 use self::loading::Loading;
 use self::step::Step;
 use self::subject::{Script, Subject};
+use super::Finding;
 use crate::base::{Dice, interrupt};
-use crate::code::{RuleCode, RuleKind};
+use crate::code::{CodeError, RuleCode, RuleKind};
 use crate::play::walk::GameRunner;
 use crate::play::{Game, Record, Stop};
 
@@ -32,8 +41,8 @@ use crate::play::{Game, Record, Stop};
 const STREAM: u64 = 13;
 /// In moves of simple rules, for each hand that a round stands for. Slow rules get a game's worth.
 const WORK_FOR_HAND: u64 = 150;
-/// A round is over once it has gained nothing in so much work, and in most of all that it has done.
-const PATIENCE: u64 = 3000;
+/// After its search, a round edits positions for one part in so many of the work.
+const SHARE_OF_EDITS: u64 = 12;
 /// The games with which a round begins.
 const FIRST_GAMES: usize = 4;
 /// The bots play one game for so many hands.
@@ -53,9 +62,17 @@ pub struct Searched {
     /// Why it could change only the moves of the engine's own games.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lack: Option<String>,
+    /// Where the engine differs in an edited position, to which no way was found.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreached: Vec<Unreached>,
 }
 
 impl Searched {
+    /// Another round may have found the way that one missed.
+    pub fn drop_reached(&mut self, failures: &[Finding]) {
+        (self.unreached).retain(|one| failures.iter().all(|found| found.decision != one.decision));
+    }
+
     pub fn join(sum: &mut Option<Self>, more: Option<Self>) {
         if let Some(more) = more {
             let sum = sum.get_or_insert_default();
@@ -63,6 +80,11 @@ impl Searched {
             sum.subject_moves = sum.subject_moves.saturating_add(more.subject_moves);
             sum.bot_games = sum.bot_games.saturating_add(more.bot_games);
             sum.lack = sum.lack.take().or(more.lack);
+            for one in more.unreached {
+                if sum.unreached.iter().all(|old| old.decision != one.decision) {
+                    sum.unreached.push(one);
+                }
+            }
         }
     }
 }
@@ -74,8 +96,8 @@ pub struct Round<'r, 'a> {
     pub has_engine: bool,
     pub seats_bots: bool,
     pub seed: u64,
-    /// Its work is in proportion to this.
-    pub hands: u64,
+    /// Its work is in proportion to this. With none, it goes on until it stalls or is cut short.
+    pub hands: Option<u64>,
     pub is_cut_short: &'r dyn Fn() -> bool,
     /// Starts the subject's programs anew.
     pub open: &'r dyn Fn() -> Result<GameRunner<'a>, Stop>,
@@ -94,15 +116,7 @@ pub struct Outcome {
 impl<'a> Round<'_, 'a> {
     /// Gives the runner back, or another in its place.
     pub fn run(&self, runner: GameRunner<'a>) -> (GameRunner<'a>, Outcome) {
-        let mut subject = Subject {
-            runner,
-            game: self.game.name().to_owned(),
-            own_fields: Default::default(),
-            moves: 0,
-            work: 0,
-            finds: Vec::new(),
-            in_play: None,
-        };
+        let mut subject = Subject::new(runner, self.game.name());
         let mut outcome = Outcome::default();
         let ending = self.run_with(&mut subject, &mut outcome);
         outcome.searched.subject_moves = subject.moves;
@@ -118,11 +132,10 @@ impl<'a> Round<'_, 'a> {
             .map(|code| Explorer::new(code, Dice::new(dice.roll())));
         let mut explorer = explorer.transpose()?;
         let tables = self.tables(subject, &mut dice)?;
-        for players in tables
-            .iter()
-            .cycle()
-            .take((self.hands / HANDS_FOR_BOT_GAME) as usize)
-        {
+        for players in tables.iter().cycle().take(
+            self.hands
+                .map_or(tables.len(), |hands| (hands / HANDS_FOR_BOT_GAME) as usize),
+        ) {
             if self.must_stop() {
                 break;
             }
@@ -142,9 +155,12 @@ impl<'a> Round<'_, 'a> {
             explorer,
             tables,
             loading: Loading::default(),
+            leads: Leads::default(),
+            changes: Changes::default(),
             lack: None,
         };
         let ending = search.run();
+        outcome.searched.unreached = search.unreached();
         (outcome.searched.moves, outcome.searched.lack) = (search.explorer.moves, search.lack);
         outcome.lowest = search.explorer.goals.lowest();
         ending
@@ -170,6 +186,46 @@ impl<'a> Round<'_, 'a> {
     }
 }
 
+/// A move of a game that the code can play, as JSON. The first position of a game has no move.
+pub struct Notable {
+    pub played: Option<(Value, Value)>,
+    pub after: Value,
+}
+
+/// What a round with no subject would put to one, the latest first. The code must be a whole game.
+pub fn notable_moves(
+    code: &RuleCode,
+    seed: u64,
+    hands: u64,
+    most: usize,
+) -> Result<Vec<Notable>, CodeError> {
+    let mut explorer = Explorer::new(code, Dice::for_play(seed, STREAM))?;
+    let (mut changes, mut kept) = (Changes::default(), VecDeque::new());
+    while explorer.plays_alone()
+        && explorer.work() < hands.saturating_mul(WORK_FOR_HAND)
+        && !(explorer.has_stalled() || interrupt::requested())
+    {
+        changes.try_one(&mut explorer, &[]);
+        let notable = explorer
+            .notable
+            .drain(..)
+            .filter(|(_, interest)| *interest > Interest::Odd);
+        notable.for_each(|(step, _)| kept.push_front(step));
+        kept.truncate(most);
+    }
+    let guide = &explorer.guide;
+    let notable = |step: &Rc<Step>| {
+        let played = |before: &Rc<Step>| {
+            Ok::<_, CodeError>((guide.position(&before.node)?, guide.last_move(&step.node)?))
+        };
+        Ok(Notable {
+            played: step.before.as_ref().map(played).transpose()?,
+            after: guide.position(&step.node)?,
+        })
+    };
+    kept.iter().map(notable).collect()
+}
+
 /// Its seed has 31 bits, which any language can hold.
 fn new_game(dice: &mut Dice, players: Vec<usize>) -> Script {
     Script {
@@ -186,13 +242,15 @@ struct Search<'s, 'a> {
     explorer: Explorer,
     tables: Vec<Vec<usize>>,
     loading: Loading,
+    leads: Leads<'a>,
+    changes: Changes,
     /// Why the engine is not started from positions.
     lack: Option<String>,
 }
 
 impl Search<'_, '_> {
     fn work(&self) -> u64 {
-        self.explorer.work() + self.subject.work
+        self.explorer.work() + self.subject.work + self.leads.work_of_subject()
     }
 
     fn seed(&mut self) -> u64 {
@@ -265,32 +323,63 @@ impl Search<'_, '_> {
         if self.lack.is_none() {
             self.take_examples(&games)?;
         }
-        let budget = self.work() + self.round.hands * WORK_FOR_HAND.max(work_of_game);
-        while self.work() < budget && !self.round.must_stop() {
-            if self.explorer.work() > 3 * self.explorer.last_gain + PATIENCE {
-                break;
-            }
-            let document_leads = plays_alone && self.lack.is_none();
-            self.explorer
-                .guide
-                .ask_always(!(has_engine && document_leads))?;
-            if document_leads {
-                self.explorer.trial();
-                self.put_notable()?;
-            } else {
-                self.let_engine_play()?;
-                self.explorer.notable.clear();
-            }
-            if let Some(error) = self.explorer.fault.take() {
-                return Err(error.into());
-            }
+        let budget =
+            (self.round.hands).map_or(u64::MAX, |hands| hands * WORK_FOR_HAND.max(work_of_game));
+        let began = self.work();
+        self.spend(budget, |search| {
+            search.trial(&[])?;
+            Ok(!search.explorer.has_stalled())
+        })?;
+        if has_engine && self.document_leads() {
+            self.spend((self.work() - began) / SHARE_OF_EDITS, |search| {
+                search.edit()?;
+                Ok(search.takes_edits())
+            })?;
+            self.explorer.last_gain = self.explorer.work();
+            self.spend(budget, |search| {
+                let wanted = search.wanted();
+                search.trial(&wanted)?;
+                Ok(search.has_lead() && !search.explorer.has_stalled())
+            })?;
         }
         Ok(())
     }
 
+    /// Repeats some work until it says that it is done, or has had its budget.
+    fn spend(
+        &mut self,
+        budget: u64,
+        work: impl Fn(&mut Self) -> Result<bool, Stop>,
+    ) -> Result<(), Stop> {
+        let began = self.work();
+        while self.work() - began < budget && !self.round.must_stop() && work(self)? {}
+        Ok(())
+    }
+
+    fn document_leads(&self) -> bool {
+        self.explorer.plays_alone() && self.lack.is_none()
+    }
+
+    /// `wanted` are the signals to work on, if any are.
+    fn trial(&mut self, wanted: &[(usize, f64)]) -> Result<(), Stop> {
+        let document_leads = self.document_leads();
+        (self.explorer.guide).ask_always(!(self.round.has_engine && document_leads))?;
+        if document_leads {
+            self.changes.try_one(&mut self.explorer, wanted);
+            self.put_notable()?;
+        } else {
+            self.let_engine_play()?;
+            self.explorer.notable.clear();
+        }
+        self.explorer
+            .fault
+            .take()
+            .map_or(Ok(()), |error| Err(error.into()))
+    }
+
     /// The engine plays a kept game again up to some position, then another move, and then on.
     fn let_engine_play(&mut self) -> Result<(), Stop> {
-        let (aim, explorer) = (self.explorer.aim(), &mut self.explorer);
+        let (aim, explorer) = (self.explorer.aim(&[]), &mut self.explorer);
         let players = self
             .tables
             .get(explorer.dice.below(2 * self.tables.len().max(1)));

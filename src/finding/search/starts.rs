@@ -9,7 +9,7 @@ use super::Search;
 use super::step::{Start, Step, Voucher};
 use super::subject::Script;
 use crate::adapter::op_of;
-use crate::code::{Machine, TRY};
+use crate::code::{Machine, Manner, TRY};
 use crate::play::Stop;
 use crate::project::fixtures::Fixtures;
 use crate::project::{GameChoice, Harness};
@@ -106,7 +106,7 @@ impl Search<'_, '_> {
             return Ok(());
         };
         let guide = &self.explorer.guide;
-        let deal = guide.position(&first.last(first.depth)[0].node)?;
+        let deal = guide.position(&first.earlier(first.depth).node)?;
         let (mut fewest, mut most) = (usize::MAX, 0);
         for step in games.iter().flat_map(Step::backward) {
             let pieces = pieces(&guide.position(&step.node)?);
@@ -144,7 +144,7 @@ impl Search<'_, '_> {
                 break;
             };
             self.explorer.moves += 1;
-            node = guide.play(here, None).ok().flatten();
+            node = guide.play(here, Manner::Any).ok().flatten();
         }
         let _ = guide.ask_always(!self.round.has_engine);
         node.is_some()

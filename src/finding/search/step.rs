@@ -33,6 +33,10 @@ pub struct Step {
     pub legal_moves: usize,
     /// One over the chance of what was drawn on the way from the position before.
     pub odds: f64,
+    /// The same for moves of one sort, such as bids.
+    pub sort: u64,
+    /// By counter: in how many of the game's moves it has counted.
+    pub uses: Vec<u8>,
 }
 
 impl Step {
@@ -44,6 +48,8 @@ impl Step {
             depth: 0,
             legal_moves: readings.legal_moves,
             odds: readings.odds,
+            sort: readings.sort,
+            uses: readings.add_uses(Vec::new()),
         }
     }
 
@@ -51,6 +57,7 @@ impl Step {
         Self {
             before: Some(self.clone()),
             depth: self.depth + 1,
+            uses: readings.add_uses(self.uses.clone()),
             ..Self::first(node, readings, self.start.clone())
         }
     }
@@ -62,6 +69,15 @@ impl Step {
     /// This one, and then each before it.
     pub fn backward(self: &Rc<Self>) -> impl Iterator<Item = &Rc<Self>> {
         std::iter::successors(Some(self), |step| step.before.as_ref())
+    }
+
+    /// The position so many moves ago, or else the first.
+    pub fn earlier(self: &Rc<Self>, moves: usize) -> Rc<Self> {
+        self.backward()
+            .take(moves + 1)
+            .last()
+            .unwrap_or(self)
+            .clone()
     }
 
     /// The position so many moves ago, and then each up to this one.

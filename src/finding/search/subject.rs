@@ -14,7 +14,7 @@ use crate::play::{GeneralCheck, Origin, Party, Record, RecordedMove, Seating, St
 /// does, in moves of the search.
 const WORK_OF_GAME: u64 = 6;
 const WORK_OF_MOVE: u64 = 3;
-const WORK_OF_FAILURE: u64 = 100;
+const WORK_OF_FAILURE: u64 = 40;
 
 /// A game for the subject to play.
 #[derive(Clone, Default)]
@@ -83,7 +83,27 @@ pub struct Subject<'a> {
     pub in_play: Option<Record>,
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    pub fn new(runner: GameRunner<'a>, game: &str) -> Self {
+        Self {
+            runner,
+            game: game.to_owned(),
+            own_fields: Map::new(),
+            moves: 0,
+            work: 0,
+            finds: Vec::new(),
+            in_play: None,
+        }
+    }
+
+    /// The same subject in other processes.
+    pub fn twin(&self, runner: GameRunner<'a>) -> Self {
+        Self {
+            own_fields: self.own_fields.clone(),
+            ..Self::new(runner, &self.game)
+        }
+    }
+
     /// None if the subject does not start from the position.
     pub fn play(&mut self, script: Script) -> Result<Option<Transcript>, Stop> {
         let mut setup = Map::new();

@@ -104,6 +104,16 @@ impl Instrumenter<'_> {
         self.visit_tallied(test);
     }
 
+    pub(super) fn visit_loop_body(&mut self, body: &Statement) {
+        let counting = (
+            format!("{{ ++$$tallies[{}]; ", self.new_tally()),
+            " }".into(),
+        );
+        self.wrap_gauge(body.span(), Some(counting), |this| {
+            this.visit_statement(body)
+        });
+    }
+
     pub(super) fn visit_gauged_call(
         &mut self,
         it: &CallExpression,

@@ -543,6 +543,12 @@ impl<'a> Visit<'a> for Instrumenter<'_> {
         self.visit_statement(&it.body);
     }
 
+    fn visit_for_of_statement(&mut self, it: &ForOfStatement<'a>) {
+        self.visit_for_statement_left(&it.left);
+        self.visit_expression(&it.right);
+        self.visit_loop_body(&it.body);
+    }
+
     fn visit_while_statement(&mut self, it: &WhileStatement<'a>) {
         self.visit_tallied(&it.test);
         self.visit_statement(&it.body);
