@@ -24,10 +24,10 @@ server:
 
 const NODE_WAYS: &str = "timeout imported promise promisified scheduler abort socket interval \
     refreshed cleared zero work context service stored now date subclass performance hrtime \
-    bigint uptime intl";
+    bigint uptime intl vm sandbox";
 const PYTHON_WAYS: &str = "sleep timer event join lock queue simple-queue future select poll \
-    socket sched deadline asyncio wait-for work service stored time time-ns monotonic \
-    perf-counter gettime datetime aware today logging sqlite";
+    epoll socket sched deadline asyncio wait-for work service stored time time-ns monotonic \
+    perf-counter gettime datetime aware today logging sqlite untrusted";
 
 fn node() -> String {
     shell_words::join(["node", &repo("tests/clock/servers/ways.mjs")])
@@ -141,7 +141,6 @@ fn a_clock_out_of_reach_gives_no_verdict() {
         (node(), "worker", "worker thread"),
         (node(), "child", "another process, `sleep 20`"),
         (node(), "command", "another process, `date`"),
-        (node(), "vm", "`vm` context"),
         (node(), "atomics", "Atomics.wait"),
         (python(), "signal", "with a signal"),
         (
@@ -151,7 +150,7 @@ fn a_clock_out_of_reach_gives_no_verdict() {
         ),
         (python(), "child", "another process"),
         (python(), "ctypes", "`sleep` in the C library"),
-        (python(), "epoll", "not asyncio's"),
+        (python(), "foreign", "has timers of its own"),
     ] {
         assert_no_verdict(check(&server, way), reason);
     }
@@ -162,6 +161,24 @@ fn a_clock_out_of_reach_gives_no_verdict() {
 fn a_wrapper_that_drops_the_preload_gives_no_verdict() {
     let server = format!("env NODE_OPTIONS= {}", node());
     assert_no_verdict(check(&server, "timeout"), "the preload is not in");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_port_that_two_processes_share_gives_no_verdict() {
+    // The second listens while the clock still waits for the first to finish its work.
+    let script = "import os, select, socket
+listener = socket.socket()
+listener.bind(('127.0.0.1', int(os.environ['PORT'])))
+first, second = socket.socketpair()
+if os.fork():
+    second.recv(1), listener.listen(), second.send(b'!')
+else:
+    listener.listen(), first.send(b'!')
+    while not select.select([first], [], [], 0)[0]: pass
+select.select([], [], [])";
+    let server = shell_words::join(["python3", "-c", script]);
+    assert_no_verdict(check(&server, "sleep"), "several processes");
 }
 
 #[test]

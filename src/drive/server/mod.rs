@@ -207,7 +207,7 @@ impl Running {
         self.launch.as_ref()?.preload.as_ref()
     }
 
-    /// A sentence on what the server has used that the preloaded clock does not reach.
+    /// A sentence on what the server has used that the preloaded clock does not reach, or replaces.
     pub fn outside_the_clock(&self) -> Option<String> {
         self.preload()?.outside()
     }

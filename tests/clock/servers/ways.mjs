@@ -76,7 +76,6 @@ const waits = {
   child: () => once(spawn('sleep', ['20']), 'exit'),
   command: async () => execSync('date'),
   atomics: async () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10),
-  vm: async () => vm.runInNewContext('Date.now()'),
 };
 
 const seconds = { minute: 'numeric', second: 'numeric', fractionalSecondDigits: 3 };
@@ -88,6 +87,12 @@ const readings = {
   hrtime: () => hrtime()[0] * 1000 + hrtime()[1] / 1e6,
   bigint: () => Number(hrtime.bigint()) / 1e6,
   uptime: () => Math.round(process.uptime() * 1000),
+  vm: () => vm.runInNewContext('+new Date()', Object.freeze({})),
+  sandbox() {
+    const sandbox = vm.createContext({});
+    const ms = vm.compileFunction('return +new Date()', [], { parsingContext: sandbox })();
+    return Object.keys(sandbox).length === 0 ? ms : NaN;
+  },
   intl() {
     const format = new Intl.DateTimeFormat('en', seconds);
     return format.format() === format.format(Date.now()) ? Date.now() : NaN;

@@ -111,6 +111,28 @@ def unseen():
         accepted.send(b"tick")
 
 
+def foreign():
+    """Announces itself as a loop in native code does."""
+    asyncio._set_running_loop(asyncio.AbstractEventLoop())
+
+
+def untrusted_schema():
+    database = sqlite3.Connection(":memory:")
+    database.set_authorizer(
+        lambda action, *_: sqlite3.SQLITE_DENY * (action == sqlite3.SQLITE_DELETE)
+    )
+    database.executescript("""
+        PRAGMA trusted_schema=off;
+        CREATE TABLE moves (at DEFAULT (strftime('%J')) CHECK (date(at + 0) IS NOT NULL));
+        CREATE VIEW present AS SELECT strftime('%s') + substr(strftime('%f'), 3);
+        INSERT INTO moves DEFAULT VALUES;
+    """)
+    try:
+        database.execute("DELETE FROM moves")
+    except sqlite3.DatabaseError:
+        return database.execute("SELECT * FROM present").fetchone()[0]
+
+
 WAITS = {
     "sleep": lambda: time.sleep(SECONDS),
     "timer": timer,
@@ -122,6 +144,7 @@ WAITS = {
     "future": lambda: wait([Future()], SECONDS),
     "select": lambda: select.select([], [], [], SECONDS),
     "poll": lambda: select.poll().poll(SECONDS * 1000),
+    "epoll": lambda: select.epoll().poll(SECONDS),
     "socket": receive,
     "sched": scheduler,
     "deadline": deadline,
@@ -134,7 +157,7 @@ WAITS = {
     "ctypes": lambda: ctypes.CDLL(None).sleep(20),
     "signal": lambda: signal.alarm(3600),
     "unseen": unseen,
-    "epoll": lambda: select.epoll().poll(SECONDS),
+    "foreign": foreign,
 }
 READINGS = {
     "time": time.time,
@@ -146,6 +169,7 @@ READINGS = {
     "aware": lambda: datetime.now(timezone.utc).timestamp(),  # noqa: UP017, RUF100
     "today": lambda: datetime.today().timestamp(),
     "logging": lambda: logging.makeLogRecord({}).created,
+    "untrusted": untrusted_schema,
     "sqlite": lambda: (
         sqlite3.connect(":memory:")
         .execute("SELECT strftime('%s', CURRENT_TIMESTAMP) + substr(strftime('%f', 'now'), 3)")

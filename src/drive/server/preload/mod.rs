@@ -8,6 +8,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -23,6 +24,7 @@ macro_rules! scripts {
 
 const SCRIPTS: &[(&str, &str)] = scripts![
     "node/activity.cjs",
+    "node/contexts.cjs",
     "node/hook.cjs",
     "node/limits.cjs",
     "node/preload.cjs",
@@ -33,7 +35,10 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "python/renuncio_clock/clock.py",
     "python/renuncio_clock/hook.py",
     "python/renuncio_clock/limits.py",
+    "python/renuncio_clock/loops.py",
     "python/renuncio_clock/readings.py",
+    "python/renuncio_clock/sqlite.py",
+    "python/renuncio_clock/supervisors.py",
     "python/renuncio_clock/waits.py",
     "python/sitecustomize.py",
 ];
@@ -60,7 +65,10 @@ struct State {
     launched_ms: u64,
     now_ms: u64,
     next_timer_ms: Option<u64>,
-    outside: Vec<String>,
+    /// Sentences on what the clock does not reach, and on what the preload changed to reach it.
+    remarks: Vec<String>,
+    /// The file that a second process leaves if it listens on the same port.
+    sharing_mark: PathBuf,
     has_ended: bool,
 }
 
@@ -81,6 +89,8 @@ struct Reply {
     /// Why the clock is not in force.
     lost: Option<String>,
     outside: Vec<String>,
+    #[serde(default)]
+    changes: Vec<String>,
 }
 
 fn not_in_force(cause: &str) -> Error {
@@ -147,7 +157,7 @@ impl Preload {
                     return Err(not_in_force(
                         "the preload is not in the process that listens. That must be Node or \
                          Python, must be handed NODE_OPTIONS or PYTHONPATH as they are set, and \
-                         must not listen from native code, as uvloop and uWebSockets.js do",
+                         must not listen from native code, as Granian and uWebSockets.js do",
                     ));
                 }
                 Err(_) => std::thread::sleep(Duration::from_millis(5)),
@@ -155,6 +165,7 @@ impl Preload {
         };
         socket.set_read_timeout(Some(REPLY_TIMEOUT))?;
         self.state().socket = Some(BufReader::new(socket));
+        self.state().sharing_mark = path.with_extension("shared");
         self.settle()
     }
 
@@ -193,8 +204,7 @@ impl Preload {
     }
 
     pub(super) fn outside(&self) -> Option<String> {
-        let outside = self.state().outside.join(" and ");
-        (!outside.is_empty()).then(|| format!("the virtual clock does not reach {outside}"))
+        Some(self.state().remarks.join("; ")).filter(|remarks| !remarks.is_empty())
     }
 
     fn ask(&self, request: &Request) -> Result<(), Error> {
@@ -215,8 +225,18 @@ impl Preload {
         state.socket = Some(socket);
         state.now_ms = state.launched_ms + reply.now;
         state.next_timer_ms = reply.next;
-        state.outside = reply.outside;
-        reply.lost.map_or(Ok(()), |cause| Err(not_in_force(&cause)))
+        state.remarks = reply.changes;
+        if !reply.outside.is_empty() {
+            let outside = reply.outside.join(" and ");
+            (state.remarks).push(format!("the virtual clock does not reach {outside}"));
+        }
+        match reply.lost {
+            Some(cause) => Err(not_in_force(&cause)),
+            None if state.sharing_mark.exists() => Err(not_in_force(
+                "several processes listen on its port, each with a clock of its own",
+            )),
+            None => Ok(()),
+        }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

@@ -6,6 +6,7 @@ const { createHook } = require('node:async_hooks');
 const { access } = require('node:fs');
 const net = require('node:net');
 const { setImmediate } = require('node:timers');
+const { Worker } = require('node:worker_threads');
 
 const { before } = require('./hook.cjs');
 const time = require('./time.cjs');
@@ -15,6 +16,8 @@ const timers = require('./timers.cjs');
 const REPLY_PATIENCE_MS = 5000;
 /** Work of these kinds is over once the microtasks have run, or else waits for the clock. */
 const INSTANT_WORK = new Set(['PROMISE', 'TickObject', 'Microtask', 'Timeout']);
+/** Where tsx tells its parent process which files it loads. */
+const TSX_SOCKET = /\/tsx-[^/]+\/\d+\.pipe$/;
 
 let callbacksRun = 0;
 let workStarted = 0;
@@ -23,6 +26,8 @@ let writeCount = 0;
 let hasCompressed = false;
 /** WebAssembly is compiled outside the thread pool. The first `fetch` waits for some. */
 let compiling = 0;
+/** A loader, such as tsx's, finds and compiles modules in a thread of Node's own. */
+let isImporting = false;
 
 /** @type {WeakSet<net.Socket>} */
 const outgoing = new WeakSet();
@@ -64,7 +69,7 @@ function turnLoop() {
 async function idle() {
   for (;;) {
     if (await turnLoop()) continue;
-    if (compiling === 0 && !awaitsReply()) return;
+    if (compiling === 0 && !isImporting && !awaitsReply()) return;
     await timers.sleepReally(1);
   }
 }
@@ -100,6 +105,17 @@ function watchCompiling() {
   }
 }
 
+/** Node holds on to the loaders' thread for just as long as it waits for an answer. */
+function watchImports() {
+  for (const method of ['ref', 'unref']) {
+    before(Worker.prototype, method, (worker) => {
+      if (worker.constructor.name !== 'InternalWorker') return;
+      workStarted++;
+      isImporting = method === 'ref';
+    });
+  }
+}
+
 /** @param {(service: string) => void} noteService */
 function install(noteService) {
   process.env.UV_THREADPOOL_SIZE = '1';
@@ -113,21 +129,23 @@ function install(noteService) {
     },
   }).enable();
   watchCompiling();
+  watchImports();
 
   const sockets = net.Socket.prototype;
   for (const method of ['_write', '_writev', '_final', '_destroy']) {
     before(sockets, method, noticeWrite);
   }
-  before(sockets, 'connect', (/** @type {net.Socket} */ socket) => {
+  before(sockets, 'connect', (/** @type {net.Socket} */ socket, args) => {
+    const [target] = args.flat();
+    const file = target?.path ?? target;
+    if (typeof file === 'string' && TSX_SOCKET.test(file)) return ignore(socket);
     outgoing.add(socket);
     awaited.set(socket, time.real());
     before(socket, 'push', () => awaited.delete(socket));
     socket.prependOnceListener('connect', () => {
       if (socket.writableLength === 0) awaited.delete(socket);
       const { remoteAddress, remotePort } = socket;
-      noteService(
-        `the service at ${remotePort ? `${remoteAddress}:${remotePort}` : 'a socket file'}`,
-      );
+      noteService(`the service at ${remotePort ? `${remoteAddress}:${remotePort}` : `'${file}'`}`);
     });
   });
 }

@@ -5,7 +5,6 @@
 const childProcess = require('node:child_process');
 const cluster = require('node:cluster');
 const path = require('node:path');
-const vm = require('node:vm');
 const workerThreads = require('node:worker_threads');
 
 const { before } = require('./hook.cjs');
@@ -94,22 +93,16 @@ function watchThreads() {
   }
 }
 
-function watchOtherClocks() {
-  /** @param {object | undefined} globals */
-  const checkContext = (globals) => {
-    if (!(globals instanceof Object && 'Date' in globals)) {
-      lose('it runs code in a `vm` context, which has a `Date` of its own');
-    }
-  };
-  before(vm, 'createContext', (_, [globals]) => checkContext(globals));
-  before(vm.Script.prototype, 'runInNewContext', (_, [globals]) => checkContext(globals));
-
-  const temporalNow = Reflect.get(globalThis, 'Temporal')?.Now;
+/** @param {typeof globalThis} global */
+function watchTemporal(global) {
+  const temporalNow = Reflect.get(global, 'Temporal')?.Now;
   for (const method of Object.getOwnPropertyNames(temporalNow ?? {})) {
     if (method === 'timeZoneId') continue;
     before(temporalNow, method, () => lose('it reads the time from Temporal.Now'));
   }
+}
 
+function watchAddons() {
   before(process, 'dlopen', (_, [, file]) => {
     if (/sql|query_engine/i.test(path.basename(file))) noteOutside('its database engine');
   });
@@ -118,7 +111,8 @@ function watchOtherClocks() {
 function install() {
   watchProcesses();
   watchThreads();
-  watchOtherClocks();
+  watchTemporal(globalThis);
+  watchAddons();
 }
 
-module.exports = { awaitStartupChildren, install, lose, lost, noteOutside, outside };
+module.exports = { awaitStartupChildren, install, lose, lost, noteOutside, outside, watchTemporal };

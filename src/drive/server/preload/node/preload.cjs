@@ -4,6 +4,7 @@
 
 'use strict';
 
+const { writeFileSync } = require('node:fs');
 const { syncBuiltinESMExports } = require('node:module');
 const net = require('node:net');
 const path = require('node:path');
@@ -11,6 +12,7 @@ const { createInterface } = require('node:readline');
 const { isMainThread } = require('node:worker_threads');
 
 const activity = require('./activity.cjs');
+const contexts = require('./contexts.cjs');
 const limits = require('./limits.cjs');
 const time = require('./time.cjs');
 const timers = require('./timers.cjs');
@@ -62,8 +64,8 @@ async function answer(request) {
   };
 }
 
-/** @param {string} file */
-function takeRequests(file) {
+/** @param {string} stem */
+function takeRequests(stem) {
   const server = net.createServer((socket) => {
     activity.ignore(socket.unref());
     createInterface({ input: socket })
@@ -72,9 +74,9 @@ function takeRequests(file) {
       )
       .on('error', () => socket.destroy());
   });
-  // The name is taken if several processes share the port. The first speaks for them all.
-  server.on('error', () => {});
-  server.listen({ path: file, exclusive: true }).unref();
+  // The name is taken if another process listens on the port too.
+  server.on('error', () => writeFileSync(`${stem}.shared`, ''));
+  server.listen({ path: `${stem}.sock`, exclusive: true }).unref();
 }
 
 const folder = process.env.RENUNCIO_CLOCK_FOLDER;
@@ -83,15 +85,18 @@ if (folder && isMainThread) {
   if (!timers.install()) limits.lose(`the timers of Node ${process.version} are unknown to it`);
   activity.install(limits.noteOutside);
   limits.install();
+  contexts.install();
   syncBuiltinESMExports();
 
+  const ports = new Set();
   const { emit } = net.Server.prototype;
   /** @this {net.Server} @param {string} event @param {unknown[]} args */
   function emitAndNotice(event, ...args) {
     const address = event === 'listening' ? this.address() : null;
-    if (address && typeof address === 'object') {
+    if (address && typeof address === 'object' && !ports.has(address.port)) {
+      ports.add(address.port);
       if (address.port === Number(process.env.PORT)) time.stop();
-      takeRequests(path.join(folder ?? '', `${address.port}.sock`));
+      takeRequests(path.join(folder ?? '', String(address.port)));
     }
     return Reflect.apply(emit, this, [event, ...args]);
   }

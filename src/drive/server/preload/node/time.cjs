@@ -10,10 +10,12 @@ const FIRST_UPTIME_MS = 1000;
 /** The wall clock, in milliseconds. */
 const real = performance.now.bind(performance);
 
+let startMs = 0;
 let nowMs = 0;
 let stopped = false;
 
 const now = () => nowMs;
+const date = () => startMs + nowMs;
 const uptime = () => FIRST_UPTIME_MS + nowMs;
 const isStopped = () => stopped;
 
@@ -27,15 +29,19 @@ function moveTo(ms) {
   nowMs = Math.max(nowMs, ms);
 }
 
-/** @param {() => number} date */
-function replaceDates(date) {
+/** @param {typeof globalThis} global The main one, or that of a `vm` context. */
+function replaceDates(global) {
+  const { Date, Intl } = global;
   Date.now = date;
-  globalThis.Date = Date.prototype.constructor = new Proxy(Date, {
+  const value = (Date.prototype.constructor = new Proxy(Date, {
     apply: (RealDate) => new RealDate(date()).toString(),
     construct: (RealDate, args, subclass) =>
       Reflect.construct(RealDate, args.length > 0 ? args : [date()], subclass),
-  });
+  }));
+  // Not assigned, since a context would then show it among its user's own values.
+  Reflect.defineProperty(global, 'Date', { value, writable: true, configurable: true });
 
+  if (!Intl?.DateTimeFormat) return;
   const { prototype } = Intl.DateTimeFormat;
   const { formatToParts } = prototype;
   const boundFormat = Object.getOwnPropertyDescriptor(prototype, 'format')?.get;
@@ -61,11 +67,12 @@ function replaceUptimes() {
   performance.now = uptime;
 }
 
-/** @param {number} startMs The date at which the clock starts, counted from 1970. */
-function install(startMs) {
-  replaceDates(() => startMs + nowMs);
+/** @param {number} ms The date at which the clock starts, counted from 1970. */
+function install(ms) {
+  startMs = ms;
+  replaceDates(globalThis);
   replaceUptimes();
   Object.defineProperty(performance, 'timeOrigin', { value: startMs - FIRST_UPTIME_MS });
 }
 
-module.exports = { install, isStopped, moveTo, now, real, stop, uptime };
+module.exports = { install, isStopped, moveTo, now, real, replaceDates, stop, uptime };

@@ -6,14 +6,16 @@ Every Python process of the command loads it. Only the one that listens is drive
 from __future__ import annotations
 
 import _socket
-import _thread
 import json
 import os
 import socket
+from _thread import start_new_thread
+from collections.abc import Callable
+from io import BufferedReader, FileIO
 from typing import Any
 
-from . import activity, clock, limits, readings, waits
-from .hook import after
+from . import activity, clock, limits, loops, readings, sqlite, supervisors, waits
+from .hook import around, on_socket_type
 
 # A long advance reports back this often, so that it is not taken for a hang.
 LONGEST_ADVANCE_SECONDS = 1
@@ -56,40 +58,49 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         "next": clock.until_next_ms(),
         "lost": limits.lost,
         "outside": sorted(limits.outside),
+        "changes": sorted(limits.changes),
     }
 
 
 def take_requests(listener: Any) -> None:
     descriptor, _ = listener._accept()
-    with open(descriptor, "rb") as requests:
-        for line in requests:
-            os.write(descriptor, json.dumps(answer(json.loads(line))).encode() + b"\n")
+    with FileIO(descriptor, "r+") as file:
+        for line in BufferedReader(file):
+            file.write(json.dumps(answer(json.loads(line))).encode() + b"\n")
 
 
-def notice_listening(server: socket.socket, *_: object) -> None:
-    if server.family not in (socket.AF_INET, socket.AF_INET6):
-        return
-    port = server.getsockname()[1]
+def notice_listening(port: int) -> None:
+    activity.ports.add(port)
     if str(port) == os.environ.get("PORT"):
         clock.stop()
+    path = os.path.join(os.environ["RENUNCIO_CLOCK_FOLDER"], str(port))
     # The plain socket type and a bare thread, which the server and our own hooks do not see.
     listener = _socket.socket(socket.AF_UNIX)
     listener.settimeout(None)
     try:
-        listener.bind(os.path.join(os.environ["RENUNCIO_CLOCK_FOLDER"], f"{port}.sock"))
+        listener.bind(f"{path}.sock")
     except OSError:
-        # The same port, for the other address family.
+        # Another process listens on the port too.
+        FileIO(f"{path}.shared", "w").close()
         return listener.close()
     listener.listen()
-    _thread.start_new_thread(take_requests, (listener,))
+    start_new_thread(take_requests, (listener,))
+
+
+def listen(real: Callable[..., None], server: socket.socket, *args: int) -> None:
+    if server.family not in (socket.AF_INET, socket.AF_INET6):
+        real(server, *args)
+    elif supervisors.may_listen():
+        real(server, *args)
+        if (port := server.getsockname()[1]) not in activity.ports:
+            notice_listening(port)
 
 
 def install() -> None:
     if "RENUNCIO_CLOCK_FOLDER" not in os.environ:
         return
     readings.install(int(os.environ["RENUNCIO_CLOCK_START"]))
-    waits.install()
-    activity.install()
-    limits.install()
+    for part in (sqlite, waits, activity, limits, loops, supervisors):
+        part.install()
     # Last, so that a preload that failed half way is not driven.
-    after(socket.socket, "listen", notice_listening)
+    on_socket_type(lambda sockets: around(sockets, "listen", listen))

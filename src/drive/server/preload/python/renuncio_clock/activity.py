@@ -11,13 +11,15 @@ import weakref
 from typing import Any
 
 from . import clock, limits
-from .hook import after, before
+from .hook import after, before, on_socket_type
 
 # How long another service, such as a database, is given to reply.
 REPLY_PATIENCE_SECONDS = 5
 THREADS = "/proc/self/task"
 SLEEPING = re.compile(rb"State:\s+S.*(\nvoluntary_ctxt_switches.*)", re.DOTALL)
 
+# Those on which this process listens.
+ports: set[int] = set()
 writes = 0
 # TLS takes a socket over, and writes to it where no hook sees.
 has_unseen_writes = False
@@ -70,8 +72,11 @@ def await_idle() -> None:
 def notice_connect(sock: socket.socket, address: Any) -> None:
     if sock.type == socket.SOCK_STREAM:
         outgoing.add(sock)
-        place = f"{address[0]}:{address[1]}" if isinstance(address, tuple) else "a socket file"
-        limits.outside.add(f"the service at {place}")
+        if not isinstance(address, tuple):
+            limits.outside.add(f"the service at {address!r}")
+        # eventlet's thread pool wakes its loop through a port of its own.
+        elif not (address[0] == "127.0.0.1" and address[1] in ports):
+            limits.outside.add(f"the service at {address[0]}:{address[1]}")
 
 
 def notice_write(sock: socket.socket, *_: object) -> None:
@@ -82,16 +87,28 @@ def notice_write(sock: socket.socket, *_: object) -> None:
         writes += 1
 
 
+def is_connected(sock: socket.socket) -> bool:
+    try:
+        sock.getpeername()
+    except OSError:
+        return False
+    return True
+
+
 def notice_detach(sock: socket.socket) -> None:
     global has_unseen_writes
-    has_unseen_writes |= sock not in outgoing
+    has_unseen_writes |= sock not in outgoing and is_connected(sock)
+
+
+def watch(sockets: type) -> None:
+    for name in ("connect", "connect_ex"):
+        before(sockets, name, notice_connect)
+    for name in ("send", "sendall", "sendmsg", "sendfile", "shutdown", "close"):
+        before(sockets, name, notice_write)
+    for name in ("recv", "recv_into"):
+        after(sockets, name, lambda sock, *_: awaited.pop(sock, None))
+    before(sockets, "detach", notice_detach)
 
 
 def install() -> None:
-    for name in ("connect", "connect_ex"):
-        before(socket.socket, name, notice_connect)
-    for name in ("send", "sendall", "sendmsg", "sendfile", "shutdown", "close"):
-        before(socket.socket, name, notice_write)
-    for name in ("recv", "recv_into"):
-        after(socket.socket, name, lambda sock, *_: awaited.pop(sock, None))
-    before(socket.socket, "detach", notice_detach)
+    on_socket_type(watch)

@@ -23,21 +23,26 @@ class Alarm:
         self.wake = wake
         self.real_due = real_time() + seconds
 
-    def __enter__(self) -> Alarm:
+    def set(self) -> Alarm:
         alarms[self] = None
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def cancel(self, *_: object) -> None:
         alarms.pop(self, None)
+
+    __enter__, __exit__ = set, cancel
 
     def real_timeout(self) -> float | None:
         """A server may sleep before it listens, so until then a wait also runs out by itself."""
         return None if is_stopped else min(max(0.0, self.real_due - real_time()), 3600)
 
-    def has_rung(self) -> bool:
+    def run_out(self) -> None:
         global now_us
+        now_us = max(now_us, self.due_us)
+
+    def has_rung(self) -> bool:
         if not is_stopped and real_time() >= self.real_due:
-            now_us = max(now_us, self.due_us)
+            self.run_out()
         return self not in alarms or (not is_stopped and now_us >= self.due_us)
 
 
@@ -82,6 +87,6 @@ def wake_next() -> bool:
     if not alarm or to_ms(alarm.due_us) > now_ms():
         return False
     now_us = max(now_us, alarm.due_us)
-    alarms.pop(alarm, None)
+    alarm.cancel()
     alarm.wake()
     return True

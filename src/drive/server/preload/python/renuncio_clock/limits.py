@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import select
 import signal
 import sys
 from typing import Any
@@ -13,8 +12,6 @@ from .hook import before
 
 # How long a process that was started before the server listened is given to end.
 CHILD_PATIENCE_SECONDS = 3
-# Event loops that keep time in native code.
-NATIVE_LOOPS = ("gevent", "eventlet")
 # Drivers that reach their database from native code.
 NATIVE_DRIVERS = ("psycopg2", "psycopg", "MySQLdb", "apsw", "duckdb")
 PROCESS_EVENTS = frozenset(("os.fork", "os.posix_spawn", "os.system", "subprocess.Popen"))
@@ -27,6 +24,8 @@ OTHER_PROCESS = "it runs another process, which has a clock of its own"
 lost: str | None = None
 # What the server uses that keeps the wall clock, though no rule need depend on that.
 outside: set[str] = set()
+# Sentences on how the server ran otherwise than it asked.
+changes: set[str] = set()
 
 
 def lose(reason: str) -> None:
@@ -50,16 +49,18 @@ def check_children() -> None:
 
 
 def check_modules() -> None:
-    for name in NATIVE_LOOPS:
-        if name in sys.modules:
-            lose(f"it uses {name}, which has timers of its own")
     if any(name in sys.modules for name in NATIVE_DRIVERS):
         outside.add("its database engine")
 
 
-def audit(event: str, args: tuple[Any, ...]) -> None:
-    if event in PROCESS_EVENTS and clock.is_stopped:
+def notice_process() -> None:
+    if clock.is_stopped:
         lose(OTHER_PROCESS)
+
+
+def audit(event: str, args: tuple[Any, ...]) -> None:
+    if event in PROCESS_EVENTS:
+        notice_process()
     elif event == "ctypes.dlsym" and args[1] in TIME_FUNCTIONS:
         lose(f"it calls `{args[1]}` in the C library")
 
@@ -73,6 +74,4 @@ def install() -> None:
     sys.addaudithook(audit)
     before(signal, "alarm", notice_signal_timer)
     before(signal, "setitimer", lambda _, seconds, *__: notice_signal_timer(seconds))
-    # `selectors` holds the original, so this is some other event loop, such as Trio or Twisted.
-    before(select, "epoll", lambda *_: lose("its event loop is not asyncio's"))
     before(os, "timerfd_create", lambda *_: lose("it keeps time with a timer file"))

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import datetime
 import gc
-import sys
-import time
 from collections.abc import Callable
 from typing import Any
 
 from . import clock, limits
-from .hook import Unbound, around
+from .hook import Unbound, around, on_import
 
 # What the monotonic clocks read at first. Zero would pass for "not set".
 FIRST_UPTIME_US = 1_000_000
@@ -34,7 +32,7 @@ def uptime() -> float:
     return uptime_ns() / 10**9
 
 
-def replace_time() -> None:
+def replace_time(time: Any) -> None:
     readers = {"time": date, "time_ns": date_ns}
     for name in ("monotonic", "perf_counter"):
         readers.update({name: uptime, f"{name}_ns": uptime_ns})
@@ -69,54 +67,8 @@ def replace_datetime() -> None:
         limits.lose("this Python does not let `datetime.now` be replaced")
 
 
-def replace_sqlite_now(connection: Any) -> None:
-    """Gives a connection date functions that pass the virtual time to SQLite's own."""
-    plain = sys.modules["_sqlite3"].Connection
-
-    def forward(function: str, time_index: int) -> Callable[..., Any]:
-        def call(*given: Any) -> Any:
-            now = datetime.datetime.utcnow().isoformat(" ", "milliseconds")
-            args = [now if str(arg).lower() == "now" else arg for arg in given]
-            args += [now] * (len(args) == time_index)
-            other = plain(":memory:")
-            try:
-                query = f"SELECT {function}({', '.join('?' * len(args))})"
-                return other.execute(query, args).fetchone()[0]
-            finally:
-                other.close()
-
-        return call
-
-    functions = {name: forward(name, 0) for name in ("date", "time", "datetime")}
-    functions.update(
-        current_date=functions["date"],
-        current_time=functions["time"],
-        current_timestamp=functions["datetime"],
-        julianday=forward("julianday", 0),
-        unixepoch=forward("unixepoch", 0),
-        strftime=forward("strftime", 1),
-    )
-    for name, function in functions.items():
-        connection.create_function(name, -1, function, deterministic=True)
-
-
-def replace_sqlite() -> None:
-    try:
-        import _sqlite3
-    except ImportError:
-        return
-
-    def connect(real: Callable[..., Any], *args: Any, **keywords: Any) -> Any:
-        connection = real(*args, **keywords)
-        replace_sqlite_now(connection)
-        return connection
-
-    around(_sqlite3, "connect", connect)
-
-
 def install(start_ms: int) -> None:
     global start_us
     start_us = start_ms * 1000
-    replace_time()
+    on_import("time", replace_time)
     replace_datetime()
-    replace_sqlite()

@@ -1,25 +1,26 @@
 """Every way in which a thread can wait for a while: asleep, on a lock, or on sockets.
 
 asyncio needs nothing of its own. It reads `time.monotonic` and waits in a selector.
+Functions that gevent and eventlet replace are imported by name, before they can.
 """
 
 from __future__ import annotations
 
-import _thread
 import contextlib
-import os
 import queue
 import select
 import selectors
 import socket
 import threading
 import time
+from _thread import allocate_lock
 from collections.abc import Callable
+from os import close, pipe, write
 from queue import SimpleQueue as RealQueue
 from typing import Any
 
 from . import activity, clock
-from .hook import after, around
+from .hook import Unbound, after, around, on_import, on_socket_type
 
 real_poll = select.poll
 
@@ -28,7 +29,7 @@ class Lock:
     """A lock whose timeout is virtual. Conditions, events, queues and timers are built on it."""
 
     def __init__(self) -> None:
-        self._lock = _thread.allocate_lock()
+        self._lock = allocate_lock()
         self._wakers: list[Callable[[], None]] = []
 
     def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
@@ -60,7 +61,7 @@ class Lock:
         return self._lock.locked()
 
     def _at_fork_reinit(self) -> None:
-        self._lock = _thread.allocate_lock()
+        self._lock = allocate_lock()
 
     __enter__ = acquire
 
@@ -95,10 +96,10 @@ def await_events(events: dict[Any, int], seconds: float) -> bool:
         poll.register(file, mask)
     if poll.poll(0):
         return True
-    woken, waker = os.pipe()
+    woken, waker = pipe()
     poll.register(woken, select.POLLIN)
     try:
-        with clock.Alarm(seconds, lambda: os.write(waker, b"!")) as alarm:
+        with clock.Alarm(seconds, lambda: write(waker, b"!")) as alarm:
             while not alarm.has_rung():
                 timeout = alarm.real_timeout()
                 ready = poll.poll(None if timeout is None else timeout * 1000)
@@ -106,8 +107,8 @@ def await_events(events: dict[Any, int], seconds: float) -> bool:
                     return True
             return False
     finally:
-        os.close(woken)
-        os.close(waker)
+        close(woken)
+        close(waker)
 
 
 def poll_mask(reads: object, writes: object) -> int:
@@ -119,6 +120,9 @@ def select_in_selector(real: Callable[..., Any], selector: Any, timeout: Any = N
         return real(selector, timeout)
     if hasattr(selector, "fileno"):
         events = {selector.fileno(): select.POLLIN}
+    elif not isinstance(select.select, Unbound):
+        # gevent or eventlet has replaced it, and must be left to run its other tasks meanwhile.
+        return real(selector, timeout)
     else:
         events = {
             key.fd: poll_mask(key.events & selectors.EVENT_READ, key.events & selectors.EVENT_WRITE)
@@ -162,6 +166,35 @@ class Poll:
         return poll.poll(ms)
 
 
+class KernelQueue:
+    """Stands in for an `epoll` or a `kqueue`, each a file that can be read once it has events."""
+
+    def __init__(self, real: Callable[..., Any], *args: Any, **keywords: Any) -> None:
+        self._real = real(*args, **keywords)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._real, name)
+
+    def __enter__(self) -> KernelQueue:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._real.close()
+
+    def _wait(self, timeout: float | None) -> float | None:
+        if timeout is None or timeout <= 0:
+            return timeout
+        await_events({self._real: select.POLLIN}, timeout)
+        return 0
+
+    def poll(self, timeout: float | None = None, maxevents: int = -1) -> Any:
+        return self._real.poll(self._wait(timeout), maxevents)
+
+    def control(self, changes: Any, maxevents: int, timeout: float | None = None) -> Any:
+        self._real.control(changes, 0)
+        return self._real.control(None, maxevents, self._wait(timeout)) if maxevents else []
+
+
 def receive(real: Callable[..., Any], sock: socket.socket, *args: Any, **keywords: Any) -> Any:
     """Only a client's socket has a virtual timeout. Another service keeps the wall clock."""
     timeout = sock.gettimeout()
@@ -171,19 +204,35 @@ def receive(real: Callable[..., Any], sock: socket.socket, *args: Any, **keyword
     return real(sock, *args, **keywords)
 
 
+def replace_locks(module: Any) -> None:
+    # eventlet also makes a copy of the module on its own locks, which wait in its loop.
+    if isinstance(module._allocate_lock, type(allocate_lock)):
+        # It took its copy of `time.monotonic` when it was imported.
+        vars(module).update(Lock=Lock, _allocate_lock=Lock, _CRLock=None, _time=time.monotonic)
+        # Trio will not start unless its lock seems to be the built-in one.
+        module._PyRLock.__module__ = "_thread"
+
+
+def replace_select(module: Any) -> None:
+    around(module, "select", select_files)
+    around(module, "epoll", KernelQueue)
+    around(module, "kqueue", KernelQueue)
+    module.poll = Poll
+
+
+def replace_socket_timeouts(sockets: type) -> None:
+    for name in ("accept", "recv", "recv_into", "recvfrom"):
+        around(sockets, name, receive)
+
+
 def install() -> None:
-    around(time, "sleep", sleep)
-    vars(threading).update(Lock=Lock, _allocate_lock=Lock, _CRLock=None)
-    vars(queue).update(SimpleQueue=vars(queue)["_PySimpleQueue"])
-    # These two took their copy of `time.monotonic` when they were imported.
-    vars(threading).update(_time=time.monotonic)
-    vars(queue).update(time=time.monotonic)
+    on_import("time", lambda module: around(module, "sleep", sleep))
+    on_import("threading", replace_locks)
+    vars(queue).update(SimpleQueue=vars(queue)["_PySimpleQueue"], time=time.monotonic)
     around(threading.Thread, "join", join)
     after(threading.Thread, "_bootstrap_inner", lambda thread: has_ended(thread).set())
 
     for name in ("SelectSelector", "PollSelector", "EpollSelector", "KqueueSelector"):
         around(getattr(selectors, name, None), "select", select_in_selector)
-    around(select, "select", select_files)
-    vars(select).update(poll=Poll)
-    for name in ("accept", "recv", "recv_into", "recvfrom"):
-        around(socket.socket, name, receive)
+    on_import("select", replace_select)
+    on_socket_type(replace_socket_timeouts)

@@ -1,0 +1,3 @@
+export function later(ms: number, callback: () => void): void {
+  setTimeout(callback, ms);
+}
