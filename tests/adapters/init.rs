@@ -1,7 +1,10 @@
 //! What `init` writes passes as it is written, and fails once its rules are broken.
 
+use std::path::Path;
+use std::process::Command;
+
 use super::in_folder;
-use crate::support::Folder;
+use crate::support::{BINARY, Folder, Run, run};
 
 #[test]
 fn nothing_is_overwritten() {
@@ -115,6 +118,53 @@ fn an_example_is_not_mixed_with_other_rules() {
         .shell("init --from hearts")
         .exits(2)
         .complains("holds other rules");
+}
+
+/// Runs the steps of the workflow that come after the install.
+fn run_workflow(folder: &Folder) -> Run {
+    let workflow = folder.read(".github/workflows/renuncio.yml");
+    let lines = workflow
+        .lines()
+        .skip_while(|line| !line.contains("cargo install"));
+    let commands = lines.skip(1).filter_map(|line| {
+        (line.strip_prefix("      - run: ")).or(line.strip_prefix("          "))
+    });
+    let bin = Path::new(BINARY).parent().unwrap().display();
+    let mut bash = Command::new("bash");
+    bash.args(["-ec", &commands.collect::<Vec<_>>().join("\n")])
+        .current_dir(folder.root())
+        .env("GITHUB_ACTIONS", "false")
+        .env("PATH", format!("{bin}:/usr/bin:/bin"));
+    run(bash, "")
+}
+
+#[test]
+fn the_workflow_asks_no_game_of_rules_that_only_answer() {
+    let folder = Folder::new();
+    folder.write("RULES.md", TAGGED);
+    folder.shell("init").exits(0).never_says("fuzz");
+    run_workflow(&folder).exits(0).says("pass nim.take");
+    folder.write("RULES.md", TAGGED.replace("heap - 1", "heap"));
+    run_workflow(&folder).exits(1).says("FAIL nim.take");
+}
+
+#[test]
+fn the_workflow_of_examples_that_nothing_answers_waits_for_the_engine() {
+    let code = &TAGGED[TAGGED.find("```js").unwrap()..TAGGED.find("```yaml").unwrap()];
+    for other_code in ["", &code.replace("take", "put")] {
+        let folder = Folder::new();
+        folder.write("RULES.md", TAGGED.replace(code, other_code));
+        folder.shell("init").exits(0);
+        (run_workflow(&folder).exits(0))
+            .says("::warning::No rule was tested")
+            .never_says("pass");
+        let settings = folder.read("renuncio.toml");
+        folder.write(
+            "renuncio.toml",
+            settings.replace("# engine = \"node", "engine = \"false"),
+        );
+        run_workflow(&folder).exits(1).never_says("::warning::");
+    }
 }
 
 /// Runs the commands of the starter's own workflow, and then breaks the rule of the trick.

@@ -104,7 +104,8 @@ pub fn write(
         files: Vec::new(),
         spec: None,
         has_engine: has_adapter,
-        is_playable: true,
+        plays_games: true,
+        answers_examples: true,
     };
     let mut advice = None;
     let adapter = match &rules {
@@ -140,17 +141,17 @@ pub fn write(
         Rules::Own(own) => {
             project.keep(&own.path);
             project.spec = Some(own.path.as_str()).filter(|&path| path != "spec");
-            project.is_playable = own.spec.as_ref().is_some_and(|spec| !spec.code.is_empty());
+            project.plays_games = false;
+            project.answers_examples = own.answers_examples();
             runtime.blank_with(&own.operations())
         }
     };
     project.add_adapter(&adapter)?;
     let has_settings = !project.add("renuncio.toml", "says what to check", &project.settings())?;
-    let workflow = include_str!("templates/workflow.yml");
     project.add(
         ".github/workflows/renuncio.yml",
         "checks every push",
-        workflow,
+        &project.workflow(),
     )?;
 
     if !project.has_engine {
@@ -176,8 +177,10 @@ struct Project<'a> {
     spec: Option<&'a str>,
     /// Whether the adapter has an engine behind it.
     has_engine: bool,
-    /// Whether the rules have code.
-    is_playable: bool,
+    /// Whether `fuzz` is sure to have a game. A maker's rules or adapter may only answer requests.
+    plays_games: bool,
+    /// Whether the rules' own code can answer their examples.
+    answers_examples: bool,
 }
 
 impl Project<'_> {
@@ -228,13 +231,32 @@ impl Project<'_> {
         if let Some(spec) = self.spec.filter(|_| has_other_settings) {
             flags += &format!(" --spec {}", shell_words::quote(spec));
         }
-        if !self.has_engine && !self.is_playable {
+        if !self.can_check() {
             return format!("renuncio list{flags}");
         }
         if has_other_settings && self.has_engine {
             flags += &format!(" --engine '{}'", self.runtime.engine);
         }
-        format!("renuncio check{flags} && renuncio fuzz{flags} --hands 1000")
+        self.commands(&flags).join(" && ")
+    }
+
+    fn can_check(&self) -> bool {
+        self.has_engine || self.answers_examples
+    }
+
+    fn commands(&self, flags: &str) -> Vec<String> {
+        let mut commands = vec![format!("renuncio check{flags}")];
+        commands.extend((self.plays_games).then(|| format!("renuncio fuzz{flags} --hands 1000")));
+        commands
+    }
+
+    fn workflow(&self) -> String {
+        let step = |command: &String| format!("      - run: {command}\n");
+        let steps = match self.can_check() {
+            true => self.commands("").iter().map(step).collect(),
+            false => include_str!("templates/until-engine.txt").to_owned(),
+        };
+        include_str!("templates/workflow.yml").replace("      - run: renuncio check\n", &steps)
     }
 }
 

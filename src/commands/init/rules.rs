@@ -148,6 +148,18 @@ impl OwnRules {
         ops.dedup();
         ops
     }
+
+    /// Whether there is rule code, and it names each operation that an example asks.
+    pub fn answers_examples(&self) -> bool {
+        let code = self.spec.iter().flat_map(|spec| &spec.code);
+        let code: String = code.map(|block| block.text.as_str()).collect();
+        let is_named = |op: &&str| {
+            ['\'', '"', '`']
+                .iter()
+                .any(|q| code.contains(&format!("{q}{op}{q}")))
+        };
+        !code.is_empty() && self.operations().iter().all(is_named)
+    }
 }
 
 /// The Markdown files of a folder, and of those up to `depth` below it, by name.

@@ -16,6 +16,6 @@ jobs:
           bin=$RUNNER_TEMP/bin
           mkdir -p "$bin" && echo "$bin" >> "$GITHUB_PATH"
           curl -fsSL "$archive" | tar -xz -C "$bin" renuncio && "$bin/renuncio" --version && exit
-          cargo install renuncio --locked --force --git "$RENUNCIO_GIT" --root "$RUNNER_TEMP"
+          git clone --depth 1 "$RENUNCIO_GIT" "$RUNNER_TEMP/renuncio"
+          cargo install --locked --force --path "$RUNNER_TEMP/renuncio" --root "$RUNNER_TEMP"
       - run: renuncio check
-      - run: renuncio fuzz --hands 1000
