@@ -22,11 +22,13 @@ runs:
   using: composite
   steps:
     - id: source
-      name: Identify this version
+      name: Identify this version, and the system that its binary must run on
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        hash=$(find Cargo.toml Cargo.lock src spec fixtures examples packages -type f -exec shasum {} + | sort | shasum)
+        system=$({ cat /etc/os-release; getconf GNU_LIBC_VERSION; sw_vers -productVersion; } 2> /dev/null || true)
+        files=$(find .cargo build.rs Cargo.toml Cargo.lock src spec fixtures examples packages -type f -exec shasum {} + | sort)
+        hash=$(shasum <<< "$system $files")
         echo "hash=${hash%% *}" >> "$GITHUB_OUTPUT"
 
     - id: cache

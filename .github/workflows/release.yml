@@ -13,13 +13,11 @@ jobs:
   build:
     strategy:
       fail-fast: false
-      # Linux builds use the oldest runner, since a binary needs the glibc that it was built with.
       matrix:
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-15-intel, macos-15]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15]
     runs-on: ${{ matrix.runner }}
     env:
-      MACOSX_DEPLOYMENT_TARGET: '11.0'
-      NPM_PLATFORMS: linux-x64 linux-arm64 darwin-x64 darwin-arm64
+      GLIBC_FLOOR: '2.34' # that of RHEL 9
       RUSTUP_TOOLCHAIN: '1.95'
     steps:
       - uses: actions/checkout@v7
@@ -31,7 +29,14 @@ jobs:
         with: {python-version: '3.11'}
       - uses: actions/setup-node@v6
         with: {node-version: 20}
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - if: runner.os == 'macOS'
+        run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - name: Build on Debian 12, since the runner's own glibc would raise the floor
+        if: runner.os == 'Linux'
+        run: |
+          docker run --rm --user "$(id -u):$(id -g)" --volume "$PWD:/renuncio" --workdir /renuncio \
+            "rust:$RUSTUP_TOOLCHAIN-bookworm" cargo build --release --locked
+          echo "RENUNCIO=$PWD/target/release/renuncio" >> "$GITHUB_ENV"
       - run: ci/packages.sh dist
       - run: ci/packaged.sh dist
       - uses: actions/upload-artifact@v7

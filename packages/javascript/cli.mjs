@@ -15,8 +15,9 @@ function fail(cause) {
 // The `renuncio` on the PATH may well be this script.
 if (binary() === 'renuncio') {
   fail(
-    `the package renuncio-${process.platform}-${process.arch}, which holds the binary, is not ` +
-      'installed: install it, or set RENUNCIO to the path of a binary',
+    'the binary for this platform is not installed. It is on no registry: install the file ' +
+      `renuncio-${process.platform}-${process.arch}-VERSION.tgz, which on Linux needs glibc, ` +
+      'or set RENUNCIO to the path of a binary',
   );
 }
 

@@ -15,6 +15,39 @@ fn script(name: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
+fn write_tool(folder: &Folder, name: &str, script: &str) {
+    let path = folder.write(&format!("bin/{name}"), format!("#!/bin/sh\n{script}\n"));
+    fs::set_permissions(path, Permissions::from_mode(0o755)).unwrap();
+}
+
+#[test]
+fn a_binary_is_cached_for_one_system_and_one_way_of_building_it() {
+    let folder = Folder::new();
+    for path in "Cargo.toml Cargo.lock src/a spec/a fixtures/a examples/a packages/a".split(' ') {
+        folder.write(path, "");
+    }
+    let key = |[glibc, mac, flags, build]: [&str; 4]| {
+        write_tool(&folder, "getconf", &format!("echo {glibc}"));
+        write_tool(&folder, "sw_vers", &format!("echo {mac}"));
+        folder.write(".cargo/config.toml", flags);
+        folder.write("build.rs", build);
+        let mut bash = Command::new("bash");
+        bash.args(["-eo", "pipefail", "-c", &script("Identify this version")])
+            .env("PATH", format!("{}:/usr/bin:/bin", folder.path("bin")))
+            .env("GITHUB_ACTION_PATH", folder.root())
+            .env("GITHUB_OUTPUT", folder.write("output", ""));
+        run(bash, "").exits(0);
+        folder.read("output")
+    };
+    let first = key(["1"; 4]);
+    assert_eq!(key(["1"; 4]), first);
+    for changed in 0..4 {
+        let mut parts = ["1"; 4];
+        parts[changed] = "2";
+        assert_ne!(key(parts), first, "{parts:?}");
+    }
+}
+
 #[test]
 fn a_version_with_no_release_goes_on_to_the_build() {
     let folder = Folder::new();
@@ -35,10 +68,9 @@ fn the_build_sees_nothing_of_the_games_own_toolchain() {
         "[toolchain]\nchannel = \"1.60\"\n",
     );
     folder.write("temp/path", "");
-    for tool in ["bin/cargo", "bin/rustup"] {
+    for tool in ["cargo", "rustup"] {
         let says = r#"echo "${0##*/} $1 in ${PWD##*/} with [$RUSTUP_TOOLCHAIN] [$RUSTFLAGS]""#;
-        let path = folder.write(tool, format!("#!/bin/sh\n{says}\n"));
-        fs::set_permissions(path, Permissions::from_mode(0o755)).unwrap();
+        write_tool(&folder, tool, says);
     }
     let mut bash = Command::new("bash");
     bash.args(["-eo", "pipefail", "-c", &script("Build renuncio")])
