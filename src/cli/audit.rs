@@ -39,6 +39,9 @@ pub struct Args {
     /// The first seed, or `random`
     #[arg(long, default_value = "0", value_parser = testing::seed)]
     seed: Seed,
+    /// How many threads play games [default: all cores]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=testing::MOST_JOBS))]
+    jobs: Option<u16>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
@@ -49,6 +52,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
     let engine = args.engine.as_ref().map(program);
     let configured = context.config.engine.as_ref().filter(|_| is_change);
     let mut harness = context.harness();
+    harness.jobs = args.jobs.map_or(harness.jobs, usize::from);
     harness.engine = engine.clone().or_else(|| configured.map(program));
     let focus = harness.focus(args.game.as_deref())?;
     if focus.built_in.is_none() && project.game_owner() == Owner::Maker {
@@ -58,6 +62,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
         focus,
         seed: args.seed,
         hands: args.hands,
+        jobs: harness.jobs,
         progress: context.progress(0),
     };
     let new = rules(project, &context.rules, true)?;

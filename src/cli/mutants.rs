@@ -27,6 +27,9 @@ pub struct Args {
     /// Games to search for what a survivor in your rule code changes
     #[arg(long, value_name = "N", default_value_t = GAMES, value_parser = testing::positive_number)]
     hands: u64,
+    /// How many cores try mutants [default: all]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=testing::MOST_JOBS))]
+    jobs: Option<u16>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
@@ -36,6 +39,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
     selection.require_matches(spec.decisions.iter().map(|decision| &decision.id))?;
     let engine = args.engine.as_ref().or(context.config.engine.as_ref());
     let mut harness = context.harness();
+    harness.jobs = args.jobs.map_or(harness.jobs, usize::from);
     harness.engine = engine.map(|command| context.program(command, None));
     harness.rerun.engine.clone_from(&args.engine);
     let focus = harness.focus(args.game.as_deref())?;

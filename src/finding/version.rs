@@ -22,6 +22,11 @@ const STREAM: u64 = 5;
 /// Of each operation.
 const SAMPLED_INPUTS: u64 = 150;
 
+/// What shrinking may spend on a `rule.inputs` that throws, in draws. One that draws again until two
+/// items differ throws only at the limit of a million.
+const MOST_WASTE: usize = 2_500_000;
+const COST_OF_THROW: usize = 5_000;
+
 /// Versions that are made from one another take turns on one machine.
 #[derive(Clone)]
 pub struct Version<'a> {
@@ -169,9 +174,20 @@ impl Oracle for Version<'_> {
     /// Only what `rule.inputs` can draw is known to be a sound request.
     fn shrink(&self, input: &Input, still: &mut dyn FnMut(&Value) -> bool) -> Value {
         let (op, mut smallest) = (op_of(&input.request), input.request.clone());
-        let generate = |choices: &mut Choices| self.run(|machine| machine.inputs(op, choices));
-        // If the generator throws, the smallest so far will do.
+        let mut waste = 0;
+        // Choices on which the generator throws are passed over, until they have cost too much.
+        let generate = |choices: &mut Choices| {
+            let request = self.run(|machine| machine.inputs(op, choices));
+            if request.is_err() {
+                waste += COST_OF_THROW + choices.count();
+            }
+            match request {
+                Err(error) if waste > MOST_WASTE => Err(error),
+                request => Ok(request.ok()),
+            }
+        };
         let _ = shrink_choices(input.choices.clone(), generate, |request| {
+            let Some(request) = request else { return false };
             let is_taken = still(request);
             if is_taken {
                 smallest = request.clone();

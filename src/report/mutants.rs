@@ -1,15 +1,19 @@
-//! Each mutant, and the test that killed it.
+//! The examples that would kill the survivors, and the test that killed each other mutant.
 
 use super::finding::json;
 use super::{Case, Outline, Report, Status, Table, count, plural};
 use crate::base::text::abridged;
-use crate::commands::mutants::{Mutant, Mutants, Survival};
+use crate::commands::mutants::{Mutant, Mutants, Suggestion, Survival};
 use crate::play::language::Language;
 
 /// The longest plant that the table shows whole.
 const PLANT_WIDTH: usize = 28;
 /// The same in a maker's game, where a plant quotes code.
 const CODE_WIDTH: usize = 64;
+/// A run of more mutants of code, in several decisions, is summed up by decision.
+const MOST_LISTED: usize = 40;
+/// So many examples stand first, whatever their decisions.
+const LEADING: usize = 5;
 
 impl Report for Mutants {
     fn outline(&self, _: Language) -> Outline {
@@ -18,29 +22,26 @@ impl Report for Mutants {
             outline.fact("Game", game);
         }
         let quotes_code = self.mutants.iter().any(|mutant| mutant.plant.contains('`'));
-        let width = if quotes_code { CODE_WIDTH } else { PLANT_WIDTH };
-        let rows = self.mutants.iter().map(|mutant| {
-            let killer = mutant.killed_by.as_ref();
-            [
-                mutant.id.clone(),
-                abridged(&mutant.plant, width),
-                killer.map_or(survivor_mark(mutant).to_owned(), |test| {
-                    format!("{}:{}", test.file, test.line)
-                }),
-            ]
-        });
-        outline.table(Table::new(["Decision", "Mutant", "Killed by"]).rows(rows));
-        for (place, mutant) in self.mutants.iter().enumerate() {
-            // One example to paste is shown once, with all that it kills.
-            let (earlier, later) = (&self.mutants[..place], &self.mutants[place + 1..]);
-            let is_alike = |other: &&Mutant| has_same_example(mutant, other);
-            let alike: Vec<_> = later.iter().filter(is_alike).collect();
-            outline.case(match earlier.iter().find(is_alike) {
-                Some(_) => case(mutant, &[]).quiet(),
-                None => case(mutant, &alike),
-            });
+        let is_long =
+            quotes_code && self.mutants.len() > MOST_LISTED && self.by_decision().count() > 1;
+        self.add_examples(&mut outline);
+        let each = self.each_mutant(if quotes_code { CODE_WIDTH } else { PLANT_WIDTH });
+        if is_long {
+            let mut folded = Outline::new();
+            folded.table(each.clone());
+            outline
+                .table(self.each_decision())
+                .data(each)
+                .details("Each mutant", folded)
+                .note("To see each mutant of a decision, name it with --only.");
+        } else {
+            outline.table(each);
         }
-        self.add_unkillable(&mut outline);
+        for (index, mutant) in self.mutants.iter().enumerate() {
+            let example = self.examples.iter().find(|one| one.kills.contains(&index));
+            outline.case(case(mutant, example));
+        }
+        self.add_unkillable(&mut outline, is_long);
         if !self.refused.is_empty() {
             outline.note(format!(
                 "Not counted: {} that the rules refuse to start with.",
@@ -63,18 +64,13 @@ impl Report for Mutants {
         if self.interrupted {
             outline.warning("The run was interrupted. Use --only to run a part of it.");
         }
-        let survivors = self.survivors();
         let unmutated = match self.unmutated.len() as u64 {
             0 => String::new(),
             1 => "; 1 decision has no mutant".to_owned(),
             many => format!("; {} have no mutant", plural(many, "decision")),
         };
-        let killed = self
-            .mutants
-            .iter()
-            .filter(|one| one.killed_by.is_some())
-            .count();
-        let unkillable = match self.mutants.len() - killed - survivors {
+        let [killed, survivors, unkillable] = tally(&self.mutants);
+        let unkillable = match unkillable {
             0 => String::new(),
             number => format!(", {number} with no difference that an example could show"),
         };
@@ -86,42 +82,127 @@ impl Report for Mutants {
     }
 
     fn passed(&self) -> bool {
-        !self.interrupted && self.survivors() == 0
+        !self.interrupted && !self.mutants.iter().any(Mutant::is_missed)
     }
 }
 
 impl Mutants {
-    fn survivors(&self) -> usize {
-        self.mutants.iter().filter(|one| one.is_missed()).count()
+    fn by_decision(&self) -> impl Iterator<Item = &[Mutant]> {
+        self.mutants.chunk_by(|one, other| one.id == other.id)
     }
 
-    fn add_unkillable(&self, outline: &mut Outline) {
-        let unkillable = self.mutants.iter().filter_map(|mutant| {
+    fn each_mutant(&self, width: usize) -> Table {
+        let rows = self.mutants.iter().map(|mutant| {
+            let killer = mutant.killed_by.as_ref();
+            [
+                mutant.id.clone(),
+                abridged(&mutant.plant, width),
+                killer.map_or(survivor_mark(mutant).to_owned(), |test| {
+                    format!("{}:{}", test.file, test.line)
+                }),
+            ]
+        });
+        Table::new(["Decision", "Mutant", "Killed by"]).rows(rows)
+    }
+
+    fn each_decision(&self) -> Table {
+        let rows = self.by_decision().map(|mutants| {
+            let [killed, survived, unkillable] = tally(mutants).map(|number| count(number as u64));
+            [mutants[0].id.clone(), killed, survived, unkillable]
+        });
+        Table::new(["Decision", "Killed", "Survived", "No example found"]).rows(rows)
+    }
+
+    fn add_examples(&self, outline: &mut Outline) {
+        if self.examples.is_empty() {
+            return;
+        }
+        let (leading, others) = self.examples.split_at(self.examples.len().min(LEADING));
+        let worth = |examples: &[Suggestion]| {
+            let kills = examples.iter().map(|one| one.kills.len() as u64).sum();
+            let number = plural(examples.len() as u64, "example");
+            format!("{number} to kill {}", plural(kills, "survivor"))
+        };
+        outline.heading(format!("Start here: {}", worth(leading))).note(
+            "Each is derived from the code, so check it against the sources. Then paste it into the `examples` of its decision.",
+        );
+        self.add_by_decision(outline, leading);
+        if !others.is_empty() {
+            outline.heading(format!("The rest: {}", worth(others)));
+            self.add_by_decision(outline, others);
+        }
+    }
+
+    /// A block of YAML for each decision, in the order of their first examples.
+    fn add_by_decision(&self, outline: &mut Outline, examples: &[Suggestion]) {
+        let mut left = Vec::from_iter(examples);
+        while let Some(&Suggestion { id, file, line, .. }) = left.first() {
+            let lines = left.extract_if(.., |one| one.id == *id).map(|one| {
+                // A comment must stay on one line.
+                let plant =
+                    Vec::from_iter(self.mutants[one.kills[0]].plant.split_whitespace()).join(" ");
+                let kills = and_more(&abridged(&plant, CODE_WIDTH), one.kills.len());
+                format!("# kills: {kills}\n{}", one.example)
+            });
+            let yaml = Vec::from_iter(lines).join("\n");
+            outline
+                .status(Status::Fail, format!("{id}  {file}:{line}"))
+                .code(yaml);
+        }
+    }
+
+    fn add_unkillable(&self, outline: &mut Outline, is_long: bool) {
+        let mut groups: Vec<(String, Vec<&Mutant>)> = Vec::new();
+        for mutant in &self.mutants {
+            let Some(why) = why_unkillable(mutant) else {
+                continue;
+            };
+            let mut known = groups.iter_mut();
+            match known.find(|(same, all)| is_long && *same == why && all[0].id == mutant.id) {
+                Some((_, all)) => all.push(mutant),
+                None => groups.push((why, vec![mutant])),
+            }
+        }
+        if groups.is_empty() {
+            return;
+        }
+        let bullets = groups.iter().map(|(why, all)| {
             let Mutant {
                 id,
                 file,
                 line,
                 plant,
                 ..
-            } = mutant;
-            Some(format!(
-                "{id} ({file}:{line}), {plant}: {}",
-                why_unkillable(mutant)?
-            ))
+            } = all[0];
+            format!(
+                "{id} ({file}:{line}), {}: {why}",
+                and_more(plant, all.len())
+            )
         });
-        let unkillable: Vec<_> = unkillable.collect();
-        if unkillable.is_empty() {
-            return;
-        }
         outline
             .heading("Survivors that no example was found to kill")
-            .bullets(unkillable)
+            .bullets(bullets)
             .note("Such code may be redundant, or may matter only where the search did not reach.");
         if self.lacks_games {
             outline.warning(
                 "No game was played, so the only positions searched were those of the examples. Give the code a `rule.start`, or name an engine with --engine.",
             );
         }
+    }
+}
+
+/// How many were killed, how many survived, and how many no example could kill.
+fn tally(mutants: &[Mutant]) -> [usize; 3] {
+    let killed = mutants.iter().filter(|one| one.killed_by.is_some()).count();
+    let missed = mutants.iter().filter(|one| one.is_missed()).count();
+    [killed, missed, mutants.len() - killed - missed]
+}
+
+/// The first of `number` mutants, and how many others there are.
+fn and_more(first: &str, number: usize) -> String {
+    match number - 1 {
+        0 => first.to_owned(),
+        more => format!("{first}, and {more} more"),
     }
 }
 
@@ -147,18 +228,8 @@ fn why_unkillable(mutant: &Mutant) -> Option<String> {
     }
 }
 
-fn has_same_example(one: &Mutant, other: &Mutant) -> bool {
-    fn example(mutant: &Mutant) -> Option<&String> {
-        match mutant.search.as_deref()? {
-            Survival::Differs { example, .. } => example.as_ref(),
-            _ => None,
-        }
-    }
-    example(one).is_some() && example(one) == example(other) && one.id == other.id
-}
-
-/// `alike` are the other survivors that this one's example kills.
-fn case(mutant: &Mutant, alike: &[&Mutant]) -> Case {
+/// A survivor that has an example is shown with that, and has its case only for other tools.
+fn case(mutant: &Mutant, example: Option<&Suggestion>) -> Case {
     let name = format!("{}={}", mutant.id, mutant.plant);
     let case = |status| Case::new(status, name).at(&mutant.file, mutant.line);
     if mutant.killed_by.is_some() {
@@ -176,7 +247,7 @@ fn case(mutant: &Mutant, alike: &[&Mutant]) -> Case {
             request,
             rules,
             mutant,
-            example,
+            ..
         }) => {
             if example.is_none() {
                 body.fact("Request", json(request));
@@ -185,11 +256,7 @@ fn case(mutant: &Mutant, alike: &[&Mutant]) -> Case {
                 .fact("The mutant", json(mutant));
             if let Some(example) = example {
                 body.note("This example kills it. It is derived from the code, so check it against the sources before you paste it:")
-                    .code(example);
-            }
-            if !alike.is_empty() {
-                body.note("It also kills these survivors:")
-                    .bullets(alike.iter().map(|other| other.plant.clone()));
+                    .code(&example.example);
             }
         }
         Some(_) => {
@@ -199,7 +266,11 @@ fn case(mutant: &Mutant, alike: &[&Mutant]) -> Case {
             body.command("This should fail, and passes", &mutant.reproduce);
         }
     }
-    case(Status::Fail)
+    let case = case(Status::Fail)
         .summary("it survives: add a test of this decision that tells the two apart")
-        .body(body)
+        .body(body);
+    match example {
+        Some(_) => case.quiet(),
+        None => case,
+    }
 }

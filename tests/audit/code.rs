@@ -6,7 +6,7 @@ use super::committed;
 use crate::support::{Folder, column, item};
 
 /// Two ids are those of built-in decisions.
-const HEAP: &str = "\
+pub const HEAP: &str = "\
 ```yaml
 game: {name: heap, seats: 2}
 ```
@@ -97,19 +97,19 @@ examples:
 ```
 ";
 
-fn project(rules: &str) -> Folder {
+pub fn project(rules: &str) -> Folder {
     let folder = Folder::new();
     folder.write("spec/rules.md", rules);
     folder
 }
 
-fn decision(id: &str, code: &str, yaml: &str) -> String {
+pub fn decision(id: &str, code: &str, yaml: &str) -> String {
     format!(
         "\n## A rule [decision: {id}]\n\n```js rule\n{code}\n```\n\n```yaml\nours: Made up.\n{yaml}\n```\n"
     )
 }
 
-fn report(folder: &Folder, words: &str, exit_code: i32) -> Value {
+pub fn report(folder: &Folder, words: &str, exit_code: i32) -> Value {
     let words = format!("{words} --format json");
     folder.shell(&words).exits(exit_code).json()
 }

@@ -3,6 +3,7 @@
 mod base;
 mod changes;
 mod code;
+mod cover;
 mod engines;
 mod mutants;
 mod sources;

@@ -186,8 +186,11 @@ pub fn measure_own(old: &Rules, new: &Rules, plan: &Sample) -> Result<Option<Imp
         let changed = play.as_ref().and_then(|play| play.first_changed_seed);
         for table in tables.iter().filter(|_| machines[1].judges_games()) {
             // A game that changes is searched by itself, however rare the change is.
-            positions.add_games(&**table, changed.iter().map(|seed| seed.0), GAMES)?;
-            positions.add_games(&**table, trials.seeds(), trials.count.min(GAMES / 2))?;
+            if let Some(seed) = changed {
+                positions.add_games(&**table, (seed.0, 1), GAMES, plan.jobs)?;
+            }
+            let games = trials.count.min(GAMES / 2);
+            positions.add_games(&**table, (trials.first_seed, games), games, plan.jobs)?;
         }
     }
     let questions = Questions::new(&pair.first, new.spec, &positions, GAMES)?;
@@ -198,7 +201,7 @@ pub fn measure_own(old: &Rules, new: &Rules, plan: &Sample) -> Result<Option<Imp
         game: plan.focus.name.as_deref().unwrap_or(UNNAMED).to_owned(),
         differs_by_chance: matches!(found, Search::OnlyByChance),
         position: match found {
-            Search::Found(contrast) => Some(Difference::of(*contrast, None)),
+            Search::Found(mut all) => Some(Difference::of(all.swap_remove(0), None)),
             _ => None,
         },
         searched: Some(questions.count()),

@@ -87,6 +87,7 @@ pub struct Sample {
     pub seed: Seed,
     /// With none, as many as `check` plays.
     pub hands: Option<u64>,
+    pub jobs: usize,
     pub progress: ProgressBar,
 }
 
@@ -95,6 +96,7 @@ impl Sample {
         Trials {
             first_seed: self.seed.0,
             count: self.hands.unwrap_or(choice.game.check_hands()),
+            jobs: self.jobs,
             progress: self.progress.clone(),
         }
     }

@@ -7,6 +7,7 @@ use crate::base::jobs;
 pub struct Trials {
     pub first_seed: u64,
     pub count: u64,
+    pub jobs: usize,
     pub progress: ProgressBar,
 }
 
@@ -23,7 +24,7 @@ impl Trials {
         let trials = jobs::Trials {
             first_seed: self.first_seed,
             count: self.count,
-            jobs: jobs::cores(),
+            jobs: self.jobs,
             progress: &|seeds| self.progress.inc(seeds),
         };
         let keep =

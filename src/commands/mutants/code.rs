@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
+use super::cover::Clues;
+use super::trial::{Machines, Trial};
 use super::{Fate, Plant};
 use crate::base::error::Error;
 use crate::code::{Change, CodeError, RuleCode, RuleKind};
-use crate::commands::decision_tests::FailedTest;
-use crate::finding::contrast::{Contrast, Pair, Positions, Questions, Search};
+use crate::finding::contrast::{Positions, Questions, Search};
 use crate::finding::{Oracle, Version};
 use crate::project::{GameChoice, Harness};
 use crate::spec::variations::alternatives;
-use crate::spec::{Decision, Example, Values};
+use crate::spec::{Decision, Values};
 
 /// What the search made of a mutant that no example kills.
 #[derive(Serialize)]
@@ -27,6 +28,8 @@ pub enum Survival {
         mutant: Value,
         /// One line of YAML, which has been seen to pass and to kill the mutant.
         example: Option<String>,
+        #[serde(skip)]
+        clues: Box<Clues>,
     },
     /// It differs only after draws that no example can make.
     OnlyByChance,
@@ -41,6 +44,7 @@ pub enum Survival {
 pub struct CodeMutator<'a> {
     harness: &'a Harness<'a>,
     code: RuleCode,
+    changes: Vec<Change>,
     /// The document alone, or else an engine, if either plays whole games.
     game: Option<GameChoice>,
     is_whole_game: bool,
@@ -52,12 +56,6 @@ pub struct CodeMutator<'a> {
 }
 
 type Gathered = OnceLock<Result<Arc<Questions>, String>>;
-
-/// What one job has to itself.
-pub struct Machines<'a> {
-    sound: Version<'a>,
-    mutated: Version<'a>,
-}
 
 impl<'a> CodeMutator<'a> {
     /// None if the documents have no code.
@@ -75,6 +73,7 @@ impl<'a> CodeMutator<'a> {
             game: game.filter(|_| machine.judges_games()),
             is_whole_game: machine.has(RuleKind::Start),
             games,
+            changes: Change::of_script(harness.spec, harness.values, &code.script),
             code,
             questions: Mutex::default(),
             positions_of_engine: OnceLock::new(),
@@ -88,131 +87,80 @@ impl<'a> CodeMutator<'a> {
         })
     }
 
+    /// A job's machines, which are made when it first needs them.
+    pub fn machines_in<'m>(
+        &self,
+        place: &'m mut Option<Machines<'a>>,
+    ) -> Result<&'m Machines<'a>, CodeError> {
+        Ok(match place {
+            Some(machines) => machines,
+            None => place.insert(self.machines()?),
+        })
+    }
+
     /// Whether the only positions to search are those of the examples.
     pub fn lacks_games(&self, machines: &Machines) -> bool {
         self.game.is_none() && machines.sound.machine.judges_games()
     }
 
+    pub(super) fn trial<'t>(
+        &self,
+        machines: &'t Machines<'a>,
+        decision: &'t Decision,
+    ) -> Trial<'t, 'a> {
+        Trial {
+            harness: self.harness,
+            machines,
+            decision,
+        }
+    }
+
     /// A decision's mutants, each with whether the code starts under it.
     pub(super) fn plants(&self, machines: &Machines, decision: &Decision) -> Vec<(Plant, bool)> {
-        let changes = machines.mutated.changes().into_iter();
-        let changes = changes.filter(|change| change.decision() == Some(&decision.id));
-        let tried = changes.map(|change| (machines.mutated.under(&change).is_some(), change));
-        tried
-            .map(|(starts, change)| (Plant::Change(change), starts))
-            .collect()
-    }
-
-    /// The first example that the code fails as it stands.
-    pub fn failing(
-        &self,
-        machines: &Machines,
-        decision: &Decision,
-    ) -> Result<Option<FailedTest>, CodeError> {
-        for example in decision.examples_under(self.harness.values) {
-            let place = (decision.file.as_str(), example.line);
-            if machines
-                .sound
-                .passes(&example.ask, &example.expect, place)?
-                == Some(false)
-            {
-                return Ok(Some(FailedTest::of(decision, example)));
-            }
-        }
-        Ok(None)
-    }
-
-    pub(super) fn attempt(
-        &self,
-        machines: &Machines,
-        decision: &Decision,
-        change: &Change,
-    ) -> Result<Fate, Error> {
-        for (example, values) in self.examples(decision) {
-            if self.tells_apart(machines, change, &values, &example.ask, &example.expect) {
-                return Ok(Fate::Killed(FailedTest::of(decision, example)));
-            }
-        }
-        let survival = self.search(machines, decision, change)?;
-        Ok(Fate::Survives(Some(Box::new(survival))))
-    }
-
-    /// Each example under the values of this run, if it is in force, and under those that it was
-    /// written for. Only so can the code of another option be tested.
-    fn examples<'d>(&self, decision: &'d Decision) -> Vec<(&'d Example, Values)> {
-        let current = self.harness.values;
-        let in_force = decision.examples_under(current).into_iter();
-        let mut all: Vec<_> = in_force.map(|example| (example, current.clone())).collect();
-        for example in &decision.examples {
-            let values = self.own_values_with(&decision.conditions(example));
-            if values.fingerprint() != current.fingerprint() {
-                all.push((example, values));
-            }
-        }
-        all
-    }
-
-    fn own_values_with(&self, conditions: &Map<String, Value>) -> Values {
-        let set =
-            |values: Values, (id, value): (&String, &Value)| values.with_value(id, value.clone());
-        conditions.iter().fold(Values::of(self.harness.spec), set)
-    }
-
-    /// Whether the code passes an example under these values, and fails it once changed.
-    fn tells_apart(
-        &self,
-        machines: &Machines,
-        change: &Change,
-        values: &Values,
-        ask: &Value,
-        expect: &Value,
-    ) -> bool {
-        let holds = |version: Result<Version, CodeError>| {
-            version.and_then(|version| version.passes(ask, expect, ("", 0))) == Ok(Some(true))
+        let is_its = |change: &&Change| change.decision() == Some(&decision.id);
+        let tried = |change: &Change| {
+            let starts = machines.mutated.under(change).is_some();
+            (Plant::Change(change.clone()), starts)
         };
-        self.applies(change, values)
-            && !holds(machines.mutated.with(values, Some(change)))
-            && holds(machines.sound.with(values, None))
+        self.changes.iter().filter(is_its).map(tried).collect()
     }
 
-    /// Another value is a mutant of the value in force, and of no third one.
-    fn applies(&self, change: &Change, values: &Values) -> bool {
-        match change {
-            Change::Value { decision, .. } => {
-                values.get(decision) == self.harness.values.get(decision)
-            }
-            Change::Code { .. } => true,
-        }
+    pub(super) fn attempt(&self, trial: &Trial, change: &Change) -> Result<Fate, Error> {
+        Ok(match trial.killer(change) {
+            Some(test) => Fate::Killed(test),
+            None => Fate::Survives(Some(Box::new(self.search(trial, change)?))),
+        })
     }
 
-    fn search(
-        &self,
-        machines: &Machines,
-        decision: &Decision,
-        change: &Change,
-    ) -> Result<Survival, Error> {
+    fn search(&self, trial: &Trial, change: &Change) -> Result<Survival, Error> {
         let (mut searched, mut differs_by_chance) = (0, false);
-        for (is_current, values) in (0..).map(|place| place == 0).zip(self.settings(decision)) {
-            let questions = match self.questions(machines, &values) {
-                _ if !self.applies(change, &values) => continue,
+        for (place, values) in self.settings(trial.decision).into_iter().enumerate() {
+            let Some(pair) = trial.pair(&values, change) else {
+                continue;
+            };
+            let questions = match self.questions(trial.machines, &values) {
                 Ok(questions) => questions,
-                Err(error) if is_current => return Err(error),
+                Err(error) if place == 0 => return Err(error),
                 // A fault under values that this run does not play is for their own run to find.
                 Err(_) => continue,
             };
-            let Ok(second) = machines.mutated.with(&values, Some(change)) else {
-                continue;
-            };
-            let first = machines.sound.with(&values, None)?;
             searched += questions.count();
-            let found = Pair { first, second }.search(&questions);
-            match found {
-                Search::Found(contrast) => {
+            match pair.search(&questions) {
+                Search::Found(mut contrasts) => {
+                    let request = Box::new(contrasts[0].ask.clone());
+                    for contrast in &mut contrasts {
+                        questions.keep_from_engine(&mut contrast.ask);
+                    }
+                    let smallest = contrasts[0].clone();
+                    let example = (pair.expectation(&smallest)).and_then(|expect| {
+                        trial.written(&[change], &values, &smallest.ask, &expect)
+                    });
                     return Ok(Survival::Differs {
-                        example: self.example(machines, change, &values, &contrast),
-                        request: Box::new(contrast.ask),
-                        rules: contrast.first,
-                        mutant: contrast.second,
+                        request,
+                        rules: smallest.first,
+                        mutant: smallest.second,
+                        example,
+                        clues: Box::new(Clues { values, contrasts }),
                     });
                 }
                 Search::OnlyByChance => differs_by_chance = true,
@@ -268,7 +216,12 @@ impl<'a> CodeMutator<'a> {
         let played = |mut positions: Positions, values: &Values| -> Result<_, Error> {
             if let Some(choice) = &self.game {
                 let table = choice.table(self.harness.project, values, values)?;
-                positions.add_games(table.as_ref(), 0..self.games, self.games)?;
+                positions.add_games(
+                    table.as_ref(),
+                    (0, self.games),
+                    self.games,
+                    self.harness.jobs,
+                )?;
             }
             Ok(positions)
         };
@@ -279,34 +232,5 @@ impl<'a> CodeMutator<'a> {
         let positions = (self.positions_of_engine)
             .get_or_init(|| of_engine().map_err(|error| error.to_string()));
         positions.clone().map_err(Error::new)
-    }
-
-    /// The example has a `when` only for the values that it cannot do without.
-    fn example(
-        &self,
-        machines: &Machines,
-        change: &Change,
-        values: &Values,
-        contrast: &Contrast,
-    ) -> Option<String> {
-        let kills = |values: &Values, expect: &Value| {
-            self.tells_apart(machines, change, values, &contrast.ask, expect)
-        };
-        let mut expectations = contrast.expectations().into_iter();
-        let expect = expectations.find(|expect| kills(values, expect))?;
-        let foreign = self.harness.spec.decisions.iter().filter_map(|decision| {
-            let value = values.get(&decision.id)?;
-            let is_foreign = decision.value.as_ref()? != value;
-            is_foreign.then(|| (decision.id.clone(), value.clone()))
-        });
-        let mut when: Map<_, _> = foreign.collect();
-        for id in when.clone().keys() {
-            let mut fewer = when.clone();
-            fewer.retain(|other, _| other != id);
-            if kills(&self.own_values_with(&fewer), &expect) {
-                when = fewer;
-            }
-        }
-        Some(contrast.example(&when, &expect))
     }
 }

@@ -2,14 +2,21 @@
 //! planted in the built-in engines, bots and server, and a maker's in the document's own code.
 
 mod code;
+mod cover;
 mod native;
+mod trial;
 
 pub use self::code::Survival;
+pub use self::cover::Suggestion;
+
+use std::cmp::Reverse;
 
 use serde::Serialize;
 
 use self::code::CodeMutator;
+use self::cover::{Survivor, cover};
 use self::native::NativeMutator;
+use self::trial::Machines;
 use super::decision_tests::FailedTest;
 use crate::base::error::Error;
 use crate::base::interrupt;
@@ -27,6 +34,8 @@ pub struct Mutants {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game: Option<String>,
     pub mutants: Vec<Mutant>,
+    /// Between them they kill the survivors in a maker's document. Those that kill the most come first.
+    pub examples: Vec<Suggestion>,
     /// Near misses that the engine or the server refuses to start with, as `ID=VALUE`.
     pub refused: Vec<String>,
     /// Decisions with no value or code to change and no fault to plant, or that only an outside engine plays.
@@ -129,7 +138,7 @@ impl<'a> MutantsPlan<'a> {
         for &decision in decisions {
             let found = match (owner(decision), code) {
                 (Owner::Maker, Some((mutator, machines))) => {
-                    require_sound(harness, mutator.failing(machines, decision)?)?;
+                    require_sound(harness, mutator.trial(machines, decision).failing()?)?;
                     mutator.plants(machines, decision)
                 }
                 (Owner::Game | Owner::Server, _) => {
@@ -176,52 +185,75 @@ impl<'a> MutantsPlan<'a> {
     }
 
     pub fn run(self, progress: Progress<'_>) -> Result<Mutants, Error> {
-        let work = |machines: &mut Option<_>, place: u64| {
-            let (decision, plant) = &self.plants[place as usize];
+        let is_built_in = |(decision, _): &(&Decision, _)| {
+            self.harness.project.owner(&decision.id) != Owner::Maker
+        };
+        let (built_in, own) = self
+            .plants
+            .split_at(self.plants.partition_point(is_built_in));
+        let attempt = |machines: &mut _, (decision, plant): &(&Decision, Plant)| {
             let tried = self.attempt(machines, decision, plant);
             progress(1);
-            // A mutant whose tests were cut short is neither killed nor a survivor.
-            (
-                tried.is_ok(),
-                Some(tried).filter(|_| !interrupt::requested()),
-            )
+            tried
         };
-        let threads = self.harness.jobs
-            * if self.code.is_some() {
-                1
-            } else {
-                THREADS_PER_CORE
-            };
-        let mut tried = Vec::new();
-        in_order(
-            self.count(),
-            threads,
-            || None,
-            work,
-            |one| tried.extend(one),
-        );
+        let jobs = self.harness.jobs;
+        let mut mutants = share_out(built_in, jobs * THREADS_PER_CORE, attempt)?;
+        mutants.extend(share_out(own, jobs, attempt)?);
+        let examples = self.examples(&mutants)?;
         Ok(Mutants {
-            mutants: tried.into_iter().collect::<Result<_, _>>()?,
+            mutants,
+            examples,
             interrupted: interrupt::requested(),
             ..self.report
         })
     }
 
+    fn examples(&self, mutants: &[Mutant]) -> Result<Vec<Suggestion>, Error> {
+        let Some(mutator) = &self.code else {
+            return Ok(Vec::new());
+        };
+        let mut groups: Vec<(&Decision, Vec<Survivor>)> = Vec::new();
+        for (index, ((decision, plant), mutant)) in self.plants.iter().zip(mutants).enumerate() {
+            let (Plant::Change(change), Some(Survival::Differs { clues, .. })) =
+                (plant, mutant.search.as_deref())
+            else {
+                continue;
+            };
+            let survivor = Survivor {
+                index,
+                change,
+                clues,
+            };
+            match groups.last_mut() {
+                Some((last, survivors)) if last.id == decision.id => survivors.push(survivor),
+                _ => groups.push((decision, vec![survivor])),
+            }
+        }
+        let covers = share_out(
+            &groups,
+            self.harness.jobs,
+            |machines, (decision, survivors)| {
+                let trial = mutator.trial(mutator.machines_in(machines)?, decision);
+                Ok(cover(&trial, survivors))
+            },
+        )?;
+        let mut all = Vec::from_iter(covers.into_iter().flatten());
+        all.sort_by_key(|example| Reverse(example.kills.len()));
+        Ok(all)
+    }
+
     fn attempt(
         &self,
-        machines: &mut Option<code::Machines<'a>>,
+        machines: &mut Option<Machines<'a>>,
         decision: &Decision,
         plant: &Plant,
     ) -> Result<Mutant, Error> {
         let (harness, id) = (self.harness, &decision.id);
         let (fate, reproduce) = match (&self.code, plant) {
             (Some(mutator), Plant::Change(change)) if harness.project.owner(id) == Owner::Maker => {
-                let machines = match machines {
-                    Some(machines) => machines,
-                    None => machines.insert(mutator.machines()?),
-                };
+                let trial = mutator.trial(mutator.machines_in(machines)?, decision);
                 (
-                    mutator.attempt(machines, decision, change)?,
+                    mutator.attempt(&trial, change)?,
                     command(harness, "mutants", id, &[]),
                 )
             }
@@ -257,6 +289,29 @@ impl<'a> MutantsPlan<'a> {
             search,
         })
     }
+}
+
+/// The results in order, as far as Ctrl-C let them come. Each thread has a place for its machines.
+fn share_out<'a, Item: Sync, T: Send>(
+    items: &[Item],
+    threads: usize,
+    work: impl Fn(&mut Option<Machines<'a>>, &Item) -> Result<T, Error> + Sync,
+) -> Result<Vec<T>, Error> {
+    let work_on = |machines: &mut _, place: u64| {
+        let result = work(machines, &items[place as usize]);
+        // A mutant whose tests were cut short is neither killed nor a survivor.
+        let is_whole = !interrupt::requested();
+        (result.is_ok() && is_whole, is_whole.then_some(result))
+    };
+    let mut results = Vec::new();
+    in_order(
+        items.len() as u64,
+        threads,
+        || None,
+        work_on,
+        |one| results.extend(one),
+    );
+    results.into_iter().collect()
 }
 
 /// A command that keeps to one decision.

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::Contrast;
+use super::{Contrast, Pair, Version};
 use crate::spec::Node;
 
 /// A longer `expect` is cut down to one field.
@@ -10,26 +10,49 @@ const MOST_EXPECT_CHARS: usize = 120;
 
 const MARK: &str = "derived from the code";
 
-impl Contrast {
-    /// What an example might expect, the plainest first. Not each is sure to tell the two apart.
-    pub fn expectations(&self) -> Vec<Value> {
-        let mut all = vec![self.first.clone(), exactly(&self.first)];
-        if self.first.to_string().len() > MOST_EXPECT_CHARS {
-            let mut parts = parts(&self.first);
+impl Pair<Version<'_>> {
+    /// Whether the first version passes an example, and the second does not.
+    pub fn is_told_by(&self, ask: &Value, expect: &Value) -> bool {
+        let holds = |version: &Version| version.passes(ask, expect, ("", 0)) == Ok(Some(true));
+        !holds(&self.second) && holds(&self.first)
+    }
+
+    /// The plainest `expect` that tells the two apart by a contrast of theirs.
+    pub fn expectation(&self, Contrast { ask, first, .. }: &Contrast) -> Option<Value> {
+        let mut all = vec![first.clone(), exactly(first)];
+        if first.to_string().len() > MOST_EXPECT_CHARS {
+            let mut parts = parts(first);
             parts.sort_by_key(|part| part.to_string().len());
             all.splice(0..0, parts);
         }
-        all
+        all.into_iter().find(|expect| self.is_told_by(ask, expect))
     }
+}
 
-    /// One line of YAML, so that it can be pasted at any indentation.
-    pub fn example(&self, when: &Map<String, Value>, expect: &Value) -> String {
-        let when = match when.is_empty() {
-            true => String::new(),
-            false => format!(" when: {},", flow(&when.clone().into())),
-        };
-        let (ask, expect) = (flow(&self.ask), flow(expect));
-        format!("- {{name: {MARK},{when} ask: {ask}, expect: {expect}}}")
+/// One line of YAML, so that it can be pasted at any indentation.
+pub fn example_line(when: &Map<String, Value>, ask: &Value, expect: &Value) -> String {
+    let when = match when.is_empty() {
+        true => String::new(),
+        false => format!(" when: {},", flow(&when.clone().into())),
+    };
+    let (ask, expect) = (flow(ask), flow(expect));
+    format!("- {{name: {MARK},{when} ask: {ask}, expect: {expect}}}")
+}
+
+/// The fields of two expectations of one reply. Where both speak of one value, `more` stands.
+pub fn joined(expect: Value, more: Value) -> Value {
+    let is_plain = |fields: &Map<String, Value>| fields.keys().all(|name| !name.starts_with('$'));
+    match (expect, more) {
+        (Value::Object(mut fields), Value::Object(more))
+            if is_plain(&fields) && is_plain(&more) =>
+        {
+            for (name, field) in more {
+                let known = fields.entry(name).or_insert(Value::Null);
+                *known = joined(known.take(), field);
+            }
+            fields.into()
+        }
+        (_, more) => more,
     }
 }
 

@@ -9,8 +9,11 @@ mod positions;
 mod questions;
 mod shrink;
 
+pub use self::example::{example_line, joined};
 pub use self::positions::{GAMES, Positions};
 pub use self::questions::{Questions, requests};
+
+use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
@@ -18,10 +21,12 @@ use self::questions::Subject;
 use super::version::{Version, is_refusal};
 use super::{Input, Oracle};
 use crate::adapter::compare::agrees;
+use crate::adapter::op_of;
 use crate::base::interrupt;
+use crate::code::TRY;
 use crate::spec::pattern::equal;
 
-/// So many differences are shrunk, and the smallest result is kept.
+/// So many differences are shrunk, to find a small one.
 const ENOUGH_FOUND: usize = 4;
 /// The same for a plain search of inputs, which has not put the shortest first.
 const ENOUGH_INPUTS: usize = 12;
@@ -35,12 +40,12 @@ pub struct Contrast {
     pub ask: Value,
     pub first: Value,
     pub second: Value,
-    /// The field of a `game.try` that was asked for.
-    part: &'static str,
+    /// The field of a `game.try` that was asked for. Empty for any other operation.
+    pub part: &'static str,
 }
 
 impl Contrast {
-    fn second_fails(&self) -> bool {
+    pub fn second_fails(&self) -> bool {
         self.second.get(FAILS).is_some()
     }
 
@@ -52,7 +57,8 @@ impl Contrast {
 }
 
 pub enum Search {
-    Found(Box<Contrast>),
+    /// At least one, and the smallest first.
+    Found(Vec<Contrast>),
     /// The versions differ only after draws other than those that an example makes.
     OnlyByChance,
     Nothing,
@@ -80,7 +86,7 @@ impl<O: Oracle> Pair<O> {
     /// The smallest request found, starting from these, that tells the two apart.
     pub fn search_inputs(&self, inputs: impl Iterator<Item = Input>) -> Option<Contrast> {
         let found = inputs.filter_map(|input| self.shrunk(&input, |ask| self.replies(ask)));
-        smallest(found, ENOUGH_INPUTS)
+        found.take(ENOUGH_INPUTS).min_by_key(Contrast::size)
     }
 
     /// The contrast of an input's simplest form, if the input has one.
@@ -92,10 +98,6 @@ impl<O: Oracle> Pair<O> {
         contrast(&input.request)?;
         contrast(&self.first.shrink(input, &mut |ask| contrast(ask).is_some()))
     }
-}
-
-fn smallest(found: impl Iterator<Item = Contrast>, enough: usize) -> Option<Contrast> {
-    found.take(enough).min_by_key(Contrast::size)
 }
 
 impl Pair<Version<'_>> {
@@ -121,11 +123,28 @@ impl Pair<Version<'_>> {
                 Subject::Request(_, None) | Subject::Deal => contrast,
             })
         });
-        match smallest(found, ENOUGH_FOUND) {
-            Some(smallest) => Search::Found(Box::new(smallest)),
-            None if differs_by_chance => Search::OnlyByChance,
-            None => Search::Nothing,
+        let mut found = Vec::from_iter(found.take(ENOUGH_FOUND));
+        found.sort_by_cached_key(Contrast::size);
+        match found.is_empty() {
+            false => Search::Found(found),
+            true if differs_by_chance => Search::OnlyByChance,
+            true => Search::Nothing,
         }
+    }
+
+    /// How the replies to a request differ, in those of `parts` that its operation has.
+    pub fn contrasts(
+        &self,
+        ask: &Value,
+        parts: &BTreeSet<&'static str>,
+    ) -> impl Iterator<Item = Contrast> {
+        // After a move, the next seat may be one whose cards were cut away.
+        let fits = move |part: &&&str| match op_of(ask) {
+            TRY => **part != "legal" || ask["moves"].is_null(),
+            _ => part.is_empty(),
+        };
+        let parts = parts.iter().filter(fits);
+        parts.filter_map(|part| self.contrast(ask.clone(), part))
     }
 
     /// None if the replies mean the same, or the first version has none.

@@ -2,14 +2,16 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde_json::Value;
 
 use crate::adapter::op_of;
+use crate::base::Dice;
 use crate::base::error::Error;
-use crate::base::{Dice, interrupt};
+use crate::base::jobs::in_order;
 use crate::code::TRY;
-use crate::play::{Origin, Playout, Stop, Table};
+use crate::play::{Dealer, Origin, Playout, Stop, Table};
 use crate::spec::Spec;
 
 /// The games of a search, unless the user gives another number.
@@ -18,6 +20,8 @@ pub const GAMES: u64 = 500;
 const MOVES_PER_GAME: usize = 40;
 /// Nor after so much JSON.
 const MOST_BYTES: usize = 128 << 20;
+/// Each job holds a game, so a game's positions are kept only up to this.
+const MOST_BYTES_OF_GAME: usize = 32 << 20;
 /// A move is kept with the position before it and the one after.
 const MOVES_KEPT_PER_GAME: usize = 2;
 
@@ -28,7 +32,7 @@ pub struct Positions(pub(super) Vec<Seen>);
 pub(super) struct Seen {
     pub json: Arc<str>,
     pub use_for: Use,
-    /// None for the position of an example.
+    /// None if no game is known to reach it, as for the position of an example.
     pub seed: Option<u64>,
 }
 
@@ -61,44 +65,37 @@ impl Positions {
         Self(all)
     }
 
-    /// Plays the fuzz cases of some seeds, and keeps as much as `games` of usual length call for.
-    /// A game that breaks a rule counts as far as it went.
+    /// Plays the fuzz cases of `count` seeds in a row, and keeps as much as `games` of usual length
+    /// call for. Every position and move that is played to find a contrast comes from here.
     pub fn add_games(
         &mut self,
         table: &dyn Table,
-        seeds: impl Iterator<Item = u64>,
+        (first_seed, count): (u64, u64),
         games: u64,
+        jobs: usize,
     ) -> Result<(), Error> {
-        let dealer = table.dealer().map_err(Stop::into_error)?;
-        let (mut steps, mut bytes) = (Vec::new(), 0);
         let games = games as usize;
-        for seed in seeds.take(games) {
-            if steps.len() / MOVES_PER_GAME >= games
-                || bytes >= MOST_BYTES
-                || interrupt::requested()
-            {
-                break;
+        let (mut steps, mut bytes, mut failure) = (Vec::new(), 0, None);
+        let is_enough = AtomicBool::new(false);
+        let play = |dealer: &mut Result<Box<dyn Dealer + '_>, String>, number: u64| {
+            let dealer = dealer.as_deref().map_err(|cause| Error::new(cause.clone()));
+            let game = dealer.and_then(|dealer| steps_of(dealer, first_seed.wrapping_add(number)));
+            (game.is_ok() && !is_enough.load(Relaxed), game)
+        };
+        // Other jobs may have begun further games by then, which are left out.
+        let add = |game: Result<Vec<Step>, Error>| match game {
+            _ if is_enough.load(Relaxed) => {}
+            Err(error) => failure = Some(error),
+            Ok(game) => {
+                bytes += game.iter().map(|step| step.after.len()).sum::<usize>();
+                steps.extend(game);
+                let has_moves = steps.len() / MOVES_PER_GAME >= games;
+                is_enough.store(has_moves || bytes >= MOST_BYTES, Relaxed);
             }
-            let mut before: Option<Arc<str>> = None;
-            let mut look = |playout: &dyn Playout| {
-                let path = dealer.code_coverage().unwrap_or_default().path();
-                let Some(position) = playout.position().filter(|_| bytes < MOST_BYTES) else {
-                    return;
-                };
-                let after: Arc<str> = position.to_string().into();
-                bytes += after.len();
-                steps.push(Step {
-                    path,
-                    seed,
-                    before: before.replace(after.clone()),
-                    after,
-                    played: playout.history().pop(),
-                });
-            };
-            (dealer.visit(&Origin::of_seed(seed), &mut look))
-                .or_else(Stop::unless_breach)
-                .map_err(Stop::into_error)?;
-        }
+        };
+        let dealer = || table.dealer().map_err(|stop| stop.into_error().to_string());
+        in_order(count, jobs, dealer, play, add);
+        failure.map_or(Ok(()), Err)?;
         for step in evenly_by_path(steps).take(games.saturating_mul(MOVES_KEPT_PER_GAME)) {
             let seen = |json, use_for| Seen {
                 json,
@@ -120,6 +117,32 @@ struct Step {
     before: Option<Arc<str>>,
     played: Option<Value>,
     after: Arc<str>,
+}
+
+/// A game that breaks a rule counts as far as it went.
+fn steps_of(dealer: &dyn Dealer, seed: u64) -> Result<Vec<Step>, Error> {
+    let (mut steps, mut bytes, mut before) = (Vec::new(), 0, None);
+    // What is left from this job's last game must not count towards the first path.
+    dealer.code_coverage();
+    let mut look = |playout: &dyn Playout| {
+        let path = dealer.code_coverage().unwrap_or_default().path();
+        let Some(position) = playout.position().filter(|_| bytes < MOST_BYTES_OF_GAME) else {
+            return;
+        };
+        let after: Arc<str> = position.to_string().into();
+        bytes += after.len();
+        steps.push(Step {
+            path,
+            seed,
+            before: before.replace(after.clone()),
+            after,
+            played: playout.history().pop(),
+        });
+    };
+    (dealer.visit(&Origin::of_seed(seed), &mut look))
+        .or_else(Stop::unless_breach)
+        .map_err(Stop::into_error)?;
+    Ok(steps)
 }
 
 /// One step of each path, then a second of each, and so on.

@@ -26,6 +26,9 @@ pub struct Questions {
     /// The shortest first.
     pub(super) probes: Vec<Probe>,
     pub(super) lists: Lists,
+    /// The positions that came up in a game.
+    played: BTreeSet<Arc<str>>,
+    offers_moves: bool,
 }
 
 pub(super) struct Probe {
@@ -80,10 +83,23 @@ impl Questions {
             .chain(sized)
             .take_while(|_| !interrupt::requested());
         let probes = probes.map(|(subject, questions)| Probe::new(version, subject, questions));
+        let played = positions.0.iter().filter(|seen| seen.seed.is_some());
         Ok(Self {
+            played: played.map(|seen| seen.json.clone()).collect(),
+            offers_moves: machine.has(RuleKind::Offer),
             probes: probes.filter(|probe| !probe.answers.is_empty()).collect(),
             lists: Lists::of(positions),
         })
+    }
+
+    /// Keeps an example's `ask` from the engine unless a game is known to get there, since a right
+    /// engine may make anything of a position that was cut down.
+    pub fn keep_from_engine(&self, ask: &mut Value) {
+        let is_reached = self.played.contains(ask["position"].to_string().as_str())
+            && (self.offers_moves || ask["moves"].is_null());
+        if op_of(ask) == TRY && !ask["position"].is_null() && !is_reached {
+            ask["engine"] = false.into();
+        }
     }
 
     /// How many positions and requests there are.
