@@ -23,9 +23,9 @@ const STREAM: u64 = 5;
 const SAMPLED_INPUTS: u64 = 150;
 
 /// What shrinking may spend on a `rule.inputs` that throws, in draws. One that draws again until two
-/// items differ throws only at the limit of a million.
-const MOST_WASTE: usize = 2_500_000;
-const COST_OF_THROW: usize = 5_000;
+/// items differ throws only at the limit of a million, and so uses this up at once.
+const MOST_WASTE: usize = 1_000_000;
+const COST_OF_THROW: usize = 1_000;
 
 /// Versions that are made from one another take turns on one machine.
 #[derive(Clone)]

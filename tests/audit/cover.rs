@@ -164,13 +164,11 @@ fn a_request_is_shrunk_past_choices_on_which_its_generator_throws() {
     let code = "rule.answer('sum', ({a, b}) => ({sum: a + b + 1}));\n\
                 rule.inputs('sum', (draw) => {\n\
                   const [a, b] = [draw.int(0, 100000), draw.int(0, 100000)];\n\
-                  if (a === 0) throw new Error('none');\n\
+                  if (a < 500 || b < 500) throw new Error('too low');\n\
                   return {a, b};\n\
                 });";
-    let found = report(&project(&decision("sum", code, "")), MUTANTS, 1);
-    let request = &found["mutants"][0]["search"]["request"];
-    assert!(
-        request["a"] == 1 && request["b"].as_u64() < Some(2),
-        "{request}"
-    );
+    project(&decision("sum", code, ""))
+        .shell("mutants --hands 5")
+        .exits(1)
+        .says("ask: {op: sum, a: 500, b: 500}");
 }
