@@ -60,12 +60,14 @@ impl Program {
 
     /// `None` if it does not start. The next [`Self::start`] then says why.
     pub fn offers(&self) -> Option<&Offers> {
-        if self.0.offers.get().is_none() {
-            let started = self.start();
+        let ask = || {
+            let started = (self.0.start)();
+            let offers = started.as_deref().ok().map(Offers::of);
             if let Ok(mut spare) = self.0.spare.lock() {
                 *spare = Some(started);
             }
-        }
-        self.0.offers.get()?.as_ref()
+            offers
+        };
+        self.0.offers.get_or_init(ask).as_ref()
     }
 }

@@ -26,10 +26,11 @@ Examples:
   renuncio replay 918273 --seat 2 --lang es
   renuncio replay 918273 --format json > fixtures/918273.json
   renuncio replay report.json --engine 'node adapter.js'
+  renuncio replay '{\"seed\": 7, \"moves\": [\"draw\"]}'
   renuncio replay game.pdn")]
 pub struct Args {
-    /// A seed, to see what `fuzz` played, or a file of records
-    #[arg(value_name = "SEED|FILE")]
+    /// A seed, to see what `fuzz` played, a file of records, or one record as JSON
+    #[arg(value_name = "SEED|FILE|JSON")]
     source: String,
     /// The game, or GAME:VARIANT [default: the record's, else yours, else cuatrola]
     #[arg(long)]
@@ -47,20 +48,28 @@ pub struct Args {
     /// Print the game in its own notation, such as PDN
     #[arg(long, conflicts_with = "seat")]
     export: bool,
+    #[command(flatten)]
+    jobs: JobArgs,
 }
 
 enum Source {
     Seed(Seed),
-    /// What a file holds.
+    /// What a file holds, or the argument itself.
     Text(String),
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
     let harness = args
         .engine
-        .harness(context, args.bot.command(context), &JobArgs::default())?;
+        .harness(context, args.bot.command(context), &args.jobs)?;
+    let options = ReplayOptions {
+        file: &args.source,
+        viewer: args.seat,
+        strict: false,
+    };
     let source = match args.source.parse::<Seed>() {
         Ok(seed) => Source::Seed(seed),
+        Err(_) if options.is_record_itself() => Source::Text(args.source.clone()),
         Err(cause) if !Path::new(&args.source).exists() => {
             return Err(Error::new(format!("there is no such file, and {cause}")));
         }
@@ -86,17 +95,12 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
                 .as_deref()
                 .map(|name| harness.game(Some(name)))
                 .transpose()?;
-            let options = ReplayOptions {
-                file: &args.source,
-                viewer: args.seat,
-                strict: false,
-            };
             replay_file(&harness, &text, named.as_ref(), options, |verdict| {
                 output.add(verdict)
             })?
         }
     };
-    for warning in replays.warnings.lines(&args.source) {
+    for warning in replays.warnings.lines(options.name()) {
         context.warn(warning);
     }
     let verdict = output.finish(&replays)?;

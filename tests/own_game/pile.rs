@@ -107,6 +107,9 @@ impl Engine<'_> {
             std::process::exit(3);
         }
         self.games_started += 1;
+        if self.has("fills-up") && self.games_started > 30 {
+            return Err("no free table".to_owned());
+        }
         // One table in seven plays a house rule, which then stays for all.
         if self.has("leaves-state") && seed % 7 == 3 {
             self.extra_stones = 5;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::Folder;
+use crate::support::{Folder, paste};
 use crate::{countdown, pile, replay_record, with_engine};
 
 crate::tests! {
@@ -11,6 +11,52 @@ crate::tests! {
         replay(&[2, 2, 1]).exits(0);
         replay(&[2, 2, 2]).exits(1).says("the record plays 2, though the legal moves of seat 0 are [1]");
         replay(&[2, 2, 1, 1]).exits(1).says("after the game is over");
+    }
+
+    fn a_record_may_be_the_argument_itself() {
+        let replay = |text: &str| with_engine(&format!("replay '{text}' --format json"), &pile("play"));
+        let record = |take: u8| json!({"seed": "1", "position": {"stones": 9, "taken": [1]}, "moves": [{"move": take}]});
+        assert_eq!(replay(&record(2).to_string()).exits(0).json()["moves"][0]["move"], 2);
+        let failure = replay(&record(1).to_string()).exits(1).json()["failures"][0].take();
+        paste(failure["reproduce"].as_str().unwrap(), Folder::new().root()).exits(1).says("the record plays 1");
+        replay(r#"{"seed": 1, "moves": [}"#).exits(2).complains("argument:1");
+    }
+
+    fn the_engine_is_started_for_each_job_and_not_for_each_record() {
+        let starts = |jobs: u8| {
+            let folder = Folder::new();
+            folder.write("games.jsonl", String::from_iter((0..200).map(|seed| format!("{}\n", json!({"seed": seed, "moves": [1, 2, 3]})))));
+            let engine = pile(&format!("play log={}", folder.path("log")));
+            folder.shell(&format!("replay games.jsonl --jobs {jobs} --engine {engine}")).exits(0).says("200 records, 600 moves");
+            folder.read("log").matches(r#""hello""#).count()
+        };
+        // Each job has a second process, in which it plays each game again.
+        assert_eq!(starts(1), 2);
+        assert!((3..=6).contains(&starts(3)));
+    }
+
+    fn many_records_give_the_same_report_at_any_number_of_jobs() {
+        let folder = Folder::new();
+        let line = |seed: u64| match seed {
+            5 => json!({"seed": seed, "moves": [1, 1]}),
+            9 => json!({"moves": []}),
+            _ => json!({"seed": seed, "moves": [1, 2]}),
+        };
+        folder.write("games.jsonl", String::from_iter((0..30).map(|seed| format!("{}\n", line(seed)))));
+        // The engine dies on seed 7.
+        let replay = |flags: &str| folder.shell(&format!("replay games.jsonl {flags} --engine {}", pile("play crash"))).exits(2);
+        let alone = replay("--jobs 1 --format json");
+        let records = alone.json()["records"].take();
+        let failed = Vec::from_iter((0..30).filter(|&at| !records[at]["failures"].is_null()));
+        assert_eq!(failed, [5, 7]);
+        assert_eq!(records[9]["line"], 10);
+        assert_eq!(replay("--jobs 4 --format json").stdout, alone.stdout);
+    }
+
+    fn a_record_is_not_blamed_for_what_an_earlier_one_left_in_the_engine() {
+        let records = json!(vec![json!({"seed": 1, "moves": [1, 2]}); 40]);
+        with_engine("fuzz --hands 40 --jobs 1", &pile("play fills-up")).exits(1).says("no free table");
+        replay_record(&records, "--jobs 1", &pile("play fills-up")).exits(0).says("40 records, 80 moves");
     }
 
     fn a_file_that_is_no_record_is_an_error() {

@@ -1,8 +1,12 @@
 //! The records of a file, judged one at a time and kept only as far as a report can show them.
 
-use super::{Replay, ReplayOptions, replay_record};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, mpsc};
+
+use super::{Replay, ReplayOptions, Replayer, Setups};
 use crate::base::error::Error;
-use crate::base::interrupt;
+use crate::base::jobs::in_order;
 use crate::finding::{Finding, Party};
 use crate::play::Record;
 use crate::play::records::{self, Entry, Warnings};
@@ -13,6 +17,8 @@ use crate::spec::SpecError;
 const MAX_POSITIONS: usize = 15_000;
 /// Of later failures, and of records that cannot be read, this many each are kept.
 const MAX_LISTED: usize = 1000;
+/// So many records wait for a job.
+const READ_AHEAD: usize = 16;
 
 /// Why a record was not replayed.
 #[derive(Debug, thiserror::Error)]
@@ -71,28 +77,27 @@ impl Replays {
     }
 }
 
-/// Replays every record of a file. `each` sees every verdict, which the result may only count.
-/// A file whose only record cannot be read is an error.
+/// Replays every record of a file, on the harness's jobs. `each` sees every verdict in the file's
+/// order, which the result may only count. A file whose only record cannot be read is an error.
 pub fn replay_file(
     harness: &Harness<'_>,
     text: &str,
     named: Option<&GameChoice>,
     options: ReplayOptions<'_>,
-    mut each: impl FnMut(Result<&Replay, &SpecError>) -> Result<(), Error>,
+    mut each: impl FnMut(Result<&Replay, &SpecError>) -> Result<(), Error> + Send,
 ) -> Result<Replays, Error> {
-    let mut replays = Replays::default();
-    let mut entries =
-        records::entries(options.file, text, &harness.project.built_ins.games).peekable();
-    let mut is_collection = false;
-    while let Some(mut entry) = entries.next().filter(|_| !interrupt::requested()) {
-        is_collection |= entries.peek().is_some();
-        match replay_entry(harness, &mut entry, named, options) {
+    let (file, games) = (options.name(), &harness.project.built_ins.games);
+    let entries = || records::entries(file, text, games);
+    let is_collection = entries().nth(1).is_some();
+    let (mut replays, mut ending) = (Replays::default(), Ok(()));
+    let mut take = |line, verdict: Result<Replay, ReplayError>| -> Result<(), Error> {
+        match verdict {
             Ok(mut replay) => {
                 if is_collection {
-                    locate(&mut replay.failures, options.file, entry.line);
+                    locate(&mut replay.failures, file, line);
                 }
                 each(Ok(&replay))?;
-                replays.add(entry.line, replay);
+                replays.add(line, replay);
             }
             Err(ReplayError::Unreadable(error)) if is_collection => {
                 each(Err(&error))?;
@@ -100,8 +105,65 @@ pub fn replay_file(
             }
             Err(error) => return Err(Error::new(error.to_string())),
         }
+        Ok(())
+    };
+    let (setups, has_failed) = (Setups::default(), AtomicBool::new(false));
+    std::thread::scope(|scope| {
+        let (sender, receiver) = mpsc::sync_channel(READ_AHEAD);
+        scope.spawn(move || entries().enumerate().all(|read| sender.send(read).is_ok()));
+        let queue = Mutex::new((receiver, BTreeMap::new()));
+        let numbered = |number: usize| {
+            let (arriving, early) = &mut *queue.lock().ok()?;
+            while !early.contains_key(&number) {
+                early.extend([arriving.recv().ok()?]);
+            }
+            early.remove(&number)
+        };
+        in_order(
+            u64::MAX,
+            if is_collection { harness.jobs } else { 1 },
+            || (Replayer::new(&setups), LastChoice::default()),
+            |(replayer, last), number| {
+                let judged = numbered(number as usize).map(|mut entry: Entry| {
+                    let choice = last.of(harness, &entry, file, named);
+                    let verdict = (choice.map_err(ReplayError::from)).and_then(|choice| {
+                        replay_as(replayer, harness, &mut entry, &choice, options)
+                    });
+                    (entry.line, verdict)
+                });
+                (judged.is_some() && !has_failed.load(Relaxed), judged)
+            },
+            |judged| {
+                if let Some((line, verdict)) = judged.filter(|_| ending.is_ok()) {
+                    ending = take(line, verdict);
+                    has_failed.store(ending.is_err(), Relaxed);
+                }
+            },
+        );
+    });
+    ending.map(|()| replays)
+}
+
+/// The game and the variant that a job's last record named, and what they meant. Finding that out
+/// may take a run of the rule code.
+#[derive(Default)]
+struct LastChoice(Option<([Option<String>; 2], GameChoice)>);
+
+impl LastChoice {
+    fn of(
+        &mut self,
+        harness: &Harness<'_>,
+        entry: &Entry,
+        file: &str,
+        named: Option<&GameChoice>,
+    ) -> Result<GameChoice, SpecError> {
+        let names = [entry.game(), entry.variant()].map(|name| name.map(str::to_owned));
+        match &self.0 {
+            Some((last, choice)) if *last == names && entry.content.is_ok() => Ok(choice.clone()),
+            _ => choice_of(harness, entry, file, named)
+                .inspect(|choice| self.0 = Some((names, choice.clone()))),
+        }
     }
-    Ok(replays)
 }
 
 /// The game that a record is of. `named` is for one that does not say, or leaves out its variant.
@@ -142,23 +204,40 @@ pub fn replay_entry(
     named: Option<&GameChoice>,
     options: ReplayOptions<'_>,
 ) -> Result<Replay, ReplayError> {
-    let (file, line) = (options.file, entry.line);
+    let choice = choice_of(harness, entry, options.name(), named)?;
+    let setups = Setups::default();
+    replay_as(
+        &mut Replayer::new(&setups),
+        harness,
+        entry,
+        &choice,
+        options,
+    )
+}
+
+fn replay_as<'h>(
+    replayer: &mut Replayer<'_, 'h>,
+    harness: &Harness<'h>,
+    entry: &mut Entry,
+    choice: &GameChoice,
+    options: ReplayOptions<'_>,
+) -> Result<Replay, ReplayError> {
+    let (file, line) = (options.name(), entry.line);
     let at_entry = |error: SpecError| match error.line {
         0 if error.file == file => SpecError { line, ..error },
         _ => error,
     };
-    let choice = choice_of(harness, entry, file, named)?;
     let record = entry.record(file, &*choice.game)?;
     entry.check_keys(&*choice.game);
-    let replayed = match replay_record(harness, &choice, &record, options) {
-        Err(ReplayError::Unreadable(refusal)) => match without_engine(harness, &choice, &record) {
-            Some((alone, choice)) if !options.strict => {
-                replay_record(&alone, &choice, &record, options).map(|mut replay| {
+    let replayed = match replayer.judge(harness, choice, &record, options) {
+        Err(ReplayError::Unreadable(refusal)) => match without_engine(harness, choice, &record) {
+            Some((alone, choice)) if !options.strict => replayer
+                .judge(&alone, &choice, &record, options)
+                .map(|mut replay| {
                     let warning = format!("the documents alone judged this, as {}", refusal.cause);
                     replay.warnings.push(warning);
                     replay
-                })
-            }
+                }),
             _ => Err(refusal.into()),
         },
         other => other,

@@ -2,15 +2,19 @@
 
 mod file;
 mod follow;
+mod setup;
 
 pub use file::{ReplayError, Replays, choice_of, locate, replay_entry, replay_file};
+
+use std::path::Path;
 
 use serde_json::Value;
 
 use self::follow::Follower;
+use self::setup::{KEPT_GAMES, Programs, Setup, Setups};
 use super::fuzz::FuzzPlan;
 use crate::base::error::Error;
-use crate::finding::{Breakdown, Examiner, Finding, Ledger, Mismatch, diagnose};
+use crate::finding::{Breakdown, Finding, Ledger, Mismatch, diagnose};
 use crate::play::drawing::{Choice, Drawing};
 use crate::play::walk::{Case, Frame, GameRunner, Transcript, Walk};
 use crate::play::{
@@ -65,10 +69,25 @@ impl Replay {
 /// How a record is read.
 #[derive(Clone, Copy)]
 pub struct ReplayOptions<'a> {
+    /// What the command line gives: a file's path, or the record itself.
     pub file: &'a str,
     pub viewer: Option<usize>,
     /// Whatever is amiss fails, even if the record was made under other rules.
     pub strict: bool,
+}
+
+impl<'a> ReplayOptions<'a> {
+    pub fn is_record_itself(&self) -> bool {
+        self.file.trim_start().starts_with('{') && !Path::new(self.file).exists()
+    }
+
+    /// What messages call the file.
+    pub fn name(&self) -> &'a str {
+        match self.is_record_itself() {
+            true => "argument",
+            false => self.file,
+        }
+    }
 }
 
 /// Where a record departs from the rules.
@@ -110,7 +129,7 @@ pub fn replay_seed(
         ..Case::of(plan.reviewed(0, Purpose::Narrate))
     };
     let play = |walk: &mut Walk<'_>| walk.play_to_end(&mut Counts::default());
-    let mut replay = replay(harness, &plan.choice, case, play).map_err(Stop::into_error)?;
+    let mut replay = replay_once(harness, &plan.choice, case, play).map_err(Stop::into_error)?;
     let failures = replay.failures.into_iter();
     replay.failures = failures
         .map(|finding| plan.locate(harness, 0, finding))
@@ -119,8 +138,56 @@ pub fn replay_seed(
     Ok(replay)
 }
 
-fn replay_record(
-    harness: &Harness<'_>,
+/// Replays the records of one job, and keeps its programs running between them.
+struct Replayer<'s, 'h> {
+    setups: &'s Setups<'h>,
+    /// By the place of their setup.
+    running: [Option<Programs<'s>>; KEPT_GAMES],
+}
+
+impl<'s, 'h> Replayer<'s, 'h> {
+    fn new(setups: &'s Setups<'h>) -> Self {
+        Self {
+            setups,
+            running: Default::default(),
+        }
+    }
+
+    /// An earlier record may have left something behind in a program. So a failure is believed
+    /// only of fresh ones, and does not depend on which job had which records.
+    fn judge(
+        &mut self,
+        harness: &Harness<'h>,
+        choice: &GameChoice,
+        record: &Record,
+        options: ReplayOptions<'_>,
+    ) -> Result<Replay, ReplayError> {
+        let were_used = harness.tests_outsiders() && self.running.iter().any(Option::is_some);
+        let replay = replay_record(self, harness, choice, record, options)?;
+        if replay.failures.is_empty() || !were_used {
+            return Ok(replay);
+        }
+        self.running = Default::default();
+        replay_record(self, harness, choice, record, options)
+    }
+
+    fn replay(
+        &mut self,
+        harness: &Harness<'h>,
+        choice: &GameChoice,
+        case: Case<'_>,
+        play: impl FnOnce(&mut Walk<'_>) -> Result<(), Stop>,
+    ) -> Result<Replay, Stop> {
+        match self.setups.find(harness, choice)? {
+            Some((place, setup)) => replay(setup, &mut self.running[place], case, play),
+            None => replay_once(harness, choice, case, play),
+        }
+    }
+}
+
+fn replay_record<'h>(
+    replayer: &mut Replayer<'_, 'h>,
+    harness: &Harness<'h>,
     choice: &GameChoice,
     record: &Record,
     options: ReplayOptions<'_>,
@@ -148,7 +215,7 @@ fn replay_record(
         if let Err(Stop::Breach(breach)) = &mut ending
             && breach.exchange.request.is_none()
         {
-            breach.cause = follower.locate(options.file, &breach.cause);
+            breach.cause = follower.locate(options.name(), &breach.cause);
         }
         match walk.playout.doubt() {
             Some(doubt) if options.strict => ending.and(Err(doubt.into())),
@@ -158,8 +225,9 @@ fn replay_record(
             }
         }
     };
-    let mut replay = replay(harness, choice, case, follow).map_err(|stop| match stop {
-        Stop::BadRecord(cause) => ReplayError::from(SpecError::new(options.file, 0, cause)),
+    let replayed = replayer.replay(harness, choice, case, follow);
+    let mut replay = replayed.map_err(|stop| match stop {
+        Stop::BadRecord(cause) => ReplayError::from(SpecError::new(options.name(), 0, cause)),
         other => other.into_error().into(),
     })?;
     let picture = replay.frames.last().filter(|frame| frame.broken);
@@ -202,14 +270,24 @@ fn replay_record(
     Ok(replay)
 }
 
-/// Plays one game as `play` has it, asks the outside engine about it, and diagnoses what went wrong.
-fn replay(
+fn replay_once(
     harness: &Harness<'_>,
     choice: &GameChoice,
     case: Case<'_>,
     play: impl FnOnce(&mut Walk<'_>) -> Result<(), Stop>,
 ) -> Result<Replay, Stop> {
-    let table = harness.table(choice)?;
+    replay(&Setup::new(harness, choice)?, &mut None, case, play)
+}
+
+/// Plays one game as `play` has it, asks the outside engine about it, and diagnoses what went wrong.
+/// The programs are started unless they are `running`, and are left so unless one breaks down.
+fn replay<'s>(
+    setup: &'s Setup<'_>,
+    running: &mut Option<Programs<'s>>,
+    case: Case<'_>,
+    play: impl FnOnce(&mut Walk<'_>) -> Result<(), Stop>,
+) -> Result<Replay, Stop> {
+    let (harness, choice, table) = (&setup.harness, &setup.choice, setup.table.as_ref());
     let mut replay = Replay {
         record: Record::new(choice.game.name(), serde_json::Map::new()),
         players: Vec::new(),
@@ -225,11 +303,19 @@ fn replay(
     };
     replay.record.variant = choice.variant.clone();
     let mut ledger = Ledger::default();
-    let broken = match replay.fill(harness, choice, table.as_ref(), (case, play), &mut ledger) {
-        Err(stop @ Stop::Trouble(..)) => Breakdown::of(stop, None)?.finding(),
+    let asks_bot = case.origin.record.is_none() || choice.game.sampling().inspects_records;
+    let programs = (running.take()).map_or_else(|| Programs::start(setup, asks_bot), Ok);
+    let filled = programs.and_then(|programs| {
+        replay.fill(running.insert(programs), table, (case, play), &mut ledger)
+    });
+    let broken = match filled {
+        Err(stop @ Stop::Trouble(..)) => {
+            *running = None;
+            Breakdown::of(stop, None)?.finding()
+        }
         other => other.map(|()| None)?,
     };
-    let found = diagnose(harness, choice, table.as_ref(), ledger).into_iter();
+    let found = diagnose(harness, choice, table, ledger).into_iter();
     replay.failures = found.map(|(_, finding)| finding).chain(broken).collect();
     replay.draw(harness);
     replay.record.moves = replay.frames.iter().map(Frame::recorded).collect();
@@ -281,24 +367,12 @@ impl Replay {
 
     fn fill(
         &mut self,
-        harness: &Harness<'_>,
-        choice: &GameChoice,
+        Programs { examiner, runner }: &mut Programs<'_>,
         table: &dyn Table,
         (case, play): (Case<'_>, impl FnOnce(&mut Walk<'_>) -> Result<(), Stop>),
         ledger: &mut Ledger,
     ) -> Result<(), Stop> {
         let origin = case.origin;
-        let asks_bot = origin.record.is_none() || choice.game.sampling().inspects_records;
-        let examiner = Examiner::open(harness, choice, table)?;
-        let mut runner = GameRunner::open(
-            harness.bot.as_ref().filter(|_| asks_bot),
-            &*choice.game,
-            table,
-        )?;
-        runner.outside.offered = examiner
-            .iter()
-            .flat_map(|engine| engine.offered.clone())
-            .collect();
         self.engine = runner.dealer.engine().map(|name| (name, None));
         let mut game = match runner.deal(case) {
             Ok(mut walk) => {
@@ -308,7 +382,7 @@ impl Replay {
                 let ending = play(&mut walk);
                 self.frames = std::mem::take(&mut walk.transcript.frames);
                 let game = walk.finish(ending)?;
-                self.close(&runner, &walk, &origin, &game)?;
+                self.close(runner, &walk, &origin, &game)?;
                 game
             }
             Err(stop) => Transcript::of_failed_deal(stop)?,
@@ -318,14 +392,14 @@ impl Replay {
         for failure in game.failures {
             ledger.note(Mismatch::of_failure(table, 0, seed, failure).alone());
         }
-        if let Some(mut engine) = examiner {
+        if let Some(engine) = examiner {
             let asked = game
                 .probes
                 .into_iter()
                 .try_for_each(|probes| engine.submit(0, probes));
             let asked = asked.and_then(|()| engine.finish());
-            self.engine = Some((engine.name(), Some(engine.answered)));
-            ledger.absorb(engine.ledger);
+            self.engine = Some((engine.name(), Some(std::mem::take(&mut engine.answered))));
+            ledger.absorb(std::mem::take(&mut engine.ledger));
             asked?;
         }
         repeated
