@@ -1,5 +1,6 @@
 //! A hand move by move. Its JSON is a record, unless it is one seat's view.
 
+use rustc_hash::FxHashSet;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -15,8 +16,10 @@ use crate::play::walk::Frame;
 use crate::play::{Phrase, Record};
 use crate::spec::SpecError;
 
-/// Of the moves that one decision rules out, so many are named. The JSON has them all.
-const NAMED_MOVES: usize = 24;
+/// So many are named of the moves that one decision rules out, and of the legal ones. The JSON has
+/// them all.
+const NAMED_FORBIDDEN: usize = 24;
+const NAMED_LEGAL: usize = 48;
 
 /// One record is its own report. The list of several comes from a [`JsonStream`].
 impl Serialize for Replays {
@@ -113,9 +116,9 @@ fn view_of(replay: &Replay, seat: usize) -> Value {
 /// The forbidden moves, under each decision that forbids some.
 fn by_decision(frame: &Frame) -> Vec<(&str, Vec<&Value>)> {
     let mut groups: Vec<(&str, Vec<&Value>)> = Vec::new();
-    for (other, decision) in &frame.ruled_out {
+    let mut seen = FxHashSet::default();
+    for (other, decision) in frame.ruled_out.iter().filter(|&one| seen.insert(one)) {
         match groups.iter_mut().find(|(id, _)| id == decision) {
-            Some((_, moves)) if moves.contains(&other) => {}
             Some((_, moves)) => moves.push(other),
             None => groups.push((decision, vec![other])),
         }
@@ -123,19 +126,42 @@ fn by_decision(frame: &Frame) -> Vec<(&str, Vec<&Value>)> {
     groups
 }
 
+/// About `most` words for some moves. In a longer list, a row of amounts is given by its ends.
+fn named<'a>(moves: impl IntoIterator<Item = &'a Value>, most: usize) -> Vec<String> {
+    let all = Vec::from_iter(moves.into_iter().map(brief));
+    if all.len() <= most {
+        return all;
+    }
+    let (mut words, mut left) = (Vec::new(), all.len());
+    for row in all.chunk_by(|one, next| is_one_more(one, next)) {
+        match row {
+            _ if words.len() >= most => break,
+            [first, _, _, .., last] => words.extend([first.clone(), "…".to_owned(), last.clone()]),
+            few => words.extend_from_slice(few),
+        }
+        left -= row.len();
+    }
+    words.extend((left > 0).then(|| format!("(+{left})")));
+    words
+}
+
+/// Whether two texts differ only in their last number, and by one.
+fn is_one_more(one: &str, next: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let (head, tail) = one.split_at(one.trim_end_matches(|c| !is_digit(c)).len());
+    let (start, digits) = head.split_at(head.trim_end_matches(is_digit).len());
+    (digits.parse::<u32>())
+        .is_ok_and(|number| next == format!("{start}{}{tail}", u64::from(number) + 1))
+}
+
 /// Such as "play.follow-suit rules out 2C 9D".
 fn exclusions(frame: &Frame, language: Language) -> Option<String> {
     let sentence = |(decision, moves): (&str, Vec<&Value>)| {
-        let mut named: Vec<String> = moves
-            .iter()
-            .take(NAMED_MOVES)
-            .map(|one| brief(one))
-            .collect();
-        named.extend(
-            (moves.len() > NAMED_MOVES).then(|| format!("(+{})", moves.len() - NAMED_MOVES)),
-        );
         let phrase = Phrase::new("replay-rules-out").with("decision", decision);
-        say(language, &phrase.with("moves", named.join(" ")))
+        say(
+            language,
+            &phrase.with("moves", named(moves, NAMED_FORBIDDEN).join(" ")),
+        )
     };
     let sentences: Vec<String> = by_decision(frame).into_iter().map(sentence).collect();
     (!sentences.is_empty()).then(|| sentences.join("; "))
@@ -202,11 +228,7 @@ fn step(replay: &Replay, frame: &Frame, next: Option<&Value>, language: Language
         section: frame.section.as_ref().map(|title| say(language, title)),
         actor: seat_name(language, frame.seat),
         action: brief(&frame.made),
-        legal: open
-            .iter()
-            .flat_map(|frame| &frame.legal)
-            .map(brief)
-            .collect(),
+        legal: named(open.iter().flat_map(|frame| &frame.legal), NAMED_LEGAL),
         reason: why.into_iter().chain(advice).collect::<Vec<_>>().join(". "),
         remarks: view.into_iter().chain(remarks).chain(next).collect(),
         picture: (frame.position.is_none() || replay.drawing.is_some())

@@ -174,3 +174,20 @@ fn a_log_whose_seat_is_no_number_is_refused_and_not_blamed_on_the_rules() {
     folder.edit("log.json", r#""seat":0"#, r#""seat":"north""#);
     (folder.shell("replay log.json").exits(2)).complains("`seat` must be a number");
 }
+
+#[test]
+fn a_long_list_of_moves_is_shown_by_its_rows_and_kept_whole_in_json() {
+    let code = "const amounts = Array.from({length: 5000}, (_, less) => less + 1);
+        rule.start(() => ({seat: 0}));
+        rule.offer(() => ['fold', ...amounts.map((n) => `raise ${n}`), ...amounts.map((n) => 2 * n)]);
+        rule.forbid((p, move) => move.length === 'raise 1'.length);
+        rule.effect((p) => { p.seat = 1 - p.seat; });";
+    let folder = project(&decision("bets", code));
+    folder.write("log.json", r#"{"seed": 0, "moves": ["fold", "raise 70"]}"#);
+    let shown = (folder.shell("replay log.json").exits(0))
+        .says("[fold raise 10 … raise 5000 2 4 6 ")
+        .says(" 88 (+4956)]");
+    assert!(shown.stdout.len() < 2000, "{shown}");
+    let record = folder.shell("replay log.json --format json").json();
+    assert_eq!(record["moves"][0]["legal"][9991], 10_000);
+}
