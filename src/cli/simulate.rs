@@ -3,7 +3,7 @@
 use clap::value_parser;
 
 use super::servers::CrowdArgs;
-use super::testing::seed;
+use super::testing::{MOST_JOBS, seed};
 use super::{Context, Verdict};
 use crate::base::error::Error;
 use crate::base::{Seed, command_line};
@@ -39,6 +39,9 @@ pub struct Args {
     /// How many seeds to run, counting up [default: 20, and 1 on the built-in server]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub runs: Option<u32>,
+    /// The most runs at once [default: as many as the cores and the server allow]
+    #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=MOST_JOBS))]
+    pub jobs: Option<u16>,
     /// Give the built-in server alone another value, or a named fault; may be repeated
     #[arg(long, value_name = "ID=VALUE")]
     pub plant: Vec<String>,
@@ -79,7 +82,8 @@ fn outside(
         .collect();
     let driver = suite.crowd(&context.values, server, args.crowd.server.clock())?;
     let bar = context.progress(runs);
-    let found = driver.simulate(&seeds, actions, || bar.inc(1))?;
+    let jobs = args.jobs.map_or(usize::MAX, usize::from);
+    let found = driver.simulate(&seeds, actions, jobs, || bar.inc(1))?;
     drop(bar);
     let reproduce = found.failure.as_ref().map(|failure| {
         let run = format!(

@@ -30,7 +30,8 @@ pub fn simulate(args: &Args, context: &Context) -> Result<Verdict, Error> {
     let duration_ms = (hours * HOUR_MS) as u64;
     let simulation = Simulation::new(&context.values, &planted, players.into(), duration_ms)?;
     let bar = context.progress(u64::from(count) * (duration_ms / PROGRESS_MS));
-    let runs = try_map(&Vec::from_iter(0..count), cores(), |&run| {
+    let jobs = args.jobs.map_or_else(cores, usize::from);
+    let runs = try_map(&Vec::from_iter(0..count), jobs, |&run| {
         let seed = Seed(args.seed.0.wrapping_add(run.into()));
         simulation.run(seed, || bar.inc(1)).map(|run| (seed, run))
     })?;

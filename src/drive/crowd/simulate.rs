@@ -80,11 +80,12 @@ pub struct Found {
 }
 
 impl Driver<'_> {
-    /// `on_finish` is called as each run ends.
+    /// No more than `jobs` runs are under way at once. `on_finish` is called as each ends.
     pub fn simulate(
         &self,
         seeds: &[Seed],
         length: usize,
+        jobs: usize,
         on_finish: impl Fn() + Sync,
     ) -> Result<Simulated, Error> {
         let actions = &self.crowd.actions;
@@ -96,7 +97,7 @@ impl Driver<'_> {
             (_, true) => self.runner.width().min(cores()),
             _ => self.runner.width(),
         };
-        let runs = try_map(seeds, width, |&seed| {
+        let runs = try_map(seeds, width.min(jobs), |&seed| {
             self.generate(seed, length, &is_usable)
                 .inspect(|_| on_finish())
         })?;
