@@ -17,6 +17,7 @@ from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+EXAMPLES, LOOPS = ROOT / "examples", ROOT / "benches/loops"
 
 
 @dataclass
@@ -62,7 +63,7 @@ def bare_script(document: str, games: int, copies: bool = False) -> str:
 
 
 def alone(renuncio: str, quickjs: str, scale: float) -> None:
-    spec = ROOT / "examples/hearts/spec"
+    spec = EXAMPLES / "hearts/spec"
     games = round(2000 * scale)
     with tempfile.TemporaryDirectory() as name:
         folder, flags = Path(name), ("--spec", str(spec))
@@ -89,17 +90,28 @@ def microseconds(play: Callable[[int], tuple[int, Run]], games: int) -> float:
     return 1e6 * (whole.cpu_seconds - short.cpu_seconds) / (moves - fewer)
 
 
-def followed(renuncio: str, name: str, engine: str, loops: dict[str, str], games: int) -> None:
+def followed(renuncio: str, folder: Path, engine: str, loops: dict[str, str], games: int) -> None:
     def own(loop: str, count: int) -> tuple[int, Run]:
-        done = run([*shlex.split(loop), str(count)], ROOT / "benches/loops")
+        done = run([*shlex.split(loop), str(count)], LOOPS)
         return int(done.output), done
 
     flags = ("--jobs", "1", "--engine", engine)
-    cost = microseconds(lambda n: fuzz(renuncio, ROOT / "examples" / name, n, *flags), games)
-    print(f"{name}, the library held to the document\n  fuzz          {cost:9.1f} µs a move")
+    cost = microseconds(lambda n: fuzz(renuncio, folder, n, *flags), games)
+    print(f"{folder.name}, the library held to the document\n  fuzz          {cost:9.1f} µs a move")
     for label, loop in loops.items():
         own_cost = microseconds(partial(own, loop), 3 * games)
         print(f"  {label:14}{own_cost:9.1f} µs a move: fuzz takes {cost / own_cost:.1f} times that")
+
+
+def widening(renuncio: str, engine: str, games: int) -> None:
+    def cost(highest: int) -> float:
+        flags = ("--jobs", "1", "--engine", engine, "--set", f"bid.highest={highest}")
+        return microseconds(lambda n: fuzz(renuncio, LOOPS / "wide", n, *flags), games)
+
+    few, many = cost(200), cost(2000)
+    print(
+        f"ten times the legal moves\n  fuzz          {many:9.1f} µs a move: {many / few:.1f} times"
+    )
 
 
 def main() -> None:
@@ -108,10 +120,15 @@ def main() -> None:
     os.environ["PYTHONPATH"] = str(ROOT / "packages/python")
     hearts, uno, games = shlex.quote(hearts_python), shlex.quote(uno_python), round(3000 * scale)
     loops = {"its own loop": f"{hearts} loops.py hearts"}
-    followed(renuncio, "hearts", f"{hearts} adapter.py", loops, games)
+    followed(renuncio, EXAMPLES / "hearts", f"{hearts} adapter.py", loops, games)
     loops = {"its own loop": f"{uno} loops.py uno", "its bare game": f"{uno} loops.py bare-uno"}
-    followed(renuncio, "uno", f"{uno} adapter.py", loops, games)
-    followed(renuncio, "holdem", "node adapter.mjs", {"its own loop": "node holdem.mjs"}, 5 * games)
+    followed(renuncio, EXAMPLES / "uno", f"{uno} adapter.py", loops, games)
+    loops = {"its own loop": "node holdem.mjs"}
+    followed(renuncio, EXAMPLES / "holdem", "node adapter.mjs", loops, 5 * games)
+    python = shlex.quote(sys.executable)
+    loops = {"its own loop": f"{python} trumps/adapter.py"}
+    followed(renuncio, LOOPS / "trumps", f"{python} adapter.py", loops, games)
+    widening(renuncio, f"{python} adapter.py", max(10, games // 30))
     alone(renuncio, quickjs, scale)
 
 

@@ -10,6 +10,7 @@ import {
   keysOf,
   overlap,
   same,
+  scan,
   shallowCopy,
   showPath,
   valueAt,
@@ -89,10 +90,22 @@ function checkTurn(position, { seat, moves, result }, refused) {
 }
 
 /** @type {(refusals: Refusal[], legal: Json[]) => Mismatch[]} */
-const oneForEachRule = (refusals, legal) =>
-  refusals
-    .filter(({ rule }, index) => refusals.findIndex((other) => other.rule === rule) === index)
+function oneForEachRule(refusals, legal) {
+  const seen = new Set();
+  return refusals
+    .filter(({ rule }) => !seen.has(rule) && seen.add(rule))
     .map((refusal) => ({ kind: 'forbidden', ...refusal, legal }));
+}
+
+/** Up to this length, searching one list for each item of another is quicker than making a set. */
+const SHORT_LIST = 32;
+
+/** The quick test of two lists of moves, which may say no though they have the same ones.
+ * @type {(legal: Json[], listed: Json[]) => boolean} */
+const areSurelySame = (legal, listed) =>
+  legal.length === listed.length &&
+  (scan.equal(legal, listed, legal.length) < 0 ||
+    (legal.length <= SHORT_LIST && legal.every((move) => listed.includes(move))));
 
 /** @type {(position: Json, listed: Json[], refused: Refusal[]) => Mismatch[] | undefined} */
 function checkMoves(position, listed, refused) {
@@ -102,16 +115,28 @@ function checkMoves(position, listed, refused) {
     const left = allowed(position, listed, forbidden);
     return forbidden.length > 0 ? oneForEachRule(forbidden, left) : undefined;
   }
-  const unheld = rules.offer.filter((rule) => !rule.held);
-  const before = unheld.map((rule) => counts[rule.block]);
+  const unheld = rules.offer.some(isUnheld) ? rules.offer.filter(isUnheld) : undefined;
+  const before = unheld?.map((rule) => counts[rule.block]);
   const legal = allowed(position, offered(position), refused);
-  unheld.forEach((rule, index) => {
+  for (let index = 0; unheld && before && index < unheld.length; index++) {
+    const rule = unheld[index];
     if (counts[rule.block] > before[index]) holdOffer(rule, position, legal, listed);
-  });
-  for (let index = 0; index < refused.length; index++) {
-    if (!refused[index].rule.held) holdForbid(refused[index], position, listed);
   }
-  if (listed.length === legal.length && legal.every((move) => listed.includes(move))) return;
+  /** @type {Set<Json> | undefined} */
+  let listedKeys;
+  for (let index = 0; index < refused.length; index++) {
+    if (refused[index].rule.held) continue;
+    holdForbid(refused[index], position, (listedKeys ??= new Set(keysOf(listed))));
+  }
+  if (areSurelySame(legal, listed)) return;
+  return wrongInList(position, listed, legal, refused);
+}
+
+/** @type {(rule: Rule) => boolean} */
+const isUnheld = (rule) => !rule.held;
+
+/** @type {(position: Json, listed: Json[], legal: Json[], refused: Refusal[]) => Mismatch[] | undefined} */
+function wrongInList(position, listed, legal, refused) {
   const keys = new Set(keysOf(listed));
   const missing = legal.filter((move) => !keys.has(keyOf(move)));
   if (missing.length === 0 && keys.size === legal.length) return;
@@ -126,7 +151,8 @@ function checkMoves(position, listed, refused) {
     const stops = listed.length === 0;
     return [{ kind: 'missing', rule: offerers.get(keyOf(move)), move, legal, stops }];
   }
-  const move = listed.find((one) => !legal.some((other) => keyOf(other) === keyOf(one)));
+  const legalKeys = new Set(keysOf(legal));
+  const move = listed.find((one) => !legalKeys.has(keyOf(one)));
   return [{ kind: 'not-offered', rule: [...offerers.values(), ...rules.offer][0], move, legal }];
 }
 
@@ -140,9 +166,9 @@ function holdOffer(rule, position, legal, listed) {
 }
 
 /** A forbid is held once the engine leaves out a move that no other decision forbids.
- * @type {(refusal: Refusal, position: Json, listed: Json[]) => void} */
-export function holdForbid({ move, rule }, position, listed) {
-  if (listed.length === 0 || keysOf(listed).includes(keyOf(move))) return;
+ * @type {(refusal: Refusal, position: Json, listedKeys: Set<Json>) => void} */
+export function holdForbid({ move, rule }, position, listedKeys) {
+  if (listedKeys.size === 0 || listedKeys.has(keyOf(move))) return;
   const later = rules.forbid.slice(rules.forbid.indexOf(rule) + 1);
   // A later rule may count on the earlier ones to keep such a move from it.
   /** @type {(other: Rule) => boolean} */
@@ -230,7 +256,7 @@ export function checkMove(position, move, next, quick) {
   drew = false;
   try {
     const { expected, actual } = run(STOPPING);
-    wrong = differences(expected, actual);
+    if (expected !== actual) wrong = differences(expected, actual);
   } catch (error) {
     if (error !== DRAWS) throw error;
   }
@@ -244,7 +270,8 @@ export function checkMove(position, move, next, quick) {
     draw = () => drawFrom(verdict.source());
     run(draw());
   }
-  for (const rule of writers) {
+  for (let index = 0; index < writers.length; index++) {
+    const rule = writers[index];
     counts[rule.block]++;
     if (!rule.held && isSure && !quick) holdEffect(rule, position, move, draw, wrong);
   }

@@ -61,7 +61,7 @@ export function forbiddenMoves(_, box) {
     if (!isGuessed || listed.length === 0) continue;
     host.renew();
     begin(position);
-    const keys = keysOf(listed);
+    const keys = new Set(keysOf(listed));
     const near = ever.slice(Math.max(0, passed - 3 * CANDIDATES), passed + 3 * CANDIDATES);
     const others = new Map(near.map((move) => [keyOf(move), move]));
     for (const key of keys) others.delete(key);
@@ -70,7 +70,7 @@ export function forbiddenMoves(_, box) {
       const against = [];
       unlessFails(() => uncounted(() => game.allowed(position, [move], against)));
       if (against.length === 0) continue;
-      if (!against[0].rule.held) holdForbid(against[0], position, listed);
+      if (!against[0].rule.held) holdForbid(against[0], position, keys);
       byRule.get(against[0].rule)?.push([after, move]);
     }
   }

@@ -1,5 +1,6 @@
 //! The illegal moves that an engine is offered, and what it makes of them.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use super::engine::Engine;
@@ -61,11 +62,25 @@ pub fn moves(trail: &Trail<'_>) -> Result<Vec<Vec<Attempt>>, Stop> {
         }
         sorts.extend([near, foreign]);
     }
+    // Another seat's moves may be thousands, and all of them legal here too.
+    let mut legal = FxHashMap::<usize, FxHashSet<&Value>>::default();
     let attempts = |mut sort: Vec<(usize, Value)>| {
         dice.shuffle(&mut sort);
         let mut attempts = Vec::new();
         for (after, offer) in sort {
-            let offer = only_in(&[offer], trail.course.engines[after].listed()).pop();
+            let listed = trail.course.engines[after].listed();
+            if legal
+                .get(&after)
+                .is_some_and(|legal| legal.contains(&offer))
+            {
+                continue;
+            }
+            let offer = only_in(&[offer], listed).pop();
+            if offer.is_none() {
+                legal
+                    .entry(after)
+                    .or_insert_with(|| listed.iter().collect());
+            }
             let attempt = offer.map(|offer| Attempt { after, offer });
             attempts.extend(attempt.filter(|attempt| !attempts.contains(attempt)));
             if attempts.len() == most(trail) {

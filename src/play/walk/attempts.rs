@@ -1,5 +1,6 @@
 //! Once a game has been played, the subject is offered illegal moves in its positions.
 
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::Walk;
@@ -117,13 +118,13 @@ impl Walk<'_> {
             let own = |other: &&Seen| other.seat == here.seat;
             let near = earlier.iter().rev().find(own).into_iter();
             let near: Vec<&Seen> = near.chain(later.iter().filter(own).take(3)).collect();
-            let mut offers = Vec::new();
+            let (mut offers, legal) = (Vec::new(), FxHashSet::from_iter(&here.legal));
             for positions in [near, vec![&all[dice.below(all.len())]]] {
                 let mut listed = Vec::from_iter(positions.into_iter().flat_map(|seen| &seen.legal));
                 dice.shuffle(&mut listed);
                 let room = offers.len() + OFFERS;
                 for one in listed {
-                    if offers.len() < room && !offers.contains(one) && !here.legal.contains(one) {
+                    if offers.len() < room && !offers.contains(one) && !legal.contains(one) {
                         offers.push(one.clone());
                     }
                 }
