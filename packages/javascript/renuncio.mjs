@@ -1,6 +1,8 @@
 // Connects a game engine to Renuncio: describe it as a `Game`, and hand that to `serve`.
 // This file needs nothing else, so it may be copied beside an adapter.
 
+import crypto from 'node:crypto';
+import { syncBuiltinESMExports } from 'node:module';
 import { fileURLToPath } from 'node:url';
 
 /**
@@ -20,7 +22,7 @@ import { fileURLToPath } from 'node:url';
  * @template [Move=any]
  * @typedef {object} Game
  * @property {(seed: string) => Awaitable<State>} new Starts a game from a seed, which is a whole
- *   number of up to 64 bits. `Math.random` gets that seed too.
+ *   number of up to 64 bits. It also decides `Math.random` and `node:crypto`.
  * @property {(state: State) => Awaitable<Iterable<Move>>} legal The moves of the seat on turn.
  *   There are none once play is over.
  * @property {(state: State, move: Move) => unknown} apply Makes a move in place. It refuses one by
@@ -80,7 +82,7 @@ const ACCEPTED = { accepted: 'true' };
 export async function serve(adapter) {
   for (const game of gamesOf(adapter)) requireFunctions(game);
   const write = takeStdout();
-  Math.random = () => globalChance();
+  takeChance();
   // Ends any line that was printed in part before now.
   let replies = '\n';
   for await (const batch of batches(process.stdin.setEncoding('utf8'))) {
@@ -180,6 +182,11 @@ function join(fields) {
   return `{${parts.join()}}`;
 }
 
+/** The same for a step, of which there are many. @type {(step: Encoded) => string} */
+const joinStep = ({ seat, moves, position, views, move, bots }) =>
+  `{"seat":${seat},"moves":${moves},"position":${position}${views ? `,"views":${views}` : ''}` +
+  `${move ? `,"move":${move}` : ''}${bots ? `,"bots":${bots}` : ''}}`;
+
 /** @type {(fields: object) => Encoded} */
 function encodeFields(fields) {
   const present = Object.entries(fields).filter(([, value]) => value !== undefined);
@@ -221,7 +228,95 @@ function generator(text) {
   return next;
 }
 
-let globalChance = generator('');
+/** What `Math.random` and `node:crypto` draw on. They are apart, so an id does not change a deal. */
+class Chance {
+  /** @type {(() => number) | undefined} */
+  #entropy;
+
+  /** @param {string} seed */
+  constructor(seed) {
+    this.seed = seed;
+    this.random = generator(seed);
+  }
+
+  /** From 0 up to `bound`, which is at most 2 to the 48th. @param {number} bound */
+  below(bound) {
+    const next = (this.#entropy ??= generator(`entropy ${this.seed}`));
+    return Math.floor((next() + Math.floor(next() * 2 ** 21) / 2 ** 53) * bound);
+  }
+
+  /** @type {<T>(target: T, offset?: number, count?: number) => T} */
+  fill(target, offset = 0, count = Infinity) {
+    const { buffer = target, byteOffset, byteLength, BYTES_PER_ELEMENT: size = 1 } = Object(target);
+    const bytes = new Uint8Array(buffer, byteOffset, byteLength);
+    const part = bytes.subarray(offset * size, (offset + count) * size);
+    for (let index = 0; index < part.length; index++) part[index] = this.below(256);
+    return target;
+  }
+}
+
+let chance = new Chance('');
+
+/**
+ * Lets a function take a callback as its last argument.
+ * @type {(draw: (own: Function, ...given: any[]) => unknown) => typeof draw}
+ */
+function mayCallBack(draw) {
+  return (own, ...given) => {
+    if (typeof given.at(-1) !== 'function') return draw(own, ...given);
+    process.nextTick(given.pop(), null, draw(own, ...given));
+  };
+}
+
+/**
+ * Each is also handed Node's own function, which checks the arguments.
+ * @type {Record<string, (own: Function, ...given: any[]) => unknown>}
+ */
+const SEEDED = {
+  random: () => chance.random(),
+  randomInt: mayCallBack((own, first, second) => {
+    const [min, max] = second === undefined ? [0, first] : [first, second];
+    own(min, max);
+    return min + chance.below(max - min);
+  }),
+  randomBytes: mayCallBack((own, size) => chance.fill(own(size))),
+  randomFill: mayCallBack((_, target, ...part) => crypto.randomFillSync(target, ...part)),
+  randomFillSync: (own, target, ...part) => chance.fill(own(target, ...part), ...part),
+  getRandomValues: (own, target) => chance.fill(own(target)),
+  randomUUID: () =>
+    'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx'.replace(/[xy]/g, (place) =>
+      (place === 'x' ? chance.below(16) : 8 + chance.below(4)).toString(16),
+    ),
+};
+
+/**
+ * A package such as lodash keeps the `Math.random` that it finds on import. So Renuncio has Node
+ * replace each source of chance first of all, with a function that looks for a seeded one in a table.
+ * This does the same for an adapter that was started in another way.
+ * @type {() => Record<string, Function>}
+ */
+function forwardChance() {
+  /** @type {Record<string, Function>} */
+  const seeded = {};
+  for (const owner of /** @type {any[]} */ ([Math, crypto, crypto.webcrypto])) {
+    for (const name of Object.keys(SEEDED).filter((name) => owner[name])) {
+      const own = owner[name].bind(owner);
+      Reflect.set(owner, name, (/** @type {unknown[]} */ ...given) =>
+        seeded[name] ? seeded[name](own, ...given) : own(...given),
+      );
+    }
+  }
+  return seeded;
+}
+
+const forwarded = (Object(globalThis)[Symbol.for('renuncio.chance')] ??= forwardChance());
+syncBuiltinESMExports();
+
+function takeChance() {
+  Object.assign(forwarded, SEEDED);
+  // In place of any generator that the engine has put there.
+  Math.random = () => chance.random();
+}
 
 /** @type {(adapter: Adapter<any>) => Game<any>[]} */
 const gamesOf = ({ game, games = {} }) => (game ? [game] : Object.values(games));
@@ -261,8 +356,16 @@ async function answer(adapter, request) {
   return join({ ...fields, id: encode(request.id) });
 }
 
+/**
+ * The game of the last request, if that was for one. Any other may have disturbed it.
+ * @type {Play | undefined}
+ */
+let lastPlay;
+
 /** @type {(adapter: Adapter<any>, request: any) => Promise<Encoded>} */
 async function reply(adapter, request) {
+  const last = lastPlay;
+  lastPlay = undefined;
   const { ops = {}, games = {} } = adapter;
   const { op } = request;
   if (op === 'hello') {
@@ -285,9 +388,9 @@ async function reply(adapter, request) {
     throw new RefusedError(`there is no game \`${name}\`, only ${names.join(', ')}`);
   }
   const game = adapter.game ?? games[name];
-  if (op === 'game.play') return new Play(game, request).reply();
+  if (op === 'game.play') return (lastPlay = new Play(game, request)).reply(last);
   if (!game.botFromView) throw new RefusedError('this game has no `botFromView`');
-  globalChance = generator(String(request.seed));
+  chance = new Chance(String(request.seed));
   return { move: encode(await game.botFromView(request.view, request.seat, request.moves ?? [])) };
 }
 
@@ -300,6 +403,12 @@ class Play {
   #unsteady = new Set();
 
   /**
+   * The engine's game and its legal moves, if a later request may go on with them.
+   * @type {{state: unknown, moves: unknown[]} | undefined}
+   */
+  #end;
+
+  /**
    * @param {Game<any>} game
    * @param {any} request
    */
@@ -307,16 +416,23 @@ class Play {
     this.game = game;
     this.request = request;
     this.seed = String(request.seed);
+    this.bots = botsOf(game);
+    /** @type {unknown[]} */
+    this.given = request.moves ?? [];
+    // The bots are asked in a game of their own, which needs every step.
+    const skips = !request.bots && request.skip_steps <= this.given.length;
+    this.skipped = skips ? Number(request.skip_steps) : 0;
   }
 
-  /** @returns {Promise<Encoded>} */
-  async reply() {
-    const { game } = this;
+  /** @type {(last?: Play) => Promise<Encoded>} */
+  async reply(last) {
+    const { game, given, skipped } = this;
     /** @type {Encoded} */
     let fields = {};
     try {
       if (this.request.attempts) return { attempts: `[${await this.#attemptAll()}]`, steps: '[]' };
-      const state = await this.#start();
+      const resumed = this.#resume(last);
+      const state = resumed ? resumed.state : await this.#start();
       const seats = typeof game.seats === 'function' ? await game.seats(state) : game.seats;
       fields = encodeFields({
         seats,
@@ -324,11 +440,13 @@ class Play {
         spectators: game.spectators || undefined,
         trusts_moves: game.trustsMoves || undefined,
         from_position: this.request.position ? true : undefined,
+        skipped_steps: skipped || undefined,
         takes_attempts: true,
         loads: Boolean(game.load),
-        bots: [...botsOf(game).keys()],
+        bots: [...this.bots.keys()],
       });
       try {
+        await this.#replay(state, given.slice(resumed?.made, skipped), resumed?.moves);
         fields.result = encode(await this.#play(state, seats));
       } finally {
         if (this.request.bots) await this.#addBotMoves();
@@ -336,15 +454,33 @@ class Play {
     } catch (error) {
       fields.error = encode(describe(error));
     }
-    return { ...fields, steps: `[${this.steps.map(join).join()}]` };
+    return { ...fields, steps: `[${this.steps.map(joinStep).join()}]` };
+  }
+
+  /** All the moves that have been made, as they come in a request. */
+  #moves() {
+    const made = this.steps.flatMap(({ move }) => (move ? [JSON.parse(move)] : []));
+    return [...this.given.slice(0, this.skipped), ...made];
+  }
+
+  /**
+   * Where the last request ended, if the skipped moves lead through there.
+   * @param {Play} [last]
+   */
+  #resume(last) {
+    if (!this.skipped || !last || !last.#end || last.game !== this.game) return undefined;
+    const made = last.#moves();
+    const ours = [this.seed, this.request.position, this.given.slice(0, made.length)];
+    const isSame = encode(ours) === encode([last.seed, last.request.position, made]);
+    return isSame && made.length <= this.skipped ? { ...last.#end, made: made.length } : undefined;
   }
 
   #start() {
     const { game, seed, request } = this;
-    globalChance = generator(seed);
+    chance = new Chance(seed);
     if (!request.position) return game.new(seed);
     // A copy, since the engine may keep it and change it.
-    if (game.load) return game.load(structuredClone(request.position), seed);
+    if (game.load) return game.load(JSON.parse(JSON.stringify(request.position)), seed);
     throw new RefusedError('the adapter has no `load`, so it cannot start from a position');
   }
 
@@ -364,14 +500,13 @@ class Play {
 
   /** @type {(state: unknown, seats: number) => Promise<unknown>} */
   async #play(state, seats) {
-    const { game, request } = this;
-    const given = request.moves ?? [];
+    const { game, request, given } = this;
     const maxMoves = game.maxMoves ?? DEFAULT_MAX_MOVES;
     const limit = Math.min(request.limit ?? maxMoves, Math.max(maxMoves, given.length));
     const players = request.players?.length ? request.players : undefined;
     // The bias stops, or a liking for `pass` could keep a sound game from ending.
     const chooser = new Chooser(this.seed, players ? 0 : Math.min(200, Math.floor(maxMoves / 4)));
-    for (let at = 0; ; at++) {
+    for (let at = this.skipped; ; at++) {
       const position = await game.position(state);
       const moves = [...(await game.legal(state))];
       if (moves.length > 0 && position?.seat === undefined) {
@@ -383,16 +518,16 @@ class Play {
       this.steps.push(step);
       if (request.views && game.view) step.views = await this.#views(state, seats);
       if (at >= limit || (moves.length === 0 && at >= given.length)) {
-        return moves.length > 0 ? null : game.result(state);
+        if (moves.length === 0) return game.result(state);
+        if (!request.bots) this.#end = { state, moves };
+        return null;
       }
-      // Rolled for a given move too, so that a game goes on alike from any of its own starts.
-      const roll = chooser.roll();
       const player = players?.[JSON.parse(seat) % players.length] ?? 'random';
       if (at >= given.length && player !== 'random') {
         state = await this.#letBotMove(state, player, at);
         continue;
       }
-      const move = at < given.length ? given[at] : moves[chooser.index(roll, moves, seat, at)];
+      const move = at < given.length ? given[at] : moves[chooser.index(moves, seat, at)];
       step.move = encode(move);
       await (at < given.length ? this.#applyGiven(state, move, moves) : this.#apply(state, move));
     }
@@ -403,10 +538,10 @@ class Play {
    * @type {(state: unknown, name: string, at: number) => Promise<unknown>}
    */
   async #letBotMove(state, name, at) {
-    const step = this.steps[at];
+    const step = this.steps[at - this.skipped];
     step.move = encode(await this.#askBot(state, name, at));
     const isSound = await this.#leadsTo(step, state, []);
-    const moves = (isSound ? [step] : this.steps).map((made) => JSON.parse(made.move));
+    const moves = isSound ? [JSON.parse(step.move)] : this.#moves();
     if (!isSound) state = await this.#start();
     await this.#replay(state, moves);
     return state;
@@ -431,7 +566,7 @@ class Play {
     let [state, made] = [undefined, -1];
     for (const { after: at, move } of request.attempts) {
       if (made < 0) [state, made] = [await this.#start(), 0];
-      await this.#replay(state, (request.moves ?? []).slice(made, at));
+      await this.#replay(state, this.given.slice(made, at));
       made = at;
       const moves = [...(await game.legal(state))];
       const before = encode({ position: await game.position(state), moves });
@@ -459,19 +594,23 @@ class Play {
     }
   }
 
-  /** @type {(state: unknown, moves: unknown[]) => Promise<void>} */
-  async #replay(state, moves) {
+  /**
+   * `listed` are the legal moves at the start, if they are known.
+   * @type {(state: unknown, moves: unknown[], listed?: unknown[]) => Promise<void>}
+   */
+  async #replay(state, moves, listed) {
     for (const move of moves) {
-      await this.#applyGiven(state, move, [...(await this.game.legal(state))]);
+      await this.#applyGiven(state, move, listed ?? [...(await this.game.legal(state))]);
+      listed = undefined;
     }
   }
 
   /** Asks each bot in a second game, which starts over whenever a bot disturbs it. */
   async #addBotMoves() {
-    const { game, steps, request } = this;
-    const names = [...botsOf(game).keys()].filter((name) => !request.skip_bots?.includes(name));
+    const { steps, request } = this;
+    const names = [...this.bots.keys()].filter((name) => !request.skip_bots?.includes(name));
     if (names.length === 0) return;
-    const moves = steps.slice(0, -1).map((step) => JSON.parse(step.move));
+    const moves = this.#moves();
     let [state, made] = [await this.#start(), 0];
     for (const [at, step] of steps.entries()) {
       /** @type {Encoded} */
@@ -514,14 +653,14 @@ class Play {
 
   /** @type {(state: unknown, name: string, at: number) => Promise<unknown>} */
   async #askBot(state, name, at) {
-    const bot = botsOf(this.game).get(name);
+    const bot = this.bots.get(name);
     if (!bot) throw new RefusedError(`this game has no bot \`${name}\``);
-    const engineChance = globalChance;
-    globalChance = generator(`bot ${this.seed} ${at}`);
+    const engineChance = chance;
+    chance = new Chance(`bot ${this.seed} ${at}`);
     try {
       return await bot(state);
     } finally {
-      globalChance = engineChance;
+      chance = engineChance;
     }
   }
 }
@@ -532,8 +671,14 @@ class Play {
  */
 function find(given, moves) {
   if (moves.includes(given)) return moves.indexOf(given);
-  const text = canonical(given);
-  return moves.findIndex((move) => typeof move === 'object' && canonical(move) === text);
+  /** @type {(write: (move: unknown) => string) => number} */
+  const findBy = (write) => {
+    const text = write(given);
+    return moves.findIndex((move) => typeof move === 'object' && write(move) === text);
+  };
+  // A move nearly always comes back with its keys in the order in which it went.
+  const index = findBy(encode);
+  return index < 0 ? findBy(canonical) : index;
 }
 
 /**
@@ -545,6 +690,7 @@ function find(given, moves) {
 class Chooser {
   /** @type {Map<string, number>} */
   #likings = new Map();
+  #rolled = 0;
 
   /**
    * @param {string} seed
@@ -557,8 +703,11 @@ class Chooser {
     this.biasedMoves = biasedMoves;
   }
 
-  /** @type {(roll: number, moves: unknown[], seat: string, at: number) => number} */
-  index(roll, moves, seat, at) {
+  /** @type {(moves: unknown[], seat: string, at: number) => number} */
+  index(moves, seat, at) {
+    let roll = 0;
+    // Rolled for every move, so that a game goes on alike from any of its own starts.
+    for (; this.#rolled <= at; this.#rolled++) roll = this.roll();
     if (!this.weigh || moves.length === 1 || at >= this.biasedMoves) {
       return Math.floor(roll * moves.length);
     }

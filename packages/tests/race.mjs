@@ -1,9 +1,13 @@
 // The engine under the JavaScript library in test_libraries.py. race.py describes the game.
 
+import { appendFileSync } from 'node:fs';
 import { serve, values } from '../javascript/renuncio.mjs';
 
 const habits = new Set(process.argv.slice(2));
 const STEP = [1, 0];
+let dice = 0;
+const chance = () =>
+  habits.has('own-dice') ? (dice = (dice * 75 + 74) % 65537) / 65537 : Math.random();
 
 const legal = (race) =>
   Math.max(...race.squares) >= (values['race.goal'] ?? 20) ? [] : ['roll', 'rest', STEP];
@@ -19,9 +23,15 @@ async function apply(race, move) {
     if (!habits.has('lax') && !habits.has('trusting')) throw new Error('no such move');
   }
   if (move !== 'rest' && !habits.has('endless')) {
-    race.squares[race.seat] += move === 'roll' ? 1 + Math.floor(Math.random() * 6) : 1;
+    race.squares[race.seat] += move === 'roll' ? 1 + Math.floor(chance() * 6) : 1;
   }
   race.seat = 1 - race.seat;
+}
+
+function start(seed) {
+  if (habits.has('logs')) appendFileSync('starts.log', 'start\n');
+  dice = Number(BigInt(seed) % 65536n);
+  return { seat: 0, squares: [0, 0], seed, flags: new Set(['on']) };
 }
 
 function meddlingBot(race) {
@@ -31,13 +41,14 @@ function meddlingBot(race) {
 }
 
 function wholeGameBot() {
+  if (habits.has('own-dice')) return () => (chance(), 'roll');
   if (habits.has('ranked-bots'))
     return { idle: () => 'rest', eager: () => STEP, wild: () => 'fly' };
   return habits.has('meddling-bot') ? meddlingBot : undefined;
 }
 
 const game = {
-  new: (seed) => ({ seat: 0, squares: [0, 0], seed, flags: new Set(['on']) }),
+  new: start,
   legal,
   apply,
   position: (race) => (habits.has('seatless') ? {} : race),

@@ -11,6 +11,8 @@ import sys
 from renuncio import Game, serve, values
 
 habits = set(sys.argv[1:])
+# One for all games, as in an engine that holds a single table.
+chance = [random]
 
 
 def legal(race):
@@ -30,8 +32,16 @@ def apply(race, move):
     if not habits & {"lax", "trusting"} and move not in legal(race):
         raise ValueError("no such move")
     if move != "rest" and "endless" not in habits:
-        race["squares"][race["seat"]] += random.randint(1, 6) if move == "roll" else 1
+        race["squares"][race["seat"]] += chance[0].randint(1, 6) if move == "roll" else 1
     race["seat"] = 1 - race["seat"]
+
+
+def new(seed):
+    if "logs" in habits:
+        with open("starts.log", "a") as log:
+            log.write("start\n")
+    chance[0] = random.Random(seed) if "own-dice" in habits else random
+    return {"seat": 0, "squares": [0, 0], "seed": str(seed), "flags": {"on"}}
 
 
 def meddling_bot(race):
@@ -41,6 +51,8 @@ def meddling_bot(race):
 
 
 def whole_game_bot():
+    if "own-dice" in habits:
+        return lambda race: chance[0].random() and "roll"
     if "ranked-bots" in habits:
         return {
             "idle": lambda race: "rest",
@@ -51,7 +63,7 @@ def whole_game_bot():
 
 
 game = Game(
-    new=lambda seed: {"seat": 0, "squares": [0, 0], "seed": str(seed), "flags": {"on"}},
+    new=new,
     legal=legal,
     apply=apply,
     position=lambda race: {} if "seatless" in habits else race,

@@ -196,14 +196,9 @@ def test_a_seated_bot_does_not_disturb_the_game(ask):
     assert ask(play(moves=moves_of(seated)))[0]["steps"] == seated["steps"]
 
 
-def test_the_arena_ranks_bots_that_take_the_whole_game(command, tmp_path):
+def test_the_arena_ranks_bots_that_take_the_whole_game(renuncio, command):
     def arena(*words):
-        engine = shlex.join([*map(str, command), "ranked-bots"])
-        words = [os.environ["RENUNCIO"], "arena", "--deals", "4", "--format", "json", *words]
-        run = subprocess.run(
-            [*words, "--engine", engine], cwd=tmp_path, env=ENVIRONMENT, capture_output=True
-        )
-        return run.returncode, json.loads(run.stdout)
+        return renuncio("arena", "--deals", "4", *words, habits="ranked-bots")
 
     # `eager` walks the 20 squares while `idle` stays at 0.
     code, report = arena("--bots", "eager,idle")
@@ -213,6 +208,65 @@ def test_the_arena_ranks_bots_that_take_the_whole_game(command, tmp_path):
     assert code == 0 and report["pairings"][0]["margin"]["value"] < 0
     code, report = arena("--bots", "wild,random")
     assert (code, report["failures"][0]["decision"]) == (1, "game.bot-is-legal")
+
+
+def test_known_steps_are_left_out_whatever_was_asked_before(ask):
+    games = ask(*[play(seed, views=True) for seed in (1, 2)])
+
+    def after(seed, count, limit):
+        moves = moves_of(games[seed - 1])[:count]
+        return play(seed, moves=moves, limit=limit, skip_steps=count, views=True)
+
+    cuts = [(1, 1, 2), (1, 3, 3), (1, 3, 5), (1, 4, 4), (2, 5, 5), (1, 6, 400), (1, 2, 2)]
+    for (seed, count, limit), reply in zip(cuts, ask(*[after(*cut) for cut in cuts]), strict=True):
+        *steps, last = games[seed - 1]["steps"][count : limit + 1]
+        assert reply["skipped_steps"] == count
+        assert reply["steps"] == [*steps, {key: last[key] for key in last if key != "move"}]
+
+
+def test_a_game_goes_on_only_from_its_own_start_and_moves(ask):
+    def step(square, *moves):
+        position = {"seat": 0, "squares": [square, 0]}
+        return play(position=position, moves=moves, limit=len(moves), skip_steps=len(moves))
+
+    ahead = [1, 0]
+    requests = [step(3, ahead), step(9, ahead, ahead), step(9, "rest", ahead, ahead)]
+    *games, refused = ask(*requests, step(9, "rest", ahead, ahead, "fly"), habits="loads")
+    assert [game["steps"][0]["position"]["squares"] for game in games] == [[4, 0], [10, 1], [10, 1]]
+    assert games[2]["steps"][0]["seat"] == 1
+    assert "no such move" in refused["error"] and refused["steps"] == []
+
+
+@pytest.fixture
+def renuncio(command, tmp_path):
+    def renuncio(*words, habits):
+        engine = shlex.join([*map(str, command), *habits.split()])
+        words = [os.environ["RENUNCIO"], *words, "--format", "json", "--engine", engine]
+        run = subprocess.run(words, cwd=tmp_path, env=ENVIRONMENT, capture_output=True)
+        return run.returncode, json.loads(run.stdout)
+
+    return renuncio
+
+
+def test_bots_do_not_start_the_game_again_for_each_move(renuncio, command, tmp_path):
+    log, words = tmp_path / "starts.log", ["--jobs", "1", "--bots"]
+    code, report = renuncio("fuzz", "--hands", "20", *words, "eager", habits="logs ranked-bots")
+    assert (code, report["moves"]) == (0, 20 * 39)
+    assert len(log.read_text().split()) < 20 * 10
+    log.unlink()
+    outside = ["--bot", shlex.join(map(str, command))]
+    code, _ = renuncio(
+        "arena", "--deals", "10", *outside, *words, "eager", habits="logs ranked-bots"
+    )
+    # Each deal is played from both seats, and `eager` needs 20 turns.
+    assert code == 0 and len(log.read_text().split()) < 20 * 10
+
+
+def test_a_bot_that_throws_the_games_own_dice_does_not_change_the_game(renuncio, ask):
+    code, record = renuncio("replay", "5", "--bots", "bot", habits="own-dice")
+    [given] = ask(play(5, moves=["roll"] * len(record["moves"])), habits="own-dice")
+    assert (code, record["result"]) == (0, given["result"])
+    assert len(moves_of(given)) == len(record["moves"])
 
 
 def test_a_start_from_a_position_needs_load(ask):

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use serde::Serializer;
 use serde_json::{Map, Value};
 
+use super::early::EarlyScript;
 use super::pipes::Pipes;
 use super::tail::Tail;
 use super::{Trouble, TroubleKind, excerpt, protocol};
@@ -52,12 +53,15 @@ pub struct Connection {
     waiting_lines: VecDeque<u8>,
     line: Vec<u8>,
     log: Tail,
+    _early: Option<EarlyScript>,
 }
 
 impl Connection {
     /// Replies to `operations` are checked, as are those to the general ones.
     pub fn open(command: &str, operations: &[Operation]) -> Result<Self, Error> {
-        let pipes = Pipes::open(process::command(command)?)
+        let mut child = process::command(command)?;
+        let early = EarlyScript::give_to(&mut child);
+        let pipes = Pipes::open(child)
             .map_err(|cause| Error::new(format!("cannot run `{command}`: {cause}")))?;
         Ok(Self {
             pipes,
@@ -67,6 +71,7 @@ impl Connection {
             waiting_lines: VecDeque::new(),
             line: Vec::new(),
             log: Tail::default(),
+            _early: early,
         })
     }
 

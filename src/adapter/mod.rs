@@ -3,6 +3,7 @@
 mod child;
 pub mod compare;
 mod connection;
+mod early;
 mod operation;
 mod pipes;
 mod program;

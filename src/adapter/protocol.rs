@@ -189,6 +189,9 @@ pub struct PlayRequest {
     /// Make these first. One that is not legal must be refused with `error`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub moves: Vec<Value>,
+    /// The steps in which the first so many of `moves` are made are known already, and may be left out of the reply.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skip_steps: Option<u32>,
     /// Start here, and use the seed only for later chance. An adapter may refuse it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub position: Option<Value>,
@@ -237,6 +240,9 @@ pub struct PlayReply {
     /// The outcome, as any JSON, or null if the game was cut short.
     #[serde(default)]
     pub result: Value,
+    /// The request's `skip_steps`, if that many steps are left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skipped_steps: Option<u32>,
     /// The game did start from the request's `position`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from_position: Option<bool>,

@@ -5,17 +5,19 @@ This file needs nothing else, so it may be copied beside an adapter as `renuncio
 
 import dataclasses
 import enum
+import functools
 import hashlib
 import json
+import marshal
 import os
 import random
 import re
 import sys
 import time
 import traceback
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from json.encoder import encode_basestring_ascii
 from typing import Any, Generic, TypeVar
 
 __all__ = ["Game", "Json", "Operation", "serve", "values"]
@@ -29,6 +31,7 @@ values: Json = {}
 
 _DEFAULT_MAX_MOVES = 2000
 _FLUSH_SECONDS = 0.005
+_NEEDS_SEAT = "`position` must return a dict with the `seat` on turn"
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -36,7 +39,7 @@ class Game(Generic[State]):
     """How to play an engine whose state is an ordinary mutable object."""
 
     new: Callable[[int], State]
-    """Starts a game from a seed. The global generators of `random` and NumPy get that seed too."""
+    """Starts a game from a seed. It also decides `random`, `secrets` and NumPy's generators."""
     legal: Callable[[State], Iterable[Any]]
     """The moves of the seat on turn. There are none once play is over."""
     apply: Callable[[State, Any], object]
@@ -78,13 +81,14 @@ def serve(
     """
     adapter = _Adapter(name, game, games or {}, ops or {})
     requests, replies = _take_standard_streams()
+    _take_entropy()
     with suppress(BrokenPipeError, KeyboardInterrupt), open(replies, "wb") as out:
         # Ends any line that was printed in part before now.
         out.write(b"\n")
         for batch in _batches(requests):
             flushed = time.monotonic()
             for line in batch:
-                out.write(adapter.answer(json.loads(line)).encode() + b"\n")
+                out.write(adapter.answer(json.loads(line.decode())).encode() + b"\n")
                 if time.monotonic() - flushed > _FLUSH_SECONDS:
                     out.flush()
                     flushed = time.monotonic()
@@ -112,25 +116,92 @@ def _batches(descriptor: int) -> Iterator[list[bytes]]:
         yield [rest]
 
 
+_SCALARS = frozenset({str, int, float, bool, type(None)})
+
+
 def _plain(value: Any) -> Any:
-    if isinstance(value, enum.Enum):
-        return value.name
-    if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    if isinstance(value, set | frozenset):
-        return sorted(value, key=_encode)
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    if isinstance(value, Mapping):
-        return dict(value)
-    if isinstance(value, Iterable):
-        return list(value)
+    """A copy that holds nothing but what JSON has."""
+    kind: type = type(value)
+    return value if kind in _SCALARS else _converter_of(kind)(value)
+
+
+def _plain_list(items: Iterable[Any]) -> list[Any]:
+    return [item if type(item) in _SCALARS else _plain(item) for item in items]
+
+
+def _plain_dict(fields: Any) -> dict[Any, Any]:
+    return {_plain_key(key): _plain(item) for key, item in dict(fields).items()}
+
+
+def _plain_key(key: Any) -> Any:
+    if type(plain := _plain(key)) in _SCALARS:
+        return plain
+    raise TypeError(f"JSON has no form for the key {key!r}, of type {type(key).__name__}")
+
+
+def _plain_model(model: Any) -> Any:
+    try:
+        fields = model.model_dump()
+    except TypeError:
+        # Pydantic cannot dump a set of models, as it would be a set of dicts.
+        left_out = [name for name, field in type(model).model_fields.items() if field.exclude]
+        fields = {name: value for name, value in model if name not in left_out}
+    return _plain(fields)
+
+
+def _refuse(value: Any) -> Any:
     raise TypeError(f"JSON has no form for {value!r}, of type {type(value).__name__}")
 
 
-_encode: Callable[[Any], str] = json.JSONEncoder(
+@functools.cache
+def _converter_of(kind: type) -> Callable[[Any], Any]:
+    if issubclass(kind, enum.Enum):
+        # An empty `Flag` has no name.
+        return lambda member: member.name or _plain(member.value)
+    for scalar, exact in ((str, str.__str__), (int, int.__int__), (float, float.__float__)):
+        if issubclass(kind, scalar):
+            return exact
+    if issubclass(kind, list | tuple):
+        return _plain_list
+    if not issubclass(kind, dict) and dataclasses.is_dataclass(kind):
+        names = [field.name for field in dataclasses.fields(kind)]
+        return lambda value: {name: _plain(getattr(value, name)) for name in names}
+    if issubclass(kind, set | frozenset):
+        return lambda items: sorted(_plain_list(items), key=_encode)
+    # Pydantic 2, Pydantic 1 and NumPy. All can be iterated, which would give something else.
+    if hasattr(kind, "model_dump"):
+        return _plain_model
+    if hasattr(kind, "__fields__") and hasattr(kind, "dict"):
+        return lambda model: _plain(model.dict())
+    if hasattr(kind, "tolist"):
+        return lambda array: _plain(array.tolist())
+    if callable(getattr(kind, "keys", None)) and hasattr(kind, "__getitem__"):
+        return _plain_dict
+    return _plain_list if issubclass(kind, Iterable) else _refuse
+
+
+_write = json.JSONEncoder(
     separators=(",", ":"), allow_nan=False, check_circular=False, default=_plain
 ).encode
+
+
+def _encode(value: Any) -> str:
+    if type(value) is str:
+        return encode_basestring_ascii(value)
+    if type(value) is int:
+        return str(value)
+    try:
+        # `json` would write a `StrEnum` as the text that it also is. `marshal` refuses every such
+        # subclass, and takes far less time than a search for them in Python.
+        marshal.dumps(value)
+        return _write(value)
+    except (TypeError, ValueError):
+        return _write(_plain(value))
+
+
+def _copy(received: Any) -> Any:
+    return marshal.loads(marshal.dumps(received))
+
 
 # An object whose values are JSON text already. A live game changes, so it is written out at once.
 _Encoded = dict[str, str]
@@ -155,26 +226,60 @@ def _describe(error: Exception) -> str:
     return f"{type(error).__name__}: {error}\n{trace}".rstrip()
 
 
+class _Entropy:
+    """Stands in for the system's source of chance. It is apart from the generator of `random`, so
+    that making a token does not change a deal."""
+
+    current: "_Entropy"
+
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+
+    @functools.cached_property
+    def source(self) -> random.Random:
+        return random.Random(f"entropy {self.seed}")
+
+
+def _take_entropy() -> None:
+    """Seeds `secrets`, `SystemRandom`, and the generators that are made with no seed."""
+    _Entropy.current = _Entropy(0)
+    own_seed = random.Random.seed
+
+    def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+        own_seed(generator, _Entropy.current.source.getrandbits(128) if a is None else a, version)
+
+    vars(random).update(
+        _urandom=lambda count: _Entropy.current.source.randbytes(count),
+        seed=functools.partial(seed, vars(random)["_inst"]),
+    )
+    random.Random.seed = seed  # type: ignore[assignment]
+
+
 def _seed_global_chance(seed: int) -> None:
     random.seed(seed)
-    if numpy_random := sys.modules.get("numpy.random"):
-        numpy_random.seed(seed % 2**32)
+    # NumPy 2 loads `random` on first use, and takes some entropy then.
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(seed % 2**32)
+    _Entropy.current = _Entropy(seed)
 
 
-def _bots_of(game: Game[Any]) -> Mapping[str, Callable[[Any], Any]]:
-    """By name, from the weakest. Each is handed the whole game."""
+def _position_of(game: Game[Any], state: Any) -> Any:
+    """Its `seat` is a number, even if the engine's is an `IntEnum`."""
+    position: Any = game.position(state)
+    is_dict = isinstance(position, (dict, Mapping))
+    seat = position.get("seat") if is_dict else getattr(position, "seat", None)
+    if is_dict and type(seat) is int:
+        return position
+    position = _plain(position)
+    if not isinstance(position, dict):
+        raise _RefusedError(_NEEDS_SEAT)
+    return {**position, "seat": int(seat)} if isinstance(seat, int) else position
+
+
+def _bots_of(game: Game[Any]) -> Mapping[str, Callable[[Any], Any] | None]:
+    """By name, from the weakest. Each is handed the whole game, and None is `bot_from_view`."""
     own = game.bot if isinstance(game.bot, Mapping) else {"bot": game.bot} if game.bot else {}
-    view, bot = game.view, game.bot_from_view
-    if not bot:
-        return own
-
-    def from_view(state: Any) -> Any:
-        if not view:
-            raise _RefusedError("`bot_from_view` needs a `view` to move from")
-        seat = game.position(state)["seat"]
-        return bot(*json.loads(_encode([view(state, seat), seat, list(game.legal(state))])))
-
-    return {"from-view" if own else "bot": from_view, **own}
+    return {"from-view" if own else "bot": None, **own} if game.bot_from_view else own
 
 
 @dataclasses.dataclass
@@ -183,6 +288,8 @@ class _Adapter:
     game: Game[Any] | None
     games: Mapping[str, Game[Any]]
     ops: Mapping[str, Operation]
+    last: "_Play | None" = None
+    """The game of the last request, if that was for one. Any other may have disturbed it."""
 
     def answer(self, request: Json) -> str:
         try:
@@ -192,7 +299,7 @@ class _Adapter:
         return _join({**reply, "id": _encode(request.get("id"))})
 
     def _reply(self, request: Json) -> _Encoded:
-        op = request.get("op", "")
+        op, last, self.last = request.get("op", ""), self.last, None
         if op == "hello":
             values.clear()
             values.update(request.get("values") or {})
@@ -202,15 +309,17 @@ class _Adapter:
                 reply = {**reply, "bots": list(bots), "seats_players": True}
         elif op in self.ops:
             reply = self.ops[op](request)
-            if not isinstance(reply, Mapping):
+            reply = reply if type(reply) is dict else _plain(reply)
+            if not isinstance(reply, dict):
                 raise _RefusedError(f"`{op}` must return a dict, and returned {reply!r}")
-        elif op not in self._offered():
-            raise _RefusedError(f"there is no operation `{op}`")
-        elif op == "game.play":
-            return _Play(self._game(request), request).reply()
-        else:
+        elif op == "game.play" and (self.game or self.games):
+            self.last = _Play(self._game(request), request)
+            return self.last.reply(last)
+        elif op in self._offered():
             reply = self._bot_move(request)
-        return {str(key): _encode(value) for key, value in reply.items()}
+        else:
+            raise _RefusedError(f"there is no operation `{op}`")
+        return {str(_plain_key(key)): _encode(value) for key, value in reply.items()}
 
     def _games(self) -> list[Game[Any]]:
         return [self.game] if self.game else list(self.games.values())
@@ -237,42 +346,84 @@ class _Adapter:
         return {"move": bot(request["view"], request["seat"], request.get("moves", []))}
 
 
+# The seat on turn, and its legal moves as the engine gave them.
+_Turn = tuple[Any, list[Any]]
+
+
 class _Play:
     """One request for a whole game."""
 
     def __init__(self, game: Game[Any], request: Json) -> None:
         self.game = game
+        self.bots = _bots_of(game)
         self.request = request
         self.seed = int(request["seed"])
-        self.steps: list[_Encoded] = []
+        self.given: list[Any] = request.get("moves") or []
+        # The bots are asked in a game of their own, which needs every step.
+        skipped = 0 if request.get("bots") else request.get("skip_steps") or 0
+        self.skipped: int = skipped if skipped <= len(self.given) else 0
+        # For each step, as JSON: what `_look` saw, the move, and any further fields.
+        self.looks: list[str] = []
+        self.made: list[str] = []
+        self.extras: dict[int, str] = {}
         self.unsteady: set[str] = set()
+        # The engine's game and its legal moves, if a later request may go on with them.
+        self.end: tuple[Any, list[Any]] | None = None
 
-    def reply(self) -> _Encoded:
-        reply: _Encoded = {}
+    def reply(self, last: "_Play | None") -> _Encoded:
+        game, reply = self.game, {}
         try:
             if self.request.get("attempts"):
                 return {"attempts": f"[{','.join(self._attempt_all())}]", "steps": "[]"}
-            state = self._start()
-            seats = self.game.seats(state) if callable(self.game.seats) else self.game.seats
-            facts = {
-                "seats": seats,
-                "max_moves": self.game.max_moves,
-                "spectators": self.game.spectators,
-                "trusts_moves": self.game.trusts_moves,
-                "from_position": self.request.get("position") is not None,
-                "takes_attempts": True,
-            }
-            reply.update({key: _encode(fact) for key, fact in facts.items() if fact})
-            reply["loads"] = _encode(self.game.load is not None)
-            reply["bots"] = _encode(list(_bots_of(self.game)))
+            state, moves, done = self._resume(last) or (self._start(), None, 0)
+            seats = game.seats(state) if callable(game.seats) else game.seats
+            reply = self._facts(seats)
             try:
+                for given in self.given[done : self.skipped]:
+                    self._apply_given(state, given, moves or list(game.legal(state)))
+                    moves = None
                 reply["result"] = _encode(self._play(state, seats))
             finally:
                 if self.request.get("bots"):
+                    self.end = None
                     self._add_bot_moves()
         except Exception as error:
             reply["error"] = _encode(_describe(error))
-        return {**reply, "steps": f"[{','.join(map(_join, self.steps))}]"}
+        steps = [look[:-1] for look in self.looks]
+        for at, move in enumerate(self.made):
+            steps[at] += ',"move":' + move
+        for at, fields in self.extras.items():
+            steps[at] += fields
+        return {**reply, "steps": "[" + "},".join(steps) + "}]" if steps else "[]"}
+
+    def _facts(self, seats: int) -> _Encoded:
+        game = self.game
+        facts = {
+            "seats": _encode(seats),
+            "max_moves": game.max_moves and _encode(game.max_moves),
+            "spectators": game.spectators and "true",
+            "trusts_moves": game.trusts_moves and "true",
+            "from_position": self.request.get("position") is not None and "true",
+            "skipped_steps": self.skipped and _encode(self.skipped),
+            "takes_attempts": "true",
+            "loads": "true" if game.load else "false",
+            "bots": f"[{','.join(map(_encode, self.bots))}]",
+        }
+        return {key: fact for key, fact in facts.items() if isinstance(fact, str)}
+
+    def _moves(self) -> list[Any]:
+        """All that have been made, as they come in a request."""
+        return [*self.given[: self.skipped], *json.loads(f"[{','.join(self.made)}]")]
+
+    def _resume(self, last: "_Play | None") -> tuple[Any, list[Any], int] | None:
+        """Where the last request ended, if the skipped moves lead through there."""
+        if not (self.skipped and last and last.end and last.game is self.game):
+            return None
+        if (last.seed, last.request.get("position")) != (self.seed, self.request.get("position")):
+            return None
+        made = last._moves()
+        is_on_the_way = len(made) <= self.skipped and self.given[: len(made)] == made
+        return (*last.end, len(made)) if is_on_the_way else None
 
     def _start(self) -> Any:
         _seed_global_chance(self.seed)
@@ -281,7 +432,7 @@ class _Play:
         if self.game.load is None:
             raise _RefusedError("the adapter has no `load`, so it cannot start from a position")
         # A copy, since the engine may keep it and change it.
-        return self.game.load(json.loads(_encode(self.request["position"])), self.seed)
+        return self.game.load(_copy(self.request["position"]), self.seed)
 
     def _apply(self, state: Any, move: Any) -> None:
         if self.game.apply(state, move) is False:
@@ -291,48 +442,54 @@ class _Play:
         index = _find(given, moves)
         if index is None and self.game.trusts_moves:
             raise _RefusedError(f"{_encode(given)} is not legal")
-        self._apply(state, given if index is None else moves[index])
+        self._apply(state, _copy(given) if index is None else moves[index])
+
+    def _look(self, state: Any) -> tuple[str, Any, list[Any]]:
+        """A step as JSON, with its seat and its moves."""
+        position, moves = _position_of(self.game, state), list(self.game.legal(state))
+        if moves and "seat" not in position:
+            raise _RefusedError(_NEEDS_SEAT)
+        seat = position.get("seat")
+        return _encode({"seat": seat, "moves": moves, "position": position}), seat, moves
 
     def _play(self, state: Any, seats: int) -> Any:
-        game, given = self.game, self.request.get("moves") or []
+        game, given, looks, made = self.game, self.given, self.looks, self.made
         max_moves = game.max_moves or _DEFAULT_MAX_MOVES
         limit = min(self.request.get("limit", max_moves), max(max_moves, len(given)))
         players = self.request.get("players")
-        # The bias stops, or a liking for `pass` could keep a sound game from ending.
-        chooser = _Chooser(self.seed, biased_moves=0 if players else min(200, max_moves // 4))
         shows_views = self.request.get("views") and game.view
+        chooser, at = None, self.skipped
         while True:
-            at = len(self.steps)
-            position, moves = game.position(state), list(game.legal(state))
-            if moves and "seat" not in position:
-                raise _RefusedError("`position` must return a dict with the `seat` on turn")
-            seat = _encode(position.get("seat"))
-            step = {"seat": seat, "moves": _encode(moves), "position": _encode(position)}
-            self.steps.append(step)
+            look, seat, moves = self._look(state)
+            looks.append(look)
             if shows_views:
-                step["views"] = self._views(state, seats)
+                self.extras[len(made)] = ',"views":' + self._views(state, seats)
             if at >= limit or (not moves and at >= len(given)):
-                return None if moves else game.result(state)
-            # Rolled for a given move too, so that a game goes on alike from any of its own starts.
-            roll = chooser.roll()
+                if not moves:
+                    return game.result(state)
+                self.end = state, moves
+                return None
             if at < len(given):
-                step["move"] = _encode(given[at])
+                made.append(_encode(given[at]))
                 self._apply_given(state, given[at], moves)
-            elif players and (player := players[json.loads(seat) % len(players)]) != "random":
-                state = self._let_bot_move(state, player, at)
+            elif players and (player := players[seat % len(players)]) != "random":
+                state = self._let_bot_move(state, player, at, (seat, moves))
             else:
-                move = moves[chooser.index(roll, moves, seat, at)]
-                step["move"] = _encode(move)
+                # The bias stops, or a liking for `pass` could keep a sound game from ending.
+                chooser = chooser or _Chooser(self.seed, 0 if players else min(200, max_moves // 4))
+                move = moves[chooser.index(moves, seat, at)]
+                made.append(_encode(move))
                 self._apply(state, move)
+            at += 1
 
-    def _let_bot_move(self, state: Any, name: str, at: int) -> Any:
+    def _let_bot_move(self, state: Any, name: str, at: int, turn: _Turn) -> Any:
         """Returns the game after the move. It starts over if the bot has disturbed it."""
-        step = self.steps[at]
-        step["move"] = _encode(self._ask_bot(state, name, at))
-        moves = [step]
-        if not self._leads_to(step, state, []):
-            state, moves = self._start(), self.steps
-        self._replay(state, [json.loads(made["move"]) for made in moves])
+        self.made.append(self._ask_bot(state, name, at, turn))
+        if here := self._turn_at(self.looks[-1], state, []) if self.bots[name] else turn:
+            self._apply_given(state, json.loads(self.made[-1]), here[1])
+            return state
+        state = self._start()
+        self._replay(state, self._moves())
         return state
 
     def _views(self, state: Any, seats: int) -> str:
@@ -347,17 +504,20 @@ class _Play:
 
     def _attempt_all(self) -> Iterator[str]:
         """Offers each illegal move in one game, which starts over whenever it is disturbed."""
-        given, made, state = self.request.get("moves") or [], None, None
+        made: int | None = None
+        state, before = None, ""
         for attempt in self.request["attempts"]:
             if made is None:
-                made, state = 0, self._start()
-            self._replay(state, given[made : attempt["after"]])
+                made, state, before = 0, self._start(), ""
+            if made < attempt["after"]:
+                self._replay(state, self.given[made : attempt["after"]])
+                before = ""
             made, moves = attempt["after"], list(self.game.legal(state))
             # An engine that does not repeat itself may be somewhere else, where the move is legal.
             if _find(attempt["move"], moves) is not None:
                 yield "{}"
                 continue
-            before = _encode({"position": self.game.position(state), "moves": moves})
+            before = before or _encode({"position": _position_of(self.game, state), "moves": moves})
             if self._accepts(state, attempt["move"]):
                 made = None
                 yield '{"accepted":true}'
@@ -376,7 +536,7 @@ class _Play:
     def _snapshot(self, state: Any) -> str:
         try:
             moves = list(self.game.legal(state))
-            return _encode({"position": self.game.position(state), "moves": moves})
+            return _encode({"position": _position_of(self.game, state), "moves": moves})
         except Exception as error:
             return _encode({"error": _describe(error)})
 
@@ -387,60 +547,75 @@ class _Play:
     def _add_bot_moves(self) -> None:
         """Asks each bot in a second game, which starts over whenever a bot disturbs it."""
         skipped = self.request.get("skip_bots") or []
-        if not (names := [name for name in _bots_of(self.game) if name not in skipped]):
+        if not (names := [name for name in self.bots if name not in skipped]):
             return
-        moves = [json.loads(step["move"]) for step in self.steps[:-1]]
-        state, made = self._start(), 0
-        for at, step in enumerate(self.steps):
+        moves, state, made = self._moves(), self._start(), 0
+        for at, look in enumerate(self.looks):
             answers: _Encoded = {}
-            for name in names if step["moves"] != "[]" else []:
-                if not self._leads_to(step, state, moves[made:at]):
+            for name in [] if _NO_MOVES.match(look) else names:
+                if not (turn := self._turn_at(look, state, moves[made:at])):
                     state = self._start()
                     # Renuncio has a check of its own for an engine that does not repeat itself.
-                    if not self._leads_to(step, state, moves[:at], is_fresh=True):
+                    if not (turn := self._turn_at(look, state, moves[:at], is_fresh=True)):
                         return
                 made = at
                 try:
-                    answers[name] = _encode({"move": self._ask_bot(state, name, at)})
+                    answers[name] = f'{{"move":{self._ask_bot(state, name, at, turn)}}}'
                 except Exception as error:
                     answers[name] = _encode({"error": _describe(error)})
-            step["bots"] = _join(answers)
+            self.extras[at] = self.extras.get(at, "") + ',"bots":' + _join(answers)
 
-    def _leads_to(
-        self, step: _Encoded, state: Any, moves: list[Any], *, is_fresh: bool = False
-    ) -> bool:
-        """Fields that differ though no bot has seen the game, such as an id, are passed over."""
+    def _turn_at(
+        self, look: str, state: Any, moves: list[Any], *, is_fresh: bool = False
+    ) -> _Turn | None:
+        """The turn after `moves`, if they lead to the position of `look`. Fields that differ
+        though no bot has seen the game, such as an id, are passed over."""
         try:
             self._replay(state, moves)
-            position = _encode(self.game.position(state))
-            if position == step["position"]:
-                return True
-            ours, theirs = json.loads(position), json.loads(step["position"])
-            differing = {name for name in {*ours, *theirs} if ours.get(name) != theirs.get(name)}
-            if is_fresh and _encode(list(self.game.legal(state))) == step["moves"]:
-                self.unsteady |= differing
+            here, seat, legal = self._look(state)
         except Exception:
-            return False
-        return differing <= self.unsteady
+            return None
+        if here == look:
+            return seat, legal
+        steps = json.loads(here), json.loads(look)
+        ours, theirs = (step["position"] for step in steps)
+        differing = {name for name in {*ours, *theirs} if ours.get(name) != theirs.get(name)}
+        if is_fresh and steps[0]["moves"] == steps[1]["moves"]:
+            self.unsteady |= differing
+        return (seat, legal) if differing <= self.unsteady else None
 
-    def _ask_bot(self, state: Any, name: str, at: int) -> Any:
-        bot = _bots_of(self.game).get(name)
-        if bot is None:
+    def _ask_bot(self, state: Any, name: str, at: int, turn: _Turn) -> str:
+        """The bot's move, as JSON."""
+        if name not in self.bots:
             raise _RefusedError(f"this game has no bot `{name}`")
-        engine_chance = random.getstate()
+        engine_chance, engine_entropy = random.getstate(), _Entropy.current
         random.seed(self.seed << 20 | at)
+        _Entropy.current = _Entropy(~(self.seed << 20 | at))
         try:
-            return bot(state)
+            bot = self.bots[name]
+            return _encode(bot(state) if bot else self._move_from_view(state, *turn))
         finally:
             random.setstate(engine_chance)
+            _Entropy.current = engine_entropy
+
+    def _move_from_view(self, state: Any, seat: Any, moves: list[Any]) -> Any:
+        """The bot gets only copies, so it cannot disturb the game."""
+        view, bot = self.game.view, self.game.bot_from_view
+        if not (view and bot):
+            raise _RefusedError("`bot_from_view` needs a `view` to move from")
+        return bot(*json.loads(_encode([view(state, seat), seat, moves])))
+
+
+_NO_MOVES = re.compile(r'{"seat":[^,]*,"moves":\[\],')
 
 
 def _find(given: Any, moves: list[Any]) -> int | None:
     """Where a move that came as JSON stands among the engine's own objects."""
-    for index, move in enumerate(moves):
-        if given == (move if type(move) in (str, int) else json.loads(_encode(move))):
-            return index
-    return None
+    written = moves if _SCALARS.issuperset(map(type, moves)) else json.loads(_encode(moves))
+    try:
+        return written.index(given)
+    except ValueError:
+        return None
 
 
 class _Chooser:
@@ -451,16 +626,20 @@ class _Chooser:
     """
 
     def __init__(self, seed: int, biased_moves: int) -> None:
-        self.seed = seed
         self.roll = random.Random(f"moves {seed}").random
-        self.weigh = [None, self._by_move, self._by_kind, self._by_place][int(self.roll() * 4)]
+        self.rolled = 0
+        self.weigh = [None, _by_move, _by_kind, _by_place][int(self.roll() * 4)]
         self.biased_moves = biased_moves
-        self.likings: dict[str, float] = {}
+        self.likings = _Likings(seed)
 
-    def index(self, roll: float, moves: list[Any], seat: str, at: int) -> int:
+    def index(self, moves: list[Any], seat: Any, at: int) -> int:
+        # Rolled for every move, so that a game goes on alike from any of its own starts.
+        while self.rolled <= at:
+            roll = self.roll()
+            self.rolled += 1
         if self.weigh is None or len(moves) == 1 or at >= self.biased_moves:
             return int(roll * len(moves))
-        weights = self.weigh(moves, seat)
+        weights = self.weigh(self.likings, moves, seat)
         rest = roll * sum(weights)
         for index, weight in enumerate(weights):
             rest -= weight
@@ -468,24 +647,37 @@ class _Chooser:
                 return index
         return len(moves) - 1
 
-    def _liking(self, name: str) -> float:
-        """From 1 to 64, and fixed by the seed."""
-        if name not in self.likings:
-            byte = hashlib.blake2b(f"{self.seed} {name}".encode(), digest_size=1).digest()[0]
-            self.likings[name] = 64.0 ** (byte / 255)
-        return self.likings[name]
 
-    def _by_move(self, moves: list[Any], seat: str) -> list[float]:
-        return [self._liking(_encode(move)) for move in moves]
+class _Likings(dict[str, float]):
+    """For each name a number from 1 to 64, which the seed fixes."""
 
-    def _by_kind(self, moves: list[Any], seat: str) -> list[float]:
-        kinds = [_DIGITS.sub("", _encode(move)) for move in moves]
-        counts = Counter(kinds)
-        return [self._liking(kind) / counts[kind] for kind in kinds]
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
 
-    def _by_place(self, moves: list[Any], seat: str) -> list[float]:
-        slope = (self._liking(seat) / 8) ** (3 / len(moves))
-        return [slope**place for place in range(len(moves))]
+    def __missing__(self, name: str) -> float:
+        byte = hashlib.blake2b(f"{self.seed} {name}".encode(), digest_size=1).digest()[0]
+        self[name] = 64.0 ** (byte / 255)
+        return self[name]
 
 
-_DIGITS = re.compile(r"\d+")
+def _encode_each(moves: list[Any]) -> Iterator[str]:
+    are_texts = {*map(type, moves)} == {str}
+    return map(encode_basestring_ascii if are_texts else _encode, moves)
+
+
+def _by_move(likings: _Likings, moves: list[Any], seat: Any) -> list[float]:
+    return [*map(likings.__getitem__, _encode_each(moves))]
+
+
+def _by_kind(likings: _Likings, moves: list[Any], seat: Any) -> list[float]:
+    # JSON has no line break, and nothing but ASCII.
+    kinds = "\n".join(_encode_each(moves)).encode().translate(None, b"0123456789").decode()
+    counts = dict.fromkeys(names := kinds.split("\n"), 0)
+    for kind in names:
+        counts[kind] += 1
+    return [likings[kind] / counts[kind] for kind in names]
+
+
+def _by_place(likings: _Likings, moves: list[Any], seat: Any) -> list[float]:
+    slope = (likings[_encode(seat)] / 8) ** (3 / len(moves))
+    return [slope**place for place in range(len(moves))]

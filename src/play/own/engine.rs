@@ -1,13 +1,14 @@
 //! An adapter as a state machine, over whichever protocol it offers.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use serde_json::Value;
 
 use super::link::{Facts, Link, Snapshot, Start, Turn};
 use super::stepwise::Stepwise;
-use super::whole::Whole;
+use super::whole::{Whole, move_of_bot};
 use crate::adapter::protocol;
 use crate::play::{Exchange, Rules, Stop, View};
 
@@ -16,6 +17,8 @@ pub struct Engine<'a> {
     pub link: &'a Link,
     pub facts: Facts,
     source: Source<'a>,
+    /// The last bot that was asked in this position, and its move.
+    advice: RefCell<Option<(String, Value)>>,
 }
 
 #[derive(Clone)]
@@ -47,7 +50,20 @@ impl<'a> Engine<'a> {
             link,
             facts,
             source,
+            advice: RefCell::default(),
         })
+    }
+
+    /// The move of one of its own bots here, after `moves`. To ask a second time would take the
+    /// bot's game back, and so to its start.
+    pub fn move_of_bot(&self, start: &Start, moves: &[Value], bot: &str) -> Result<Value, Stop> {
+        let mut advice = self.advice.borrow_mut();
+        if let Some(known) = advice.as_ref().filter(|known| known.0 == bot) {
+            return Ok(known.1.clone());
+        }
+        let made = move_of_bot(self.link, start, (moves, &self.now().position), bot)?;
+        *advice = Some((bot.to_owned(), made.clone()));
+        Ok(made)
     }
 
     pub fn now(&self) -> &Snapshot {
@@ -116,6 +132,7 @@ impl Rules for Engine<'_> {
     }
 
     fn apply(&mut self, chosen: &Value) -> Result<(), Stop> {
+        self.advice.take();
         match &mut self.source {
             Source::Whole(whole) => whole.apply(chosen),
             Source::Stepwise(stepwise, chooser) => {

@@ -1,6 +1,6 @@
 //! One running adapter, and what its two protocols have in common.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use serde_json::{Value, json};
 
@@ -15,6 +15,7 @@ use crate::play::{
 pub struct Link {
     adapter: RefCell<Box<dyn Adapter>>,
     program: Program,
+    twin: OnceCell<Box<Link>>,
     pub party: Party,
     pub game: String,
 }
@@ -25,6 +26,7 @@ impl Link {
         let link = Self {
             adapter: RefCell::new(adapter.map_err(|error| Stop::of_start(party, error))?),
             program: program.clone(),
+            twin: OnceCell::new(),
             party,
             game: game.to_owned(),
         };
@@ -77,6 +79,15 @@ impl Link {
     /// Another process of the same program.
     pub fn reopen(&self) -> Result<Self, Stop> {
         Self::open(&self.program, self.party, &self.game)
+    }
+
+    /// The same, started once and then kept.
+    pub fn twin(&self) -> Result<&Self, Stop> {
+        if let Some(twin) = self.twin.get() {
+            return Ok(twin);
+        }
+        let twin = Box::new(self.reopen()?);
+        Ok(self.twin.get_or_init(|| twin))
     }
 
     pub fn ask(&self, request: &Value) -> Result<Value, Stop> {

@@ -14,7 +14,6 @@ use super::second::SecondAdapter;
 use super::secrets::Secrets;
 use super::trail::Trail;
 use super::weights::Weights;
-use super::whole::move_of_bot;
 use crate::adapter::{protocol, refusal};
 use crate::base::error::Error;
 use crate::base::text::brief;
@@ -50,7 +49,8 @@ impl Game<'_> {
         let (link, start) = (self.subject.link, &self.context.start);
         let named = bot.filter(|&bot| bot != USUAL_BOT);
         if let Some(bot) = named.filter(|_| self.context.seats_players) {
-            return move_of_bot(link, start, &self.history, self.bot_name(bot)).map(Some);
+            let made = (self.subject).move_of_bot(start, &self.history, self.bot_name(bot));
+            return made.map(Some);
         }
         let request = link.offers(protocol::MOVE).then(|| self.bot_request());
         let Some(mut request) = request.transpose()?.flatten() else {

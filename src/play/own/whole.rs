@@ -1,7 +1,7 @@
 //! A game through `game.play`, which tells all of it in one reply.
 //!
 //! While the moves are those of the last reply, no request is needed. Any other move asks for the
-//! game again from its start.
+//! game again, though not for the steps that are known. A library then goes on from where it was.
 
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -19,6 +19,8 @@ use crate::spec::pattern::equal;
 
 /// How long the moves before a hang or a crash are looked for.
 const RETRACING_TIME: Duration = Duration::from_secs(10);
+
+const SKIP_STEPS: &str = "skip_steps";
 
 /// What came of an illegal move.
 pub enum Outcome {
@@ -44,6 +46,8 @@ struct Told {
     request: Value,
     /// Without its steps.
     reply: Value,
+    /// How many steps come before `steps`. Their moves are the request's.
+    skipped: usize,
     steps: Vec<Step>,
 }
 
@@ -119,8 +123,27 @@ impl Told {
     }
 
     fn ask(link: &Link, start: &Start, moves: &[Value], limit: usize) -> Result<Self, Stop> {
-        let request = Self::request(link, start, moves, limit);
-        let mut reply = link.ask(&request).map_err(|mut stop| {
+        Self::ask_after(link, start, moves, limit, 0)
+    }
+
+    /// The first `known` steps need not be told again.
+    fn ask_after(
+        link: &Link,
+        start: &Start,
+        moves: &[Value],
+        limit: usize,
+        known: usize,
+    ) -> Result<Self, Stop> {
+        let mut request = Self::request(link, start, moves, limit);
+        if known > 0 {
+            request[SKIP_STEPS] = known.into();
+        }
+        let reply = link.ask(&request);
+        // A report shows the request that gives the whole game.
+        if let Some(fields) = request.as_object_mut() {
+            fields.shift_remove(SKIP_STEPS);
+        }
+        let mut reply = reply.map_err(|mut stop| {
             if let Stop::Trouble(_, trouble) = &mut stop
                 && matches!(trouble.kind, TroubleKind::Hang | TroubleKind::Crash)
             {
@@ -141,6 +164,7 @@ impl Told {
         let steps = steps.map(|(place, step)| Step::of(step, only_bot, place + 1 == count));
         let mut told = Self {
             request,
+            skipped: whole_number(&reply["skipped_steps"]).map_or(0, |skipped| skipped.min(known)),
             steps: steps.collect(),
             reply,
         };
@@ -148,13 +172,18 @@ impl Told {
             let trouble = Trouble::new(TroubleKind::BadReply, cause, told.request);
             return Err(Stop::Trouble(link.party, Box::new(trouble)));
         }
-        if count <= moves.len() && !told.is_refused() {
+        if told.skipped + count <= moves.len() && !told.is_refused() {
             told.reply["error"] = "the reply ends before it".into();
         }
         if let Some(result) = told.reply.get_mut("result").map(Value::take) {
             told.place_result(result, only_bot);
         }
         Ok(told)
+    }
+
+    /// The position after so many moves.
+    fn step(&self, after: usize) -> Option<&Step> {
+        self.steps.get(after.checked_sub(self.skipped)?)
     }
 
     /// An error that comes with a result is that of the bot, at the first turn for which it has no move.
@@ -199,7 +228,8 @@ impl Told {
     /// Why the steps are not those of the game that was asked for.
     fn flaw(&self, moves: &[Value]) -> Option<String> {
         let Some((last, earlier)) = self.steps.split_last() else {
-            return Some("`steps` is empty: it needs one for the first position".to_owned());
+            let cause = "`steps` is empty: it needs one for the first position";
+            return (self.skipped == 0).then(|| cause.to_owned());
         };
         if last.made.is_some() || earlier.iter().any(|step| step.made.is_none()) {
             return Some(
@@ -209,10 +239,8 @@ impl Told {
         // A reply that ends before the given moves do has refused the rest.
         let is_made =
             |step: &Step, given| step.made.as_ref().is_some_and(|made| equal(made, given));
-        let index = earlier
-            .iter()
-            .zip(moves)
-            .position(|(step, given)| !is_made(step, given))?;
+        let mut pairs = earlier.iter().zip(&moves[self.skipped..]);
+        let index = self.skipped + pairs.position(|(step, given)| !is_made(step, given))?;
         let given = &moves[index];
         Some(format!(
             "move {} of the request, {given}, is not that of its step: make it, or reply `error`",
@@ -255,16 +283,30 @@ impl Told {
     }
 }
 
-/// The move that one of the engine's own bots makes after these.
-pub fn move_of_bot(link: &Link, start: &Start, moves: &[Value], bot: &str) -> Result<Value, Stop> {
+/// The move that one of the engine's own bots makes after these, which lead to `position`.
+///
+/// The bot is asked in another process, so that each of the two can go on with a game of its own,
+/// and nothing that the bot does reaches the game that is judged.
+pub fn move_of_bot(
+    link: &Link,
+    start: &Start,
+    (moves, position): (&[Value], &Value),
+    bot: &str,
+) -> Result<Value, Stop> {
     let start = Start {
         views: false,
         bots: false,
         players: vec![bot.to_owned()],
         ..start.clone()
     };
-    let mut told = Told::ask(link, &start, moves, moves.len() + 1)?;
-    let made = (told.steps.get_mut(moves.len())).and_then(|step| step.made.take());
+    let (link, here) = (link.twin()?, moves.len());
+    let mut told = Told::ask_after(link, &start, moves, here + 1, here)?;
+    // A bot that draws on the game's own chance leads its copy elsewhere.
+    let is_there = |step: &Step| step.snapshot.position == *position;
+    if told.skipped > 0 && !told.step(here).is_some_and(is_there) {
+        told = Told::ask(link, &start, moves, here + 1)?;
+    }
+    let made = told.step(here).and_then(|step| step.made.clone());
     made.ok_or_else(|| silent_bot(told.request, told.reply).into())
 }
 
@@ -299,7 +341,7 @@ impl<'a> Whole<'a> {
     }
 
     fn step(&self) -> &Step {
-        &self.told.steps[self.moves_played]
+        &self.told.steps[self.moves_played - self.told.skipped]
     }
 
     pub fn now(&self) -> &Snapshot {
@@ -351,22 +393,24 @@ impl<'a> Whole<'a> {
     }
 
     fn moves(&self, count: usize) -> Vec<Value> {
-        let earlier = self.told.steps[..count].iter();
-        earlier.filter_map(|step| step.made.clone()).collect()
+        let given = self.told.request["moves"].as_array().into_iter().flatten();
+        let told = self.told.steps.iter().filter_map(|step| step.made.as_ref());
+        let all = given.take(self.told.skipped).chain(told);
+        all.take(count).cloned().collect()
     }
 
-    fn branch(&self, start: &Start, chosen: &Value) -> Result<Told, Stop> {
+    fn branch(&self, start: &Start, chosen: &Value, known: usize) -> Result<Told, Stop> {
         let mut moves = self.moves(self.moves_played);
         moves.push(chosen.clone());
-        Told::ask(self.link, start, &moves, moves.len())
+        Told::ask_after(self.link, start, &moves, moves.len(), known)
     }
 
     pub fn apply(&mut self, chosen: &Value) -> Result<(), Stop> {
         let told = match self.own_move() {
             Some(made) if equal(made, chosen) => self.told.clone(),
-            _ => Rc::new(self.branch(&self.start, chosen)?),
+            _ => Rc::new(self.branch(&self.start, chosen, self.moves_played + 1)?),
         };
-        let Some(next) = told.steps.get(self.moves_played + 1) else {
+        let Some(next) = told.step(self.moves_played + 1) else {
             return Err(self.link.refused(Some(chosen), &told.request, &told.reply));
         };
         // With no further move to refuse, an error at the end of play is that of the result.
@@ -388,7 +432,7 @@ impl<'a> Whole<'a> {
     }
 
     pub fn attempt(&self, chosen: &Value) -> Result<Option<Exchange>, Stop> {
-        let told = self.branch(&self.bare_start(), chosen)?;
+        let told = self.branch(&self.bare_start(), chosen, 0)?;
         // An engine that does not repeat itself may have reached a position in which the move is legal.
         let turn = told
             .steps
