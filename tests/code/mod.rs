@@ -3,6 +3,7 @@
 mod alone;
 mod chance;
 mod following;
+mod like_node;
 mod operations;
 mod replay;
 mod secrets;

@@ -162,3 +162,10 @@ fn load_plays_every_table_out_and_times_a_turn_at_each() {
     // A match to 5 with no bids has at least three hands of 24 moves.
     assert!(run["move_latency"]["count"].as_u64().unwrap() >= 2 * (3 * 24 - 1));
 }
+
+#[test]
+fn the_report_is_the_same_at_any_number_of_jobs() {
+    let run =
+        |jobs: u8| simulate(&format!("--players 8 --hours 0.1 --runs 4 --jobs {jobs}")).exits(0);
+    assert_eq!(run(1).stdout, run(3).stdout);
+}

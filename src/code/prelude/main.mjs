@@ -135,7 +135,8 @@ export function ruledOut(text, box) {
   const refused = [];
   game.allowed(position, offers, refused);
   const keys = keysOf(offers);
-  refused.sort((a, b) => offers.indexOf(a.move) - offers.indexOf(b.move));
+  const places = new Map(offers.map((move, place) => [move, place]));
+  refused.sort((a, b) => Number(places.get(a.move)) - Number(places.get(b.move)));
   const unoffered = others.filter((move) => !keys.includes(keyOf(move)));
   return stringify([
     ...refused.map((one) => ({ ...one, reason: 'forbidden' })),

@@ -27,8 +27,9 @@ use crate::base::text::{self, MIB, SpecError};
 use crate::spec::Values;
 
 /// Each module comes after those that it imports.
-const PRELUDE: [(&str, &str); 24] = [
+const PRELUDE: [(&str, &str); 25] = [
     ("json.mjs", include_str!("../prelude/json.mjs")),
+    ("node.mjs", include_str!("../prelude/node.mjs")),
     ("sandbox.mjs", include_str!("../prelude/sandbox.mjs")),
     ("writes.mjs", include_str!("../prelude/writes.mjs")),
     ("fields.mjs", include_str!("../prelude/fields.mjs")),

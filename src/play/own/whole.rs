@@ -272,11 +272,11 @@ impl Told {
     }
 
     /// A game of the engine's own choosing, as long as the engine says that one may be.
-    fn to_the_end(link: &Link, start: &Start) -> Result<Self, Stop> {
-        let told = Self::ask(link, start, &[], USUAL_MAX_MOVES)?;
+    fn to_the_end(link: &Link, start: &Start, opening: &[Value]) -> Result<Self, Stop> {
+        let told = Self::ask(link, start, opening, USUAL_MAX_MOVES)?;
         match Facts::of(&told.reply).max_moves {
             Some(most) if most > USUAL_MAX_MOVES && told.steps.len() > USUAL_MAX_MOVES => {
-                Self::ask(link, start, &[], most)
+                Self::ask(link, start, opening, most)
             }
             _ => Ok(told),
         }
@@ -314,7 +314,7 @@ impl<'a> Whole<'a> {
     /// `script` holds the moves that are going to be made, if they are known.
     pub fn start(link: &'a Link, start: Rc<Start>, script: Option<&[Value]>) -> Result<Self, Stop> {
         let told = match start.chooses {
-            true => Told::to_the_end(link, &start)?,
+            true => Told::to_the_end(link, &start, script.unwrap_or_default())?,
             false => Told::as_far_as_accepted(link, &start, script.unwrap_or_default())?,
         };
         if let Some(position) = told.request.get("position") {

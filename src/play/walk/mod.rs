@@ -21,7 +21,7 @@ use crate::adapter::refusal;
 use crate::play::sample::moment;
 use crate::play::{
     Breach, Counts, Dealer, Exchange, GeneralCheck, Noted, Origin, Party, Playout, Purpose,
-    Sampling, Stop, silent_bot,
+    Sampling, Seating, Stop, silent_bot,
 };
 
 /// One game to play.
@@ -320,8 +320,14 @@ impl<'a> Walk<'a> {
         if is_plain && self.outside.offered.is_empty() && !self.outside.has_bot() {
             return self.playout.play_out(counts).map(|()| false);
         }
+        let is_seated = !matches!(origin.seating, Seating::Usual);
         self.begin()?;
-        self.play_until_asked(counts)
+        if self.sampling.branches_cheaply || !is_seated {
+            return self.play_until_asked(counts);
+        }
+        // The engine goes on cheaply only with its last game, so none is played beside this one.
+        while self.step(counts)? {}
+        Ok(false)
     }
 
     pub fn play_to_end(&mut self, counts: &mut Counts) -> Result<(), Stop> {

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use rustc_hash::FxHashSet;
 use serde_json::{Number, Value};
 
 use super::difference::{Difference, Miss, first_field, first_item};
@@ -151,7 +152,10 @@ pub(super) fn same_items(
 
 /// The values that are among `these` and not among `those`.
 pub fn only_in(these: &[Value], those: &[Value]) -> Vec<Value> {
-    let is_missing =
-        |one: &&Value| !those.contains(one) && !those.iter().any(|other| equal(one, other));
+    // A game may have thousands of legal moves.
+    let set = (these.len() > 16).then(|| FxHashSet::from_iter(those));
+    let has =
+        |one: &Value| (set.as_ref()).map_or_else(|| those.contains(one), |set| set.contains(one));
+    let is_missing = |one: &&Value| !has(one) && !those.iter().any(|other| equal(one, other));
     these.iter().filter(is_missing).cloned().collect()
 }
