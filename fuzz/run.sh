@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # fuzz/run.sh PARSER [SECONDS [LIBFUZZER FLAG...]]: a coverage-guided fuzz of one of our parsers:
-# documents, scenarios, records, pdn or packets. Needs a C++ compiler and Python. An input that
-# brings the parser down is left in target/fuzz/PARSER/. Make it a test beside that parser.
+# documents, scenarios, records, pdn or packets (all that a server sends). Needs a C++ compiler and
+# Python. An input that brings the parser down is left in target/fuzz/PARSER/. Make it a test beside
+# that parser.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

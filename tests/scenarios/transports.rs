@@ -5,6 +5,7 @@ use std::net::TcpListener;
 
 use tokio_tungstenite::tungstenite::{self, Message};
 
+use super::canned::Canned;
 use super::puppet::{scenario, status};
 use super::web::{self, COOKIE, TICKET};
 use crate::support::{Folder, Run, run};
@@ -54,6 +55,12 @@ fn requests_carry_their_body_and_each_clients_own_cookies() {
             ana connects: {path: /ws, headers: {Origin: 'https://game.example'}, protocols: [v2, v1]}
             ana gets: {target: /ws, headers: {origin: 'https://game.example', sec-websocket-protocol: 'v2, v1', cookie: $any}}",
             "ana connects: /private\nana is refused: {status: 401}",
+            "ana requests: {method: POST, path: /x}\nana gets: {json: {headers: {content-length: '0'}}}",
+            "ana requests: /login
+            ana gets: {cookies: {sid: {$matches: '^c00kie-(?<rest>.+)'}}}
+            check $rest: 0f-the-day
+            ana requests: {path: '/go?to=/home', headers: {Cookie: 'seen=no; sid=forged; a=1'}}
+            ana gets: {json: {headers: {cookie: 'sid=forged; a=1; seen=yes'}}}",
         ],
     );
     check("", &scenario("shut", "ana connects: /private"), &[])
@@ -62,6 +69,49 @@ fn requests_carry_their_body_and_each_clients_own_cookies() {
     check("", &scenario("open", "ana connects\nana is refused"), &[])
         .exits(1)
         .says("a connection that was accepted");
+}
+
+#[test]
+fn the_body_of_a_refused_upgrade_is_read_whole() {
+    let long = "x".repeat(100_000);
+    for response in [
+        format!("HTTP/1.1 403 No\r\nContent-Length: 100003\r\n\r\n{long}end"),
+        format!(
+            "HTTP/1.1 403 No\r\nTransfer-Encoding: chunked\r\n\r\n186a0\r\n{long}\r\n3\r\nend\r\n0\r\n\r\n"
+        ),
+        format!("HTTP/1.0 403 No\r\n\r\n{long}end"),
+    ] {
+        let steps = "ana connects: /x\nana is refused: {status: 403, text: {$length: 100003, $matches: xend$}}";
+        let server = Canned {
+            response,
+            ..Canned::default()
+        };
+        let folder = Folder::new();
+        folder.write("rules.md", scenario("refused", steps));
+        (folder.renuncio(&["check", "--spec", "rules.md", "--server", &server.start()])).exits(0);
+    }
+}
+
+#[test]
+fn an_upgrade_that_a_browser_would_fail_lets_nobody_in() {
+    let accept = "Sec-WebSocket-Accept: s3pPLMBiTxaQ9kYGzzhZRbK+xOo=";
+    let response =
+        format!("HTTP/1.1 101 \r\nConnection: Upgrade\r\nUpgrade: websocket\r\n{accept}\r\n\r\n");
+    let url = Canned {
+        response,
+        ..Canned::default()
+    }
+    .start();
+    for (step, header) in [
+        ("ana connects: /x", "sec-websocket-accept"),
+        ("ana connects: {protocols: [v1]}", "sec-websocket-protocol"),
+    ] {
+        let folder = Folder::new();
+        folder.write("rules.md", scenario("in", step));
+        (folder.renuncio(&["check", "--spec", "rules.md", "--server", &url]))
+            .exits(1)
+            .says(header);
+    }
 }
 
 #[test]
@@ -84,6 +134,12 @@ fn nothing_goes_to_a_host_that_was_not_named() {
     .says("is not the server under test");
     other.set_nonblocking(true).unwrap();
     assert_eq!(other.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+
+    let url = web::start();
+    let by_name = url.replace("127.0.0.1", "localhost");
+    let steps =
+        format!("ana requests: '{by_name}/go?to={by_name}/x'\nana gets: {{json: {{target: /x}}}}");
+    check("", &scenario("named", &steps), &["--http", &url]).exits(0);
 
     let based = scenario(
         "based",
@@ -127,6 +183,10 @@ fn credentials_are_in_no_report() {
         let run = run.says("env.GAME").never_says(PASSWORD);
         run.never_says(COOKIE).never_says(TICKET);
     }
+    let short = scenario("short", "ana requests: '/go?to=/x'\ncheck 1: 2");
+    (check("", &short, &["--format", "json"]).exits(1))
+        .says("seen")
+        .never_says("yes");
 }
 
 #[test]

@@ -97,6 +97,9 @@ impl Driver<'_> {
                 .and_then(|()| finish.try_for_each(|step| self.take(step, &mut table, &mut marks)));
             drop(table);
             let evidence = session.network_mut().evidence_mut();
+            if played.is_ok() {
+                evidence.finish_watches();
+            }
             run.faults = Vec::from_iter(evidence.breaches(false)?.into_iter().map(Fault::of_guard));
             run.judged = evidence.judged(false)?;
             match played {

@@ -1,6 +1,7 @@
 //! The barrier: how the driver knows, without sleeping, that the server has nothing more to say.
 
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -12,6 +13,8 @@ use super::client::Awaited;
 use super::network::{Backlog, Network};
 use super::setting::Setting;
 use crate::spec::pattern::Scope;
+
+const LONGEST_POLLING: Duration = Duration::from_secs(20);
 
 /// The document's barrier, or under the preload what stands in for it.
 pub struct Barriers<'a> {
@@ -67,8 +70,17 @@ impl<'a> Barriers<'a> {
         if backlog == Backlog::Writes {
             ping(network)?;
         }
-        preload.settle()?;
-        ping(network)
+        // A server that is polled sends nothing more until it has read the next poll.
+        let deadline = Instant::now() + LONGEST_POLLING;
+        while Instant::now() < deadline {
+            preload.settle()?;
+            if !ping(network)? {
+                return Ok(());
+            }
+        }
+        Err(Stop::NoVerdict(format!(
+            "the server answered every poll at once for {LONGEST_POLLING:?}, while its clock stood"
+        )))
     }
 
     fn ask(&mut self, network: &mut Network, clients: &[usize]) -> Result<(), Stop> {
@@ -92,9 +104,11 @@ impl<'a> Barriers<'a> {
     }
 }
 
-fn ping(network: &mut Network) -> Result<(), Stop> {
+/// Says whether a client has polled since the last ping.
+fn ping(network: &mut Network) -> Result<bool, Stop> {
     let players = network.players();
-    round_trip(network, &players, &Outgoing::Ping, Awaited::Pong, "ping")
+    round_trip(network, &players, &Outgoing::Ping, Awaited::Pong, "ping")?;
+    Ok(network.take_polled())
 }
 
 fn round_trip(

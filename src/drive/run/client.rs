@@ -61,6 +61,8 @@ impl Answer {
 pub struct Client {
     name: String,
     unread: VecDeque<Frame>,
+    /// On all its connections, and as responses.
+    frames_got: usize,
     closing: Option<Frame>,
     refusal: Option<Frame>,
     cookies: Cookies,
@@ -73,9 +75,10 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn new(name: &str) -> Self {
+    pub fn new(name: &str, cookies: Cookies) -> Self {
         Self {
             name: name.to_owned(),
+            cookies,
             ..Self::default()
         }
     }
@@ -92,6 +95,15 @@ impl Client {
         &self.unread
     }
 
+    pub fn frames_got(&self) -> usize {
+        self.frames_got
+    }
+
+    /// With those that were discarded.
+    pub fn frames_read(&self) -> usize {
+        self.frames_got - self.unread.len()
+    }
+
     /// How the server closed the connection, if it did.
     pub fn closing(&self) -> Option<&Frame> {
         self.closing.as_ref()
@@ -102,8 +114,8 @@ impl Client {
         self.refusal.as_ref()
     }
 
-    pub fn cookies(&mut self) -> &mut Cookies {
-        &mut self.cookies
+    pub fn cookies(&self) -> &Cookies {
+        &self.cookies
     }
 
     pub fn awaits(&self) -> Option<Awaited> {
@@ -124,13 +136,13 @@ impl Client {
         self.is_missed
     }
 
-    /// Only its cookies outlive a connection.
+    /// Only its cookies and its count of frames outlive a connection.
     pub fn begin_connecting(&mut self) {
         *self = Self {
-            cookies: std::mem::take(&mut self.cookies),
             awaits: Some(Awaited::Handshake),
             has_connected: true,
-            ..Self::new(&self.name)
+            frames_got: self.frames_got,
+            ..Self::new(&self.name, self.cookies.clone())
         };
     }
 
@@ -147,13 +159,14 @@ impl Client {
             self.replies_due
                 .extend(answer.reply_to(&frame.value, scope)?);
         }
-        self.unread.push_back(frame);
+        self.take_unanswered(frame);
         Ok(())
     }
 
-    /// A response is not answered.
-    pub fn take_response(&mut self, response: Frame) {
-        self.unread.push_back(response);
+    /// As a response is.
+    pub fn take_unanswered(&mut self, frame: Frame) {
+        self.frames_got += 1;
+        self.unread.push_back(frame);
     }
 
     pub fn take_refusal(&mut self, why: Frame) {

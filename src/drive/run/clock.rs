@@ -1,5 +1,7 @@
 //! The time of one scenario, on the wall clock or on the server's virtual one.
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -7,6 +9,7 @@ use serde_json::Value;
 use super::super::Clock;
 use super::super::outcome::Stop;
 use super::super::script::{Marks, Wait};
+use super::super::transport::http::Calendar;
 use super::setting::Setting;
 use crate::spec::pattern::Scope;
 
@@ -23,6 +26,8 @@ pub struct Time {
     clock: Clock,
     started: Instant,
     virtual_ms: u64,
+    /// The date on the virtual clock, in milliseconds since 1970.
+    date_ms: Rc<Cell<i64>>,
     real_tolerance_ms: u64,
     real_limit_ms: u64,
     /// Whether an advance of the clock ends at the server's next timer.
@@ -37,6 +42,7 @@ impl Time {
             clock: setting.clock,
             started: Instant::now(),
             virtual_ms: 0,
+            date_ms: Rc::new(Calendar::Real.now_ms().into()),
             real_tolerance_ms: setting.protocol.tolerance.as_millis() as u64,
             real_limit_ms: REAL_LIMIT_MS,
             stops_at_timers: setting.server.preload().is_some(),
@@ -48,6 +54,13 @@ impl Time {
         match self.clock {
             Clock::Virtual => self.virtual_ms,
             Clock::Real => self.started.elapsed().as_millis() as u64,
+        }
+    }
+
+    pub fn calendar(&self) -> Calendar {
+        match self.clock {
+            Clock::Virtual => Calendar::Virtual(Rc::clone(&self.date_ms)),
+            Clock::Real => Calendar::Real,
         }
     }
 
@@ -106,12 +119,14 @@ impl Time {
 
     pub fn pass(&mut self, ms: u64) {
         self.virtual_ms += ms;
+        self.date_ms
+            .update(|date_ms| date_ms.saturating_add_unsigned(ms));
     }
 
     /// `passed` is what test control made of an advance: a number of milliseconds, or `all`.
     pub fn pass_as_told(&mut self, asked_ms: u64, passed: &Value) -> Result<(), Stop> {
         self.stops_at_timers = passed != "all";
-        self.virtual_ms += match passed.as_u64() {
+        let passed_ms = match passed.as_u64() {
             Some(passed_ms) if passed_ms <= asked_ms => passed_ms,
             _ if !self.stops_at_timers => asked_ms,
             _ => {
@@ -119,6 +134,7 @@ impl Time {
                 return Err(Stop::mismatch(expected, passed.to_string()));
             }
         };
+        self.pass(passed_ms);
         Ok(())
     }
 }

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 use url::{Position, Url};
 
 use super::super::outcome::{Kind, Stop, clip};
+use super::super::script::SOCKET_ID;
 use super::super::transport::http::headers_as_json;
-use super::super::transport::{ConnectError, aside};
+use super::super::transport::{ConnectError, Transport, aside};
 use super::client::Awaited;
 use super::network::{Backlog, Network};
 use super::timeline::Event;
@@ -29,11 +30,11 @@ pub fn open(
     network.client_mut(client).begin_connecting();
     let step = how.map_or(Ok(json!({})), |how| how.fill(network.scope()))?;
     let mut handshake = setting.handshake(&step, setting.usual_path(name, network.scope())?)?;
+    handshake.cookies = network.clients()[client].cookies().clone();
     let url = handshake.url.clone();
-    network
-        .client_mut(client)
-        .cookies()
-        .offer(&url, &mut handshake.headers);
+    if *setting.transport == Transport::SocketIo {
+        network.scope_mut().set_field(name, SOCKET_ID, None);
+    }
     note_connecting(network, client, &url, step);
 
     let fail = |actual| {
@@ -43,14 +44,14 @@ pub fn open(
         ))
     };
     let (transport, codec) = (setting.transport, setting.protocol.codec);
-    match network.wire().connect(client, transport, handshake, codec) {
+    let answer = network.wire().connect(client, transport, handshake, codec);
+    network.mask_cookies(client);
+    match answer {
         Ok(headers) => {
-            network.keep_cookies(client, &url, &headers);
             let headers = aside::headers(&headers_as_json(&headers));
             network.watch_asides(client, aside::of_fields("headers", headers));
         }
         Err(ConnectError::Refused(response)) => {
-            network.keep_cookies(client, &url, &response.headers);
             network.take_refusal(client, response.frame().value);
             network.watch_response(client, Some("refused"), response.frame());
         }
@@ -58,7 +59,7 @@ pub fn open(
             network.take_refusal(client, json!({"error": cause}))
         }
         Err(ConnectError::Unreachable(cause)) => return fail(cause),
-        Err(ConnectError::Bridge(cause)) => return Err(Stop::NoVerdict(cause)),
+        Err(ConnectError::Unfit(cause)) => return Err(Stop::NoVerdict(cause)),
     }
     let mut deadline = Instant::now() + setting.protocol.timeout;
     if transport.is_bridge() {

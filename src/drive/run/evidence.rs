@@ -1,25 +1,25 @@
 //! What a session has seen: its timeline, the credentials in that, and what its guards make of it.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use serde_json::{Value, json};
-
 use super::super::outcome::{Entry, ScenarioFailure};
-use super::super::script::{Breach, CONTROL, Sightings, Watcher};
-use super::super::transport::{Received, aside};
+use super::super::script::{CONTROL, Sightings, Watcher};
+use super::client::Client;
 use super::guards::Judged;
 use super::invariants::{Invariants, Log};
+use super::lookout::{Lookout, Sight};
 use super::mask::Mask;
 use super::setting::Setting;
 use super::timeline::{Event, Timeline};
 use crate::base::error::Error;
 use crate::code::Machine;
+use crate::spec::pattern::Scope;
 
 pub struct Evidence<'a> {
     timeline: Timeline,
     mask: Mask,
-    /// Each with its first breach, and the frames that led to that.
-    watchers: Vec<(Watcher<'a>, Option<(Breach, Timeline)>)>,
+    lookouts: Vec<Lookout<'a>>,
     /// The log is kept only for the invariants.
     invariants: Option<(&'a Invariants, Log)>,
     machine: OnceCell<Machine>,
@@ -33,7 +33,7 @@ impl<'a> Evidence<'a> {
         Self {
             timeline: Timeline::default(),
             mask,
-            watchers: watches.map(|watch| (Watcher::new(watch), None)).collect(),
+            lookouts: watches.map(Watcher::new).map(Lookout::new).collect(),
             invariants: setting.invariants.map(|it| (it, Log::default())),
             machine: OnceCell::new(),
         }
@@ -66,44 +66,55 @@ impl<'a> Evidence<'a> {
         self.timeline.entries(&self.mask, 0)
     }
 
-    pub fn watch(&mut self, client: &str, frame: &Value, is_opaque: bool, is_barrier: bool) {
-        for (watcher, breached) in &mut self.watchers {
-            if client != CONTROL
-                && breached.is_none()
-                && let Err(breach) = watcher.inspect(client, frame, is_opaque)
-            {
-                let mut timeline = self.timeline.clone();
-                if is_barrier {
-                    timeline.show_barriers();
-                }
-                *breached = Some((breach, timeline));
+    pub fn watch(&mut self, sight: &Sight, is_barrier: bool, scope: &mut Scope) {
+        let timeline = || {
+            let mut timeline = self.timeline.clone();
+            if is_barrier {
+                timeline.show_barriers();
+            }
+            timeline
+        };
+        for lookout in self
+            .lookouts
+            .iter_mut()
+            .filter(|_| !sight.client.is_control())
+        {
+            lookout.see(sight, scope, &timeline);
+        }
+    }
+
+    pub fn renew_watches(&mut self, client: &Client, scope: &mut Scope) {
+        (self.lookouts.iter_mut()).for_each(|lookout| lookout.renew(client, scope));
+    }
+
+    pub fn resume_watches(&mut self, clients: &[Client], scope: &mut Scope) {
+        for lookout in self.lookouts.iter_mut().filter(|it| it.is_waiting()) {
+            for client in clients {
+                lookout.resume(client, scope, &|| self.timeline.clone());
             }
         }
     }
 
-    pub fn watch_asides(&mut self, client: &str, asides: impl IntoIterator<Item = Value>) {
-        for aside in asides {
-            self.mask.learn(&aside);
-            self.watch(client, &aside, false, false);
-        }
+    /// For a play that has come to its end.
+    pub fn finish_watches(&mut self) {
+        self.lookouts = self.lookouts(true).map(Cow::into_owned).collect();
     }
 
-    /// One that is no frame of the client's is shown as `{NAME: response}`.
-    pub fn watch_response(&mut self, client: &str, name: Option<&str>, response: Received) {
-        let mut watched = response.value;
-        self.mask.learn(&watched);
-        watched["headers"] = aside::headers(&watched["headers"]).into();
-        if let Some(name) = name {
-            watched = json!({name: watched});
-        }
-        self.watch(client, &watched, response.is_opaque, false);
-        self.watch_asides(client, response.asides);
+    /// As they would be if play ended here.
+    fn lookouts(&self, is_at_rest: bool) -> impl Iterator<Item = Cow<'_, Lookout<'a>>> {
+        self.lookouts.iter().map(move |lookout| {
+            let mut lookout = Cow::Borrowed(lookout);
+            if lookout.is_waiting() {
+                (lookout.to_mut()).finish(is_at_rest, &|| self.timeline.clone());
+            }
+            lookout
+        })
     }
 
     /// The first breach of each watch, with its decision, and each invariant that does not hold.
     pub fn breaches(&self, is_at_rest: bool) -> Result<Vec<(String, ScenarioFailure)>, Error> {
-        let breaches = self.watchers.iter().filter_map(|(watcher, breached)| {
-            let (breach, timeline) = breached.as_ref()?;
+        let breaches = self.lookouts(is_at_rest).filter_map(|lookout| {
+            let (watcher, (breach, timeline)) = (&lookout.watcher, lookout.breached.as_ref()?);
             let failure = ScenarioFailure {
                 file: watcher.watch.file.clone(),
                 line: watcher.watch.line,
@@ -126,12 +137,12 @@ impl<'a> Evidence<'a> {
     }
 
     pub fn judged(&self, is_at_rest: bool) -> Result<Judged, Error> {
-        let watchers = self.watchers.iter().enumerate();
-        let watches = watchers.filter(|(_, (watcher, _))| watcher.has_judged);
+        let lookouts = self.lookouts(is_at_rest).enumerate();
+        let watches = lookouts.filter(|(_, lookout)| lookout.watcher.has_judged());
         let mut judged: Judged = watches.map(|(number, _)| number).collect();
         if let Some((invariants, log)) = self.invariants_to_ask(is_at_rest) {
             let rules = invariants.judged(log, self.machine(invariants)?);
-            judged.extend(rules.map(|it| it + self.watchers.len()));
+            judged.extend(rules.map(|it| it + self.lookouts.len()));
         }
         Ok(judged)
     }
@@ -157,14 +168,15 @@ impl<'a> Evidence<'a> {
 
     /// What the next play starts from, if a watch put a secret down to chance in this one.
     pub fn doubts(&self) -> Option<Vec<Sightings>> {
-        let sightings = self.watchers.iter().map(|(watcher, _)| &watcher.sightings);
+        let lookouts = Vec::from_iter(self.lookouts(true));
+        let sightings = lookouts.iter().map(|it| &it.watcher.sightings);
         (sightings.clone().any(|it| it.has_doubt))
             .then(|| sightings.map(Sightings::for_next_play).collect())
     }
 
     pub fn carry_on(&mut self, doubts: Vec<Sightings>) {
-        for ((watcher, _), sightings) in self.watchers.iter_mut().zip(doubts) {
-            watcher.sightings = sightings;
+        for (lookout, sightings) in self.lookouts.iter_mut().zip(doubts) {
+            lookout.watcher.sightings = sightings;
         }
     }
 }

@@ -23,9 +23,14 @@ pub fn all(protocol: &Protocol, invariants: Option<&Invariants>) -> Vec<Guard> {
         decision: watch.decision.clone(),
         file: watch.file.clone(),
         line: watch.line,
-        lack: "its watch saw no frame, or none with any of its `secrets`: play until they are \
-               dealt, and spell them as the server does"
-            .into(),
+        lack: format!(
+            "its watch saw no frame, or none with any of its `secrets`: play until they are \
+             dealt, and spell them as the server does{}",
+            match watch.has_values() {
+                true => "; or no step saved a value that it names",
+                false => "",
+            }
+        ),
     });
     let rules = invariants.into_iter().flat_map(|it| &it.rules);
     let rules = rules.map(|rule| Guard {

@@ -74,7 +74,14 @@ impl Mask {
         match value.len() {
             0 => {}
             DISTINCT_BYTES.. => self.add_escaped(value),
-            _ => self.add(&format!("{name}={value}"), &format!("{name}={HIDDEN}")),
+            _ => {
+                for sign in ["=", "\":\""] {
+                    self.add(
+                        &format!("{name}{sign}{value}"),
+                        &format!("{name}{sign}{HIDDEN}"),
+                    );
+                }
+            }
         }
     }
 

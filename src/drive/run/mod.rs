@@ -14,6 +14,7 @@ mod expect;
 pub mod guards;
 mod intake;
 mod invariants;
+mod lookout;
 mod mask;
 mod network;
 mod order;

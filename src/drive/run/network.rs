@@ -3,23 +3,24 @@
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use hyper::HeaderMap;
 use serde_json::{Value, json};
-use url::Url;
 
 use super::super::Clock;
 use super::super::outcome::{Kind, STAYING_UP, Stop};
-use super::super::script::CONTROL;
+use super::super::script::{CONTROL, SOCKET_ID};
+use super::super::socket::unescaped;
+use super::super::transport::http::Cookies;
 use super::super::transport::{Arrival, Received, aside};
 use super::client::{Awaited, Client, Frame};
 use super::clock::Time;
 use super::evidence::Evidence;
 use super::intake::Intake;
+use super::lookout::Sight;
 use super::setting::Setting;
 use super::timeline::Event;
 use super::wire::Wire;
 use crate::base::interrupt;
-use crate::spec::pattern::{Pattern, Scope, Template};
+use crate::spec::pattern::{Pattern, Saves, Scope, Template};
 
 /// How soon a wait notices Ctrl-C.
 const LONGEST_NAP: Duration = Duration::from_millis(100);
@@ -49,6 +50,7 @@ pub struct Network<'a> {
     barrier_reply: Option<Pattern<Value>>,
     is_backstage: bool,
     has_seen_close: bool,
+    has_polled: bool,
 }
 
 impl<'a> Network<'a> {
@@ -65,6 +67,7 @@ impl<'a> Network<'a> {
             barrier_reply: None,
             is_backstage: false,
             has_seen_close: false,
+            has_polled: false,
         })
     }
 
@@ -124,7 +127,8 @@ impl<'a> Network<'a> {
     pub fn enrol(&mut self, name: &str) -> usize {
         self.number_of(name).unwrap_or_else(|| {
             self.scope.introduce(name);
-            self.clients.push(Client::new(name));
+            self.clients
+                .push(Client::new(name, Cookies::new(self.time.calendar())));
             self.clients.len() - 1
         })
     }
@@ -158,6 +162,17 @@ impl<'a> Network<'a> {
 
     pub fn take_backlog(&mut self) -> Backlog {
         std::mem::take(&mut self.backlog)
+    }
+
+    /// See [`Arrival::Polled`].
+    pub fn take_polled(&mut self) -> bool {
+        std::mem::take(&mut self.has_polled)
+    }
+
+    /// Queues the clients' own heartbeats that are due, and says how long it is until the next.
+    pub fn keep_alive(&mut self) -> Option<u64> {
+        let now_ms = self.time.now_ms();
+        self.wire.keep_alive(now_ms).map(|due_ms| due_ms - now_ms)
     }
 
     /// The frame that ends a client's wait for the barrier.
@@ -196,6 +211,7 @@ impl<'a> Network<'a> {
         // Frames that an advance brings are read after it, when their time is known.
         let only = self.number_of(CONTROL).filter(|_| self.is_backstage);
         while !done(self) {
+            self.keep_alive();
             let left = deadline.saturating_duration_since(Instant::now());
             let arrival = self.wire.receive(only, left.min(LONGEST_NAP));
             if interrupt::requested() {
@@ -224,10 +240,22 @@ impl<'a> Network<'a> {
         match arrival {
             Arrival::Frame(frame) => return self.take_frame(client, frame),
             Arrival::Broken(cause) => return Err(Stop::NoVerdict(cause)),
-            Arrival::Accepted => self.clients[client].stop_awaiting(Awaited::Handshake),
+            Arrival::Accepted(id) => {
+                self.clients[client].stop_awaiting(Awaited::Handshake);
+                if let Some(id) = id {
+                    let name = self.clients[client].name();
+                    self.scope.set_field(name, SOCKET_ID, Some(id.into()));
+                }
+            }
+            Arrival::Polled => self.has_polled = true,
             Arrival::Pong => self.clients[client].stop_awaiting(Awaited::Pong),
             Arrival::Aside(Value::Null) => {}
-            Arrival::Aside(aside) => self.watch_asides(client, [aside]),
+            Arrival::Aside(aside) => {
+                if aside["headers"].get("set-cookie").is_some() {
+                    self.mask_cookies(client);
+                }
+                self.watch_asides(client, [aside]);
+            }
             Arrival::Refused(why) => {
                 self.watch_asides(client, [json!({"refused": why})]);
                 self.take_refusal(client, why);
@@ -282,36 +310,77 @@ impl<'a> Network<'a> {
             self.intake.look_at(&value);
             self.clients[client].take_frame(frame, &self.scope)?;
         }
-        let name = self.clients[client].name();
-        self.evidence
-            .watch(name, &value, received.is_opaque, ends_barrier);
-        self.evidence.watch_asides(name, received.asides);
+        let sight = Sight {
+            client: &self.clients[client],
+            frame: value,
+            is_opaque: received.is_opaque,
+        };
+        self.evidence.watch(&sight, ends_barrier, &mut self.scope);
+        self.watch_asides(client, received.asides);
         Ok(())
     }
 
     pub fn take_response(&mut self, client: usize, received: Received) -> Result<(), Stop> {
         self.intake.count(received.bytes)?;
-        let frame = self.frame(received.value.clone());
+        let (mut response, cookies) = (received.value.clone(), self.clients[client].cookies());
+        let pairs = cookies.pairs().into_iter();
+        response["cookies"] = pairs
+            .map(|(name, value)| (name, unescaped(&value)))
+            .collect();
+        let frame = self.frame(response);
         self.note(client, Kind::Got, "", Some(Rc::clone(&frame.value)));
-        self.clients[client].take_response(frame);
+        self.clients[client].take_unanswered(frame);
         self.watch_response(client, None, received);
         Ok(())
     }
 
-    pub fn keep_cookies(&mut self, client: usize, url: &Url, response: &HeaderMap) {
-        let (cookies, mask) = (self.clients[client].cookies(), self.evidence.mask_mut());
-        cookies.keep(url, response);
-        (cookies.pairs()).for_each(|(name, value)| mask.add_cookie(name, value));
+    pub fn mask_cookies(&mut self, client: usize) {
+        for (name, value) in self.clients[client].cookies().pairs() {
+            self.evidence.mask_mut().add_cookie(&name, &value);
+        }
     }
 
+    /// One that is no frame of the client's is shown as `{NAME: response}`.
     pub fn watch_response(&mut self, client: usize, name: Option<&str>, response: Received) {
-        self.evidence
-            .watch_response(self.clients[client].name(), name, response);
+        let mut watched = response.value;
+        self.evidence.mask_mut().learn(&watched);
+        watched["headers"] = aside::headers(&watched["headers"]).into();
+        if let Some(name) = name {
+            watched = json!({name: watched});
+        }
+        self.watch(client, watched, response.is_opaque);
+        self.watch_asides(client, response.asides);
     }
 
     pub fn watch_asides(&mut self, client: usize, asides: impl IntoIterator<Item = Value>) {
-        self.evidence
-            .watch_asides(self.clients[client].name(), asides);
+        for aside in asides {
+            self.evidence.mask_mut().learn(&aside);
+            self.watch(client, aside, false);
+        }
+    }
+
+    fn watch(&mut self, client: usize, frame: Value, is_opaque: bool) {
+        let sight = Sight {
+            client: &self.clients[client],
+            frame: Rc::new(frame),
+            is_opaque,
+        };
+        self.evidence.watch(&sight, false, &mut self.scope);
+    }
+
+    /// Saves values from the frame that `client` has just read.
+    pub fn save(&mut self, client: usize, saves: Saves) -> Result<(), String> {
+        if !saves.is_empty() {
+            self.scope.save_all(saves)?;
+            (self.evidence).renew_watches(&self.clients[client], &mut self.scope);
+        }
+        self.resume_watches();
+        Ok(())
+    }
+
+    /// Lets the watches judge the frames that need wait no longer.
+    pub fn resume_watches(&mut self) {
+        self.evidence.resume_watches(&self.clients, &mut self.scope);
     }
 
     pub fn start_answering(

@@ -112,16 +112,14 @@ fn exchange(network: &mut Network, requests: Vec<(usize, Request)>) -> Result<()
             }
         }
         askers.push((client, format!("a response to {method} {url}")));
-        sendings.push((request, network.client_mut(client).cookies().clone()));
+        sendings.push((request, network.clients()[client].cookies().clone()));
     }
     for ((client, expected), responses) in askers.into_iter().zip(network.wire().request(sendings))
     {
         let responses = responses.map_err(|cause| Stop::mismatch(expected, cause))?;
-        for (url, response) in &responses {
-            network.keep_cookies(client, url, &response.headers);
-        }
-        if let Some(((_, last), redirects)) = responses.split_last() {
-            for (_, redirect) in redirects {
+        network.mask_cookies(client);
+        if let Some((last, redirects)) = responses.split_last() {
+            for redirect in redirects {
                 network.watch_response(client, Some("redirect"), redirect.frame());
             }
             network.take_response(client, last.frame())?;

@@ -93,6 +93,7 @@ impl<'a> Session<'a> {
     /// A little more time, and a look at whether the server lives.
     fn finish(&mut self) -> Result<(), Stop> {
         let silences = std::mem::take(&mut self.silences);
+        self.network.resume_watches();
         // The watches must also see the frames that no step asked for. With no barrier, this waits.
         self.pacer.settle(&mut self.network)?;
         let more_ms = self.setting.protocol.tolerance.as_millis() as u64;
@@ -144,7 +145,9 @@ impl<'a> Session<'a> {
         let from_ms = self.now_ms();
         self.pacer.settle(&mut self.network)?;
         while !is_over(&self.network) {
-            self.advance(self.network.time().stride_ms(from_ms, until_ms))?;
+            let stride_ms = self.network.time().stride_ms(from_ms, until_ms);
+            let heartbeat_ms = self.network.keep_alive().unwrap_or(stride_ms);
+            self.advance(stride_ms.min(heartbeat_ms))?;
             self.network.add_backlog(Backlog::Frames);
             self.pacer.settle(&mut self.network)?;
         }
@@ -204,7 +207,7 @@ impl<'a> Session<'a> {
         }
         let (arrived, saves) = wanted.read(self.network.client_mut(number))?;
         self.pacer.order_mut().set_last_read(Some(arrived));
-        Ok(self.scope().save_all(saves)?)
+        Ok(self.network.save(number, saves)?)
     }
 
     /// Waits for what needs no time to pass on the server's clock.
@@ -350,6 +353,7 @@ impl Stage for Session<'_> {
         since_ms: u64,
     ) -> Result<(), Stop> {
         let (network, pacer) = (&mut self.network, &mut self.pacer);
+        network.resume_watches();
         let name = name.unwrap_or_default();
         let client = match network.number_of(name) {
             Some(client) if network.clients()[client].is_silent() => {

@@ -9,7 +9,7 @@ use super::super::Clock;
 use super::super::script::{ENVIRONMENT, Protocol, REQUEST_KEYS};
 use super::super::server::Running;
 use super::super::socket::{random_word, under};
-use super::super::transport::http::{Request, as_http};
+use super::super::transport::http::{Cookies, Request, as_http, on_one_of};
 use super::super::transport::{Handshake, SOCKET_IO_PATH, Transport};
 use super::invariants::Invariants;
 use super::mask::Mask;
@@ -120,7 +120,10 @@ impl Setting<'_> {
         let path = fields.text("path").or(usual_path);
         Ok(Handshake {
             url: fields.with_query(self.server.address.url(path.as_deref()))?,
+            has_own_path: fields.get("path").is_some(),
+            patience: self.protocol.timeout,
             headers: fields.headers()?,
+            cookies: Cookies::default(),
             protocols: match fields.get("protocols") {
                 Some(Value::Array(names)) => names.iter().map(text_of).collect(),
                 one => one.map(text_of).into_iter().collect(),
@@ -135,16 +138,15 @@ impl Setting<'_> {
         let fields = Fields::of(step, &REQUEST_KEYS)?;
         let own = as_http(&self.server.address.url(Some("/")));
         let base = self.http.unwrap_or(&own);
-        let origins = vec![base.origin(), own.origin()];
+        let sites = vec![base.clone(), own.clone()];
         let path = fields.text("path").unwrap_or_default();
         let url = match Url::parse(&path).ok().filter(Url::has_host) {
-            Some(url) if origins.contains(&url.origin()) => url,
-            Some(url) => {
-                return Err(format!(
+            Some(url) => on_one_of(&sites, &url).ok_or_else(|| {
+                format!(
                     "{} is not the server under test: name it with `http` in the server block, or with `--http`",
                     &url[..Position::BeforePath]
-                ));
-            }
+                )
+            })?,
             None => under(base.as_str(), &path),
         };
         let mut headers = fields.headers()?;
@@ -164,7 +166,7 @@ impl Setting<'_> {
             headers,
             body: body.map(|(_, text)| text.into()).unwrap_or_default(),
             follows: match fields.get("follow") {
-                None | Some(Value::Bool(true)) => origins,
+                None | Some(Value::Bool(true)) => sites,
                 Some(Value::Bool(false)) => Vec::new(),
                 Some(_) => return Err("`follow` is `true` or `false`".into()),
             },

@@ -7,7 +7,6 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use hyper::HeaderMap;
 use tokio::runtime::Runtime;
-use url::Url;
 
 use super::super::outcome::Stop;
 use super::super::socket::runtime;
@@ -65,10 +64,7 @@ impl Wire {
     }
 
     /// Makes the requests side by side. Each gives its redirects and its last response.
-    pub fn request(
-        &self,
-        requests: Vec<(Request, Cookies)>,
-    ) -> Vec<Result<Vec<(Url, Response)>, String>> {
+    pub fn request(&self, requests: Vec<(Request, Cookies)>) -> Vec<Result<Vec<Response>, String>> {
         let send = async |(request, cookies): (Request, Cookies)| {
             let sent = tokio::time::timeout(self.timeout, request.send(cookies)).await;
             sent.map_err(|_| self.no_answer())?
@@ -123,10 +119,18 @@ impl Wire {
     }
 
     pub fn go_silent(&mut self, client: usize) {
-        if let Some(mut connection) = self.connections.get_mut(client).and_then(Option::take) {
-            connection.go_silent();
-            self.silent.push(connection);
-        }
+        self.finish(client, |connection, context| {
+            connection.poll_go_silent(context)
+        });
+        self.silent
+            .extend(self.connections.get_mut(client).and_then(Option::take));
+    }
+
+    /// Queues the clients' own heartbeats that are due, and says when the next is.
+    pub fn keep_alive(&mut self, now_ms: u64) -> Option<u64> {
+        let open = self.connections.iter_mut().flatten();
+        open.filter_map(|connection| connection.keep_alive(now_ms))
+            .min()
     }
 
     /// The next thing to happen to `only`, or else to any client, if it happens within `patience`.

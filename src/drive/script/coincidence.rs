@@ -35,7 +35,7 @@ impl Place {
 }
 
 /// The secrets that were seen where they may be none.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sightings {
     counts: HashMap<Place, usize>,
     /// One id comes in many frames, and counts once in a play.

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::super::outcome::Stop;
+use super::super::transport::Transport;
 use super::crowd::Crowd;
 use super::environment::ENVIRONMENT;
 use super::flow::{Halt, Marks, Stage, walk, walk_on};
-use super::protocol::{CONTROL, Located, Protocol, Script};
+use super::protocol::{CONTROL, Located, Protocol, SOCKET_ID, Script};
 use super::step::{Act, Expectation, Step, Timing, Wait};
 use crate::spec::SpecError;
 use crate::spec::pattern::{Scope, unknown};
@@ -50,6 +51,7 @@ struct DryRun {
     player: Option<String>,
     /// A client connected under a name that only a server can give, so any name may be right.
     has_strangers: bool,
+    has_socket_ids: bool,
 }
 
 pub fn dry_run(script: &Script, protocol: &Protocol) -> Result<Demands, SpecError> {
@@ -118,6 +120,9 @@ pub fn dry_run_protocol(protocol: &Protocol) -> Result<(), SpecError> {
     if let Some(path) = &protocol.path {
         path.it.fill(scope).map_err(at(path))?;
     }
+    for watch in &protocol.watches {
+        watch.try_values(scope)?;
+    }
     if let Some(barrier) = &protocol.barrier {
         let mut scope = Scope::for_dry_run();
         scope.set("n", Value::Null);
@@ -160,6 +165,7 @@ impl DryRun {
             silent: BTreeSet::new(),
             player: None,
             has_strangers: false,
+            has_socket_ids: protocol.transport == Transport::SocketIo,
         };
         walk(&protocol.values, protocol, &mut dry_run).map_err(blame)?;
         if let Some(control) = protocol.control() {
@@ -292,6 +298,9 @@ impl Stage for DryRun {
             }
             Act::Connect { .. } | Act::Drop | Act::GoSilent | Act::CatchUp | Act::StopAnswering => {
             }
+        }
+        if self.has_socket_ids && matches!(act, Act::Connect { .. }) {
+            self.scope.save_unknown_field(client, SOCKET_ID);
         }
         Ok(())
     }

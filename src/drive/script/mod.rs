@@ -16,6 +16,6 @@ pub use crowd::Crowd;
 pub use dry_run::{CrowdDemands, Demands, dry_run, dry_run_crowd, dry_run_protocol};
 pub use environment::{ENVIRONMENT, Variable, read_environment};
 pub use flow::{Halt, Marks, Stage, walk, walk_on};
-pub use protocol::{Barrier, CONTROL, Protocol, Script};
+pub use protocol::{Barrier, CONTROL, Protocol, SOCKET_ID, Script};
 pub use step::{Act, Body, Expectation, Framing, REQUEST_KEYS, Span, Step, Timing, Wait};
-pub use watch::{Breach, Watcher};
+pub use watch::{Breach, Filled, Watcher};

@@ -17,6 +17,8 @@ use crate::spec::{Spec, SpecError};
 
 /// The client that the driver connects by itself.
 pub const CONTROL: &str = "control";
+/// The value of each client that holds the id which Socket.IO gave it.
+pub const SOCKET_ID: &str = "socket_id";
 
 const SETTINGS: [&str; 10] = [
     "crowd",

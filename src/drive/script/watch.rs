@@ -1,6 +1,7 @@
 //! The watch: follows what each client has been shown, and finds the frame that shows it more.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -12,18 +13,45 @@ use crate::spec::{Spec, SpecError};
 
 const SAVED_NAMES: [&str; 3] = ["shown", "round", "holder"];
 
+/// The key of a watch under which a pattern stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Role {
+    Never,
+    Reset,
+    Own,
+    Public,
+    /// Frames that may hold bytes which the watch cannot read.
+    Opaque,
+}
+
+const ROLES: [(&str, Role); 5] = [
+    ("never", Role::Never),
+    ("reset", Role::Reset),
+    ("own", Role::Own),
+    ("public", Role::Public),
+    ("opaque", Role::Opaque),
+];
+
 #[derive(Debug)]
 pub struct Watch {
     pub decision: String,
     pub file: String,
     pub line: usize,
     secrets: Pack,
-    never: Vec<Pattern<Value>>,
-    reset: Vec<Pattern<Value>>,
-    own: Vec<Pattern<Value>>,
-    public: Vec<Pattern<Value>>,
-    /// Frames that may hold bytes which the watch cannot read.
-    opaque: Vec<Pattern<Value>>,
+    /// Each with its line.
+    patterns: Vec<(Role, Pattern, usize)>,
+    /// Those that name no value are filled once.
+    constant: Filled,
+}
+
+/// Each pattern of a watch with its values put in, or else which value it lacks.
+#[derive(Clone, Debug)]
+pub struct Filled(Arc<Vec<Result<Pattern<Value>, String>>>);
+
+impl Filled {
+    pub fn is_whole(&self) -> bool {
+        self.0.iter().all(Result::is_ok)
+    }
 }
 
 impl Watch {
@@ -45,21 +73,54 @@ impl Watch {
         for secret in yaml.each_under("secrets", read_secret)? {
             secrets.add(&secret);
         }
-        let watch = Self {
+        let mut patterns = Vec::new();
+        for (key, role) in ROLES {
+            let read = |yaml: Yaml| Ok((role, read_pattern(yaml, role)?, yaml.line));
+            patterns.extend(yaml.each_under(key, read)?);
+        }
+        if secrets.is_empty() && patterns.iter().all(|(role, ..)| *role != Role::Never) {
+            return Err(yaml.error("a watch needs `secrets` or `never`"));
+        }
+        let constant = patterns.iter().map(|(_, it, _)| it.fill(&Scope::default()));
+        Ok(Self {
             decision: id.to_owned(),
             file: yaml.file.to_owned(),
             line: yaml.line,
             secrets,
-            never: yaml.each_under("never", |never| fill(Pattern::read_unwanted(never)?, never))?,
-            reset: yaml.each_under("reset", read_pattern)?,
-            own: yaml.each_under("own", read_pattern)?,
-            public: yaml.each_under("public", read_pattern)?,
-            opaque: yaml.each_under("opaque", read_pattern)?,
-        };
-        if watch.secrets.is_empty() && watch.never.is_empty() {
-            return Err(yaml.error("a watch needs `secrets` or `never`"));
+            constant: Filled(Arc::new(constant.collect())),
+            patterns,
+        })
+    }
+
+    /// Whether a pattern names a value.
+    pub fn has_values(&self) -> bool {
+        !self.constant.is_whole()
+    }
+
+    /// Refuses a value that `scope`, which is that of a dry run, does not know.
+    pub fn try_values(&self, scope: &Scope) -> Result<(), SpecError> {
+        self.patterns.iter().try_for_each(|(_, pattern, line)| {
+            let filled = pattern.fill(scope).map(drop);
+            filled.map_err(|cause| SpecError::new(&self.file, *line, cause))
+        })
+    }
+
+    pub fn unfilled(&self) -> Filled {
+        self.constant.clone()
+    }
+
+    /// Fills those that still lack a value, with `client` as `$me`.
+    pub fn fill(&self, filled: &mut Filled, client: &str, scope: &mut Scope) {
+        if filled.is_whole() {
+            return;
         }
-        Ok(watch)
+        let outer = std::mem::replace(&mut scope.locals, [("me".into(), client.into())].into());
+        for (slot, (_, pattern, _)) in Arc::make_mut(&mut filled.0).iter_mut().zip(&self.patterns) {
+            if slot.is_err() {
+                *slot = pattern.fill(scope);
+            }
+        }
+        scope.locals = outer;
     }
 
     fn name(&self, secret: usize) -> String {
@@ -141,13 +202,11 @@ fn read_secret(yaml: Yaml) -> Result<Value, SpecError> {
     is_one.then_some(secret).ok_or_else(|| yaml.error(cause))
 }
 
-fn read_pattern(yaml: Yaml) -> Result<Pattern<Value>, SpecError> {
-    fill(Pattern::read(yaml)?, yaml)
-}
-
-fn fill(pattern: Pattern, yaml: Yaml) -> Result<Pattern<Value>, SpecError> {
-    let pattern = pattern.fill(&Scope::default());
-    let pattern = pattern.map_err(|cause| yaml.error(cause))?;
+fn read_pattern(yaml: Yaml, role: Role) -> Result<Pattern, SpecError> {
+    let pattern = match role {
+        Role::Never => Pattern::read_unwanted(yaml)?,
+        _ => Pattern::read(yaml)?,
+    };
     let mut names = pattern
         .targets()
         .into_iter()
@@ -165,7 +224,7 @@ fn saved<'a>(saves: &'a Saves, name: &'a str) -> impl Iterator<Item = &'a Value>
     named.map(|(_, value)| value)
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Breach {
     pub expected: String,
     pub actual: String,
@@ -174,10 +233,13 @@ pub struct Breach {
 }
 
 /// One watch over one scenario.
+#[derive(Clone)]
 pub struct Watcher<'a> {
     pub watch: &'a Watch,
     /// It has read a frame, and one with a secret in it if it has `secrets`.
-    pub has_judged: bool,
+    has_read: bool,
+    /// For each pattern, whether some frame has been held to it.
+    was_filled: Vec<bool>,
     pub sightings: Sightings,
     shown: HashMap<String, BTreeSet<usize>>,
     /// Who was shown each secret as their own, by round.
@@ -202,13 +264,18 @@ impl<'a> Watcher<'a> {
     pub fn new(watch: &'a Watch) -> Self {
         Self {
             watch,
-            has_judged: false,
+            has_read: false,
+            was_filled: vec![false; watch.patterns.len()],
             sightings: Sightings::default(),
             shown: HashMap::new(),
             holders: HashMap::new(),
             hands: BTreeMap::new(),
             lists: BTreeMap::new(),
         }
+    }
+
+    pub fn has_judged(&self) -> bool {
+        self.has_read && !self.was_filled.contains(&false)
     }
 
     fn read(&mut self, frame: &Value) -> Contents {
@@ -262,20 +329,32 @@ impl<'a> Watcher<'a> {
         })
     }
 
-    pub fn inspect(&mut self, client: &str, frame: &Value, is_opaque: bool) -> Result<(), Breach> {
+    /// A pattern that lacks a value matches nothing.
+    pub fn inspect(
+        &mut self,
+        client: &str,
+        frame: &Value,
+        is_opaque: bool,
+        Filled(filled): &Filled,
+    ) -> Result<(), Breach> {
         let watch = self.watch;
-        let breach = |expected, secret| Err(watch.breach(expected, client, frame, secret));
-        let matching = |patterns: &'a [Pattern<Value>]| {
-            patterns.iter().filter_map(|pattern| pattern.matches(frame))
+        (self.was_filled.iter_mut().zip(&**filled)).for_each(|(was, it)| *was |= it.is_ok());
+        let breach = |expected, secret| {
+            let mut breach = watch.breach(expected, client, frame, secret);
+            if let Some(lack) = filled.iter().find_map(|it| it.as_ref().err()) {
+                breach.actual += &format!("; a pattern of the watch lacks {lack}");
+            }
+            Err(breach)
         };
-        if let Some(pattern) = watch
-            .never
-            .iter()
-            .find(|never| never.matches(frame).is_some())
-        {
+        let patterns = |wanted: Role| {
+            let all = filled.iter().zip(&watch.patterns);
+            all.filter_map(move |(it, (role, ..))| it.as_ref().ok().filter(|_| *role == wanted))
+        };
+        let matching = |role| patterns(role).filter_map(|pattern| pattern.matches(frame));
+        if let Some(pattern) = patterns(Role::Never).find(|it| it.matches(frame).is_some()) {
             return breach(format!("no frame like {}", pattern.to_json()), None);
         }
-        if is_opaque && matching(&watch.opaque).next().is_none() {
+        if is_opaque && matching(Role::Opaque).next().is_none() {
             let expected =
                 "a frame that the watch can decode (set `codec`, or list it under `opaque`)";
             return breach(expected.into(), None);
@@ -286,19 +365,19 @@ impl<'a> Watcher<'a> {
             lists,
         } = self.read(frame);
         let shown = self.shown.entry(client.to_owned()).or_default();
-        if matching(&watch.reset).next().is_some() {
+        if matching(Role::Reset).next().is_some() {
             shown.clear();
             self.hands.remove(client);
             self.lists.retain(|(other, _), _| other != client);
         }
-        shown.extend(matching(&watch.public).flat_map(|saves| watch.shown_by(&saves)));
-        for saves in matching(&watch.own) {
+        shown.extend(matching(Role::Public).flat_map(|saves| watch.shown_by(&saves)));
+        for saves in matching(Role::Own) {
             let round: Vec<_> = saved(&saves, "round").map(text_of).collect();
             let holder = saved(&saves, "holder").next();
             let holder = holder.map_or_else(|| client.to_owned(), |name| format!("holder {name}"));
             let hand = watch.shown_by(&saves);
             shown.extend(&hand);
-            self.has_judged |= !hand.is_empty();
+            self.has_read |= !hand.is_empty();
             for &secret in hand.difference(&doubted) {
                 let first = self.holders.entry((round.clone(), secret));
                 let first = first.or_insert_with(|| holder.clone());
@@ -312,7 +391,7 @@ impl<'a> Watcher<'a> {
             }
             self.hands.insert(client.to_owned(), hand);
         }
-        self.has_judged |= watch.secrets.is_empty() || !found.is_empty();
+        self.has_read |= watch.secrets.is_empty() || !found.is_empty();
         self.sightings.has_doubt |= !doubted.is_subset(shown);
         let leaked = Vec::from_iter(found.difference(shown).copied());
         if let Some(&first) = leaked.first() {

@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
 use super::super::socket::unescaped;
+use super::codec::Received;
 use crate::spec::pattern::children;
 
 /// Headers that start so hold dates, lengths, versions and settings.
@@ -92,12 +93,10 @@ pub fn of_ping(payload: &[u8]) -> Option<Value> {
 
 /// A list or an object if `text` is one in JSON, with the values of its repeated keys.
 pub fn payload_of(text: &str) -> Value {
-    match serde_json::from_str(text) {
-        Ok(value @ (Value::Array(_) | Value::Object(_))) => match of_repeats(text, &value) {
-            repeats if repeats.is_empty() => value,
-            repeats => json!([value, repeats]),
-        },
-        _ => text.into(),
+    match Received::of_json(text).filter(|it| it.value.is_array() || it.value.is_object()) {
+        Some(json) if json.asides.is_empty() => json.value,
+        Some(json) => json!([json.value, json.asides]),
+        None => text.into(),
     }
 }
 

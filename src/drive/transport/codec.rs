@@ -1,5 +1,8 @@
 //! Between the bytes of a message and its frame: JSON, MessagePack or hex.
 
+use std::borrow::Cow;
+
+use chrono::{DateTime, Datelike, SecondsFormat};
 use rmpv::Value as Packed;
 use serde_json::{Value, json};
 
@@ -8,6 +11,8 @@ use super::aside;
 /// In the library's count, which takes two for each level. JSON is also read 128 levels deep.
 const MAX_PACKED_DEPTH: usize = 256;
 const TIMESTAMP_EXTENSION: i8 = -1;
+/// In which `notepack.io` 2, under Socket.IO's parser, writes what JSON lacks.
+const JAVASCRIPT_EXTENSION: i8 = 0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Codec {
@@ -28,15 +33,25 @@ pub struct Received {
 }
 
 impl Received {
-    /// Text that is not JSON is a string.
-    pub fn of_text(text: &str) -> Self {
-        let json = serde_json::from_str(text).ok();
-        Self {
-            asides: Vec::from_iter(json.iter().flat_map(|it| aside::of_repeats(text, it))),
-            value: json.unwrap_or_else(|| text.into()),
+    pub fn of_json(text: &str) -> Option<Self> {
+        let text = well_formed(text);
+        let value = serde_json::from_str(&text).ok()?;
+        Some(Self {
+            asides: aside::of_repeats(&text, &value),
+            value,
             is_opaque: false,
             bytes: text.len(),
-        }
+        })
+    }
+
+    /// Text that is not JSON is a string.
+    pub fn of_text(text: &str) -> Self {
+        Self::of_json(text).unwrap_or_else(|| Self {
+            value: text.into(),
+            is_opaque: false,
+            bytes: text.len(),
+            asides: Vec::new(),
+        })
     }
 
     pub fn opaque(bytes: &[u8]) -> Self {
@@ -64,6 +79,21 @@ impl Codec {
         decoded.unwrap_or_else(|| Received::opaque(bytes))
     }
 
+    /// Always `{hex}`, with `text` or `json` beside it if the bytes read so.
+    pub fn decode_attachment(self, bytes: &[u8]) -> Received {
+        let mut decoded = self.decode(bytes);
+        let mut value = hex_frame(bytes);
+        if !decoded.is_opaque {
+            let key = if decoded.value.is_string() {
+                "text"
+            } else {
+                "json"
+            };
+            value[key] = decoded.value.take();
+        }
+        Received { value, ..decoded }
+    }
+
     /// The bytes of a frame, or `None` if it goes as JSON text.
     pub fn encode(self, frame: &Value) -> Result<Option<Vec<u8>>, String> {
         match (self, frame.get("hex")) {
@@ -72,6 +102,57 @@ impl Codec {
             (Self::Json | Self::Hex, _) => Ok(None),
         }
     }
+}
+
+/// JSON with `\ufffd` for each escape of half a surrogate pair, which no Rust string can hold.
+pub fn well_formed(json: &str) -> Cow<'_, str> {
+    const ESCAPE_BYTES: usize = r"\ud83d".len();
+    let unit_at = |at: usize| {
+        let digits = json.get(at..at + ESCAPE_BYTES)?.strip_prefix(r"\u")?;
+        u16::from_str_radix(digits, 16).ok()
+    };
+    let (mut mended, mut from) = (Cow::from(json), 0);
+    while let Some(found) = json.get(from..).and_then(|rest| rest.find('\\')) {
+        let at = from + found;
+        from = match (unit_at(at), unit_at(at + ESCAPE_BYTES)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => at + 2 * ESCAPE_BYTES,
+            (Some(0xd800..0xe000), _) => {
+                (mended.to_mut()).replace_range(at..at + ESCAPE_BYTES, r"\ufffd");
+                at + ESCAPE_BYTES
+            }
+            _ => json.ceil_char_boundary(at + 2),
+        };
+    }
+    mended
+}
+
+/// Likewise for a string of MessagePack, where such a half is three bytes that UTF-8 forbids.
+fn well_formed_bytes(mut bytes: Vec<u8>) -> Result<String, Vec<u8>> {
+    let whole = bytes.clone();
+    for at in 0..bytes.len() {
+        if let [0xed, 0xa0..=0xbf, 0x80..=0xbf, ..] = bytes[at..] {
+            char::REPLACEMENT_CHARACTER.encode_utf8(&mut bytes[at..]);
+        }
+    }
+    String::from_utf8(bytes).map_err(|_| whole)
+}
+
+/// A date as JSON would have had it, if that is what this extension holds.
+fn date_in(kind: i8, bytes: &[u8]) -> Option<String> {
+    let number = |bytes: &[u8]| bytes.iter().fold(0, |sum, &it| sum << 8 | u64::from(it));
+    let date = match (kind, bytes.len()) {
+        (JAVASCRIPT_EXTENSION, 8) => DateTime::from_timestamp_millis(number(bytes) as i64),
+        (TIMESTAMP_EXTENSION, 4 | 8) => {
+            let (seconds, nanos) = (number(bytes) & ((1 << 34) - 1), number(bytes) >> 34);
+            DateTime::from_timestamp(seconds as i64, nanos as u32)
+        }
+        (TIMESTAMP_EXTENSION, 12) => {
+            DateTime::from_timestamp(number(&bytes[4..]) as i64, number(&bytes[..4]) as u32)
+        }
+        _ => None,
+    };
+    let date = date.filter(|date| (0..=9999).contains(&date.year()))?;
+    Some(date.to_rfc3339_opts(SecondsFormat::Millis, true))
 }
 
 /// Reads `0aff` or `0A FF`.
@@ -145,17 +226,20 @@ fn from_packed(packed: Packed, is_opaque: &mut bool) -> Value {
         Packed::F32(number) => float(number.into()),
         Packed::F64(number) => float(number),
         Packed::String(text) if text.is_str() => text.into_str().into(),
-        Packed::String(text) => from_packed(Packed::Binary(text.into_bytes()), is_opaque),
+        Packed::String(text) => match well_formed_bytes(text.into_bytes()) {
+            Ok(text) => text.into(),
+            Err(bytes) => from_packed(Packed::Binary(bytes), is_opaque),
+        },
         Packed::Binary(bytes) => {
             *is_opaque = true;
             hex_frame(&bytes)
         }
         // How JavaScript libraries write `undefined`.
-        Packed::Ext(0, bytes) if bytes == [0] => Value::Null,
-        Packed::Ext(kind, bytes) => {
-            *is_opaque |= kind != TIMESTAMP_EXTENSION;
+        Packed::Ext(JAVASCRIPT_EXTENSION, bytes) if bytes == [0] => Value::Null,
+        Packed::Ext(kind, bytes) => date_in(kind, &bytes).map(Value::from).unwrap_or_else(|| {
+            *is_opaque = true;
             json!({"ext": kind, "hex": hex::encode(bytes)})
-        }
+        }),
         Packed::Array(items) => {
             let items = items.into_iter();
             items.map(|item| from_packed(item, is_opaque)).collect()
@@ -199,6 +283,32 @@ mod tests {
         assert_eq!(unpacked(digits), (frame, false));
         assert_eq!(unpacked("810102"), (json!({"1": 2}), false));
         assert_eq!(unpacked("cfffffffffffffffff"), (json!(u64::MAX), false));
+    }
+
+    #[test]
+    fn a_date_is_text_in_each_of_its_forms() {
+        for (digits, date) in [
+            ("d700000000e8d4a5107b", "2001-09-09T01:46:40.123Z"),
+            ("d700ffffffffffffffff", "1969-12-31T23:59:59.999Z"),
+            ("d6ff3b9aca00", "2001-09-09T01:46:40.000Z"),
+            ("d7ff1d5353003b9aca00", "2001-09-09T01:46:40.123Z"),
+            ("c70cff0754d4c0ffffffffffffffff", "1969-12-31T23:59:59.123Z"),
+        ] {
+            assert_eq!(unpacked(digits), (json!(date), false));
+        }
+        assert!(unpacked("d7004148204b48205153").1);
+    }
+
+    #[test]
+    fn half_a_surrogate_pair_spoils_only_itself() {
+        let text = r#"{"a\uD83C": ["\ud83c\ud83c\udca1\udca1", "\\ud83c", "é\né"]}"#;
+        assert_eq!(
+            Received::of_text(text).value,
+            json!({"a\u{fffd}": ["\u{fffd}🂡\u{fffd}", r"\ud83c", "é\né"]})
+        );
+        assert_eq!(Received::of_text(r"\é \ud83c").value, r"\é \ud83c");
+        assert_eq!(unpacked("a461eda0bc"), (json!("a\u{fffd}"), false));
+        assert_eq!(unpacked("a4ffeda0bc"), (json!({"hex": "ffeda0bc"}), true));
     }
 
     #[test]

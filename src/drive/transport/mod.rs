@@ -11,14 +11,13 @@ mod stream;
 mod websocket;
 
 use std::task::{Context, Poll};
+use std::time::Duration;
 
 use hyper::HeaderMap;
 use serde_json::{Map, Value};
 use url::Url;
 
 pub use codec::{Codec, Received, bytes_of_hex};
-#[cfg(any(test, fuzzing))]
-pub use socket_io::read_any_message;
 pub use socket_io::{EMIT_KEYS, SOCKET_IO_PATH};
 pub use stream::connect as connect_stream;
 
@@ -45,8 +44,14 @@ pub trait Connection {
     fn poll_receive(&mut self, context: &mut Context<'_>) -> Poll<Arrival>;
     /// Ends the client's side with no goodbye. The server's side stays readable.
     fn poll_hang_up(&mut self, context: &mut Context<'_>) -> Poll<()>;
-    /// Called before the connection is put aside, never to be polled again.
-    fn go_silent(&mut self) {}
+    /// Comes before the connection is put aside, never to be polled again.
+    fn poll_go_silent(&mut self, _: &mut Context<'_>) -> Poll<()> {
+        Poll::Ready(())
+    }
+    /// If heartbeats are the client's to send: queues one if it is due, and says when the next is.
+    fn keep_alive(&mut self, _now_ms: u64) -> Option<u64> {
+        None
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -61,18 +66,21 @@ pub enum Outgoing {
 
 #[derive(Debug)]
 pub enum Arrival {
-    /// The handshake is over.
-    Accepted,
+    /// The handshake is over. Socket.IO has then given the client an id.
+    Accepted(Option<String>),
     Refused(Value),
     Frame(Received),
     /// See [`aside`].
     Aside(Value),
-    /// The server asked for a sign of life, and was given one.
+    /// The server was given a sign of life.
     Heartbeat,
+    /// Comes before a pong if the client has made a request since the last. The server may have kept
+    /// frames back for that request, so this pong does not show that all have come.
+    Polled,
     Pong,
     /// With the `code` and `reason` that the server gave, if it gave any.
     Closed(Value),
-    /// A bridge failed, which says nothing about the server.
+    /// We cannot go on, which says nothing about the server's rules.
     Broken(String),
 }
 
@@ -80,7 +88,12 @@ pub enum Arrival {
 #[derive(Debug)]
 pub struct Handshake {
     pub url: Url,
+    /// The step gave the path, and so may mean one at which nothing is.
+    pub has_own_path: bool,
+    /// How long it may all take.
+    pub patience: Duration,
     pub headers: HeaderMap,
+    pub cookies: http::Cookies,
     pub protocols: Vec<String>,
     pub namespace: Option<String>,
     pub auth: Option<Value>,
@@ -90,7 +103,7 @@ pub struct Handshake {
 
 #[derive(Debug, thiserror::Error)]
 pub enum ConnectError {
-    /// The server answered the upgrade with this response.
+    /// The server answered with this response.
     #[error("HTTP status {}", .0.status)]
     Refused(Box<http::Response>),
     /// Something listens, and hung up or spoke another protocol.
@@ -98,9 +111,21 @@ pub enum ConnectError {
     Handshake(String),
     #[error("{0}")]
     Unreachable(String),
-    /// The fault is on our side, and says nothing about the server.
+    /// We cannot speak to it, which says nothing about its rules.
     #[error("{0}")]
-    Bridge(String),
+    Unfit(String),
+}
+
+impl From<std::io::Error> for ConnectError {
+    fn from(error: std::io::Error) -> Self {
+        Self::Unreachable(error.to_string())
+    }
+}
+
+impl From<http::Cause> for ConnectError {
+    fn from(cause: http::Cause) -> Self {
+        Self::Handshake(cause.to_string())
+    }
 }
 
 impl Transport {
@@ -131,7 +156,7 @@ impl Transport {
         };
         match self {
             Self::WebSocket => {
-                let (socket, headers) = websocket::Socket::open(&handshake).await?;
+                let (socket, headers) = websocket::Socket::open(&handshake, &handshake.url).await?;
                 Ok((Box::new(websocket::Plain::new(socket, codec)), headers))
             }
             Self::SocketIo => {
@@ -161,4 +186,11 @@ fn object<const N: usize>(fields: [(&str, Option<Value>); N]) -> Value {
         .into_iter()
         .filter_map(|(key, value)| Some((key.to_owned(), value?)));
     given.collect::<Map<_, _>>().into()
+}
+
+/// For the fuzzer: `bytes` as each thing that a server may send.
+#[cfg(any(test, fuzzing))]
+pub fn read_any_message(bytes: &[u8]) {
+    socket_io::read_any_message(bytes);
+    http::read_any_response(bytes);
 }

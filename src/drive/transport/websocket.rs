@@ -1,25 +1,27 @@
 //! WebSocket (RFC 6455): by itself, and as the socket under Socket.IO.
 
 use std::collections::VecDeque;
-use std::io;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
 use futures_util::{SinkExt, StreamExt};
 use hyper::HeaderMap;
-use hyper::header::{HeaderValue, SEC_WEBSOCKET_PROTOCOL};
+use hyper::header::{
+    CONNECTION, HeaderName, HeaderValue, SEC_WEBSOCKET_ACCEPT, SEC_WEBSOCKET_KEY,
+    SEC_WEBSOCKET_PROTOCOL, SEC_WEBSOCKET_VERSION, UPGRADE,
+};
 use serde_json::json;
 use tokio::io::AsyncWrite;
 use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::client::IntoClientRequest;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
-use tokio_tungstenite::tungstenite::{Error, Message};
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::handshake::client::generate_key;
+use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
+use url::Url;
 
 use super::codec::{Codec, Received};
-use super::stream::{self, Stream};
-use super::{
-    Arrival, ConnectError, Connection, Handshake, MAX_MESSAGE_BYTES, Outgoing, aside, http,
-};
+use super::http::{Line, Request, Tap};
+use super::{Arrival, ConnectError, Connection, Handshake, MAX_MESSAGE_BYTES, Outgoing, aside};
 
 /// The library's default would cost 128 KiB for each of thousands of connections.
 const READ_BUFFER_BYTES: usize = 4096;
@@ -27,7 +29,7 @@ const READ_BUFFER_BYTES: usize = 4096;
 const PING: &[u8] = b"barrier";
 
 pub struct Socket {
-    stream: WebSocketStream<Stream>,
+    stream: WebSocketStream<Tap>,
     outbox: VecDeque<Message>,
     /// The payload of the ping that was given last.
     next: Option<Arrival>,
@@ -40,35 +42,92 @@ pub enum Read {
     Control(Arrival),
 }
 
+/// Carries messages both ways: a WebSocket, or what stands in for one. See [`Connection`].
+pub trait Carrier {
+    fn queue(&mut self, message: Outgoing);
+    fn poll_flush(&mut self, context: &mut Context<'_>) -> Poll<()>;
+    fn poll_read(&mut self, context: &mut Context<'_>) -> Poll<Read>;
+    fn poll_hang_up(&mut self, context: &mut Context<'_>) -> Poll<()>;
+    fn poll_go_silent(&mut self, _: &mut Context<'_>) -> Poll<()> {
+        Poll::Ready(())
+    }
+}
+
 impl Socket {
-    pub async fn open(handshake: &Handshake) -> Result<(Self, HeaderMap), ConnectError> {
-        let mut request = handshake.url.as_str().into_client_request()?;
-        request.headers_mut().extend(handshake.headers.clone());
-        if !handshake.protocols.is_empty() {
-            let offered = HeaderValue::try_from(handshake.protocols.join(", "));
-            let offered = offered.map_err(Error::from)?;
-            (request.headers_mut()).insert(SEC_WEBSOCKET_PROTOCOL, offered);
+    /// The upgrade is a request like any other, so that a refusal is read whole.
+    pub async fn open(handshake: &Handshake, url: &Url) -> Result<(Self, HeaderMap), ConnectError> {
+        let (key, offered) = (generate_key(), handshake.protocols.join(", "));
+        let mut headers = HeaderMap::new();
+        for (name, value) in [
+            (CONNECTION, "Upgrade"),
+            (UPGRADE, "websocket"),
+            (SEC_WEBSOCKET_VERSION, "13"),
+            (SEC_WEBSOCKET_KEY, &key),
+            (SEC_WEBSOCKET_PROTOCOL, &offered),
+        ] {
+            let value = HeaderValue::try_from(value).map_err(|_| {
+                ConnectError::Unfit("`protocols` holds a sign that HTTP does not allow".into())
+            })?;
+            headers.extend((!value.is_empty()).then_some((name, value)));
+        }
+        headers.extend(handshake.headers.clone());
+        let (request, mut line) = (Request::get(url.clone(), headers), Line::open(url).await?);
+        let response = line.exchange(&request, &handshake.cookies).await?;
+        if response.status != 101 {
+            return Err(ConnectError::Refused(Box::new(response)));
+        }
+        if let Some(header) = wrong_header(&request.headers, &response.headers) {
+            let cause = format!("the upgrade's `{header}` is missing or wrong");
+            return Err(ConnectError::Handshake(cause));
         }
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER_BYTES)
             .max_frame_size(Some(MAX_MESSAGE_BYTES))
             .max_message_size(Some(MAX_MESSAGE_BYTES));
-        let stream = stream::connect(&handshake.url).await.map_err(Error::Io)?;
-        let (stream, response) =
-            tokio_tungstenite::client_async_with_config(request, stream, Some(config)).await?;
-        let outbox = VecDeque::new();
-        let next = None;
-        Ok((
-            Self {
-                stream,
-                outbox,
-                next,
-            },
-            response.into_parts().0.headers,
-        ))
+        let (tap, rest) = (line.tap, line.rest.into());
+        let socket = Self {
+            stream: WebSocketStream::from_partially_read(tap, rest, Role::Client, Some(config))
+                .await,
+            outbox: VecDeque::new(),
+            next: None,
+        };
+        Ok((socket, response.headers))
     }
+}
 
-    pub fn queue(&mut self, message: Outgoing) {
+/// A header of the server's answer for which a browser would fail the connection.
+fn wrong_header(request: &HeaderMap, response: &HeaderMap) -> Option<HeaderName> {
+    let words = |headers: &HeaderMap, name: &HeaderName| {
+        let lines = headers
+            .get_all(name)
+            .iter()
+            .filter_map(|it| it.to_str().ok());
+        Vec::from_iter(
+            lines
+                .flat_map(|it| it.split(','))
+                .map(|it| it.trim().to_owned()),
+        )
+    };
+    let is_right = |name: &HeaderName| match (words(response, name), words(request, name)) {
+        (given, _) if name == SEC_WEBSOCKET_ACCEPT => {
+            given == [derive_accept_key(request[SEC_WEBSOCKET_KEY].as_bytes())]
+        }
+        (given, offered) if offered.is_empty() => given.is_empty(),
+        (given, offered) => {
+            (given.iter()).any(|it| offered.iter().any(|one| one.eq_ignore_ascii_case(it)))
+        }
+    };
+    let names = [
+        UPGRADE,
+        CONNECTION,
+        SEC_WEBSOCKET_ACCEPT,
+        SEC_WEBSOCKET_PROTOCOL,
+    ];
+    names.into_iter().find(|name| !is_right(name))
+}
+
+impl Carrier for Socket {
+    fn queue(&mut self, message: Outgoing) {
         self.outbox.push_back(match message {
             Outgoing::Frame(frame) => Message::text(frame.to_string()),
             Outgoing::Text(text) => Message::text(text),
@@ -77,7 +136,7 @@ impl Socket {
         });
     }
 
-    pub fn poll_flush(&mut self, context: &mut Context<'_>) -> Poll<()> {
+    fn poll_flush(&mut self, context: &mut Context<'_>) -> Poll<()> {
         while !self.outbox.is_empty() {
             let is_ready = ready!(self.stream.poll_ready_unpin(context)).is_ok();
             let message = self.outbox.pop_front().filter(|_| is_ready);
@@ -88,7 +147,7 @@ impl Socket {
         self.stream.poll_flush_unpin(context).map(drop)
     }
 
-    pub fn poll_read(&mut self, context: &mut Context<'_>) -> Poll<Read> {
+    fn poll_read(&mut self, context: &mut Context<'_>) -> Poll<Read> {
         if let Some(arrival) = self.next.take() {
             return Poll::Ready(Read::Control(arrival));
         }
@@ -118,33 +177,11 @@ impl Socket {
         Poll::Ready(Read::Control(arrival))
     }
 
-    pub fn poll_hang_up(&mut self, context: &mut Context<'_>) -> Poll<()> {
+    fn poll_hang_up(&mut self, context: &mut Context<'_>) -> Poll<()> {
         ready!(self.poll_flush(context));
         // A socket that cannot be shut down is already gone.
         let stream = Pin::new(self.stream.get_mut());
         stream.poll_shutdown(context).map(drop)
-    }
-}
-
-impl From<Error> for ConnectError {
-    fn from(error: Error) -> Self {
-        match error {
-            Error::Http(response) => {
-                let (head, body) = response.into_parts();
-                Self::Refused(Box::new(http::Response {
-                    status: head.status.as_u16(),
-                    reason: None,
-                    headers: head.headers,
-                    body: body.unwrap_or_default(),
-                }))
-            }
-            Error::Protocol(_) => Self::Handshake(error.to_string()),
-            Error::Io(error) if error.kind() == io::ErrorKind::ConnectionReset => {
-                Self::Handshake(error.to_string())
-            }
-            Error::Io(error) => Self::Unreachable(error.to_string()),
-            other => Self::Unreachable(other.to_string()),
-        }
     }
 }
 
@@ -181,7 +218,7 @@ impl Connection for Plain {
 
     fn poll_receive(&mut self, context: &mut Context<'_>) -> Poll<Arrival> {
         if std::mem::take(&mut self.is_new) {
-            return Poll::Ready(Arrival::Accepted);
+            return Poll::Ready(Arrival::Accepted(None));
         }
         self.socket.poll_read(context).map(|read| match read {
             Read::Text(text) => Arrival::Frame(Received::of_text(&text)),

@@ -92,6 +92,14 @@ impl Pattern<Value> {
                 saves.push((target.clone(), value.clone()));
                 true
             }
+            (Self::Matches(regex, groups), Some(Value::String(text))) => {
+                let Some(found) = regex.captures(text) else {
+                    return false;
+                };
+                let part = |name| found.name(name).map(|part| part.as_str()).into();
+                saves.extend(groups.iter().map(|(name, to)| (to.clone(), part(name))));
+                true
+            }
             (Self::Compare(how, wanted), Some(value)) => how.holds(wanted, value),
             (Self::Inner(place, inner), Some(value)) => inner.holds_at(*place, value, saves),
             (Self::Group(Grouping::OneOf, any), _) => any.iter().any(|p| p.holds(value, saves)),

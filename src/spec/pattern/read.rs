@@ -1,20 +1,22 @@
 //! From YAML to a pattern. One that could not fail, or could not match, is refused at its line.
 
+use regex_lite::RegexBuilder;
 use serde_json::Value;
 
 use super::scope::{Reference, Scope};
-use super::template::{Template, plain_key};
+use super::template::Template;
 use super::tree::{Comparison, Grouping, Pattern, Place};
 use super::values::compare_numbers;
 use super::yaml::{Yaml, unknown};
 use crate::spec::{SpecError, Style};
 
-const MATCHERS: [&str; 12] = [
+const MATCHERS: [&str; 13] = [
     "$one-of",
     "$not",
     "$min",
     "$max",
     "$contains",
+    "$matches",
     "$each",
     "$set",
     "$in-order",
@@ -23,6 +25,9 @@ const MATCHERS: [&str; 12] = [
     "$exactly",
     "$as",
 ];
+
+/// Matching takes time in proportion to this.
+const MAX_REGEX_BYTES: usize = 100_000;
 
 /// What the pattern is a part of.
 #[derive(Clone, Copy, PartialEq)]
@@ -112,7 +117,7 @@ impl Host {
         let (mut fields, mut matchers) = (Vec::new(), Vec::new());
         for (key, value) in entries {
             match self.field_name(key) {
-                Some(key) => fields.push((key.to_owned(), self.pattern(value)?)),
+                Some(key) => fields.push((key, self.pattern(value)?)),
                 None => matchers.push(self.matcher(key, value)?),
             }
         }
@@ -126,8 +131,14 @@ impl Host {
     }
 
     /// None for a matcher. In an example, a key such as `$type` that is like no matcher is a field.
-    fn field_name(self, key: &str) -> Option<&str> {
-        plain_key(key).or_else(|| (self == Self::Example && !resembles_matcher(key)).then_some(key))
+    fn field_name(self, key: &str) -> Option<String> {
+        let is_escaped = key.starts_with("$$");
+        match self {
+            Self::Scenario if key == "$repeat" || spells_matcher(key) => None,
+            Self::Scenario => Some(key.to_owned()),
+            Self::Example if key.starts_with('$') && !is_escaped && resembles_matcher(key) => None,
+            Self::Example => Some(key[usize::from(is_escaped)..].replace('$', "$$")),
+        }
     }
 
     fn matcher(self, name: &str, yaml: Yaml) -> Result<Pattern, SpecError> {
@@ -143,6 +154,7 @@ impl Host {
                 Err(yaml.error("`$contains` is empty, so every text matches it"))
             }
             "$contains" => inner(Place::Contains),
+            "$matches" => regex(yaml),
             "$each" => inner(Place::Each),
             "$length" => inner(Place::Length),
             "$anywhere" => inner(Place::Anywhere),
@@ -168,15 +180,42 @@ fn save(target: &str, yaml: Yaml) -> Result<Pattern, SpecError> {
     Ok(Pattern::Save(target))
 }
 
+fn regex(yaml: Yaml) -> Result<Pattern, SpecError> {
+    let source = yaml.text()?;
+    if source.is_empty() {
+        return Err(yaml.error("`$matches` is empty, so every text matches it"));
+    }
+    let regex = RegexBuilder::new(source)
+        .size_limit(MAX_REGEX_BYTES)
+        .build();
+    let regex = regex.map_err(|cause| yaml.error(format!("in `$matches`: {cause}")))?;
+    let group = |name: &str| Ok((name.to_owned(), Reference::target(name)?));
+    let groups: Result<_, String> = regex.capture_names().flatten().map(group).collect();
+    let groups = groups.map_err(|cause| yaml.error(cause))?;
+    Ok(Pattern::Matches(regex, groups))
+}
+
 /// `{}`, or fields that hold nothing but that.
 fn is_empty(yaml: Yaml) -> bool {
-    let is_empty_field = |(key, value): (&str, Yaml)| plain_key(key).is_some() && is_empty(value);
+    let is_empty_field = |(key, value): (&str, Yaml)| !is_matcher(key) && is_empty(value);
     yaml.as_map()
         .is_some_and(|fields| fields.into_iter().all(is_empty_field))
 }
 
 pub fn is_matcher(key: &str) -> bool {
     MATCHERS.contains(&key)
+}
+
+/// The error for a key that is no saved value, if a matcher may have been meant.
+pub(super) fn misspelt_matcher(key: &str) -> Option<String> {
+    let is_near = key.starts_with('$') && crate::base::text::nearest(key, MATCHERS).is_some();
+    is_near.then(|| unknown("matcher", key, MATCHERS))
+}
+
+/// Such as `$oneOf`. One that only resembles a matcher, as `$seat` does, may be a value.
+fn spells_matcher(key: &str) -> bool {
+    let bare = |key: &str| key.to_lowercase().replace(['-', '_'], "");
+    key.starts_with('$') && MATCHERS.iter().any(|matcher| bare(matcher) == bare(key))
 }
 
 fn resembles_matcher(key: &str) -> bool {

@@ -114,14 +114,30 @@ impl Scope {
             None => target.name.clone(),
             Some(Value::String(client)) => client.clone(),
             Some(other) if self.is_unknown(other) => {
-                self.fields_of_strangers.insert(field.clone());
+                self.save_unknown_field(None, field);
                 return Ok(());
             }
             Some(other) => return Err(format!("cannot save {target}: {other} is not a client")),
         };
-        let fields = self.clients.entry(client).or_default();
-        fields.insert(field.clone(), value);
+        self.set_field(&client, field, Some(value));
         Ok(())
+    }
+
+    /// Sets or forgets what `$client.field` reads.
+    pub fn set_field(&mut self, client: &str, field: &str, value: Option<Value>) {
+        let fields = self.clients.entry(client.to_owned()).or_default();
+        match value {
+            Some(value) => fields.insert(field.to_owned(), value),
+            None => fields.remove(field),
+        };
+    }
+
+    /// In a dry run, where a server may also have to give the client's name.
+    pub fn save_unknown_field(&mut self, client: Option<&str>, field: &str) {
+        match client {
+            Some(client) => self.set_field(client, field, Some(Value::Null)),
+            None => drop(self.fields_of_strangers.insert(field.to_owned())),
+        }
     }
 
     pub fn save_all(&mut self, saves: Saves) -> Result<(), String> {

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::read::{is_matcher, misspelt_matcher};
 use super::scope::{Reference, Scope};
 use super::yaml::Yaml;
 use crate::spec::SpecError;
@@ -18,6 +19,7 @@ pub enum Template {
     Join(Vec<Template>),
     Repeat(Box<[Template; 2]>),
     List(Vec<Template>),
+    /// The keys are as written: see [`fill_key`].
     Object(Vec<(String, Template)>),
 }
 
@@ -39,9 +41,9 @@ impl Template {
                 .map(Self::Repeat)
                 .map_err(|_| yaml.error("`$repeat` takes [TEXT, TIMES]"));
         }
-        let fields = fields.into_iter().map(|(key, value)| match plain_key(key) {
-            Some(key) => Ok((key.to_owned(), Self::read(value)?)),
-            None => Err(value.error(format!(
+        let fields = fields.into_iter().map(|(key, value)| match is_matcher(key) {
+            false => Ok((key.to_owned(), Self::read(value)?)),
+            true => Err(value.error(format!(
                 "`{key}` belongs in a pattern; for a key that starts with a dollar sign, write `${key}`"
             ))),
         });
@@ -122,7 +124,7 @@ impl Template {
             Self::List(items) => fill_all(items).map(Value::Array),
             Self::Object(fields) => fields
                 .iter()
-                .map(|(key, value)| Ok((key.clone(), value.fill(scope)?)))
+                .map(|(key, value)| Ok((fill_key(key, scope)?, value.fill(scope)?)))
                 .collect(),
             Self::Join(pieces) => match fill_all(pieces)? {
                 pieces if any_unknown(&pieces) => Ok(Value::Null),
@@ -151,11 +153,24 @@ impl Template {
     }
 }
 
-/// The key as it stands in JSON, unless it names a matcher.
-pub fn plain_key(key: &str) -> Option<&str> {
-    match key.strip_prefix('$') {
-        Some(escaped) => escaped.starts_with('$').then_some(escaped),
-        None => Some(key),
+/// The key as it stands in JSON. A dollar sign that no name follows, as in `price$`, is just that.
+pub fn fill_key(key: &str, scope: &Scope) -> Result<String, String> {
+    let Some(template) = key
+        .contains('$')
+        .then(|| Template::parse(key).ok())
+        .flatten()
+    else {
+        return Ok(key.to_owned());
+    };
+    match template.fill(scope) {
+        Ok(value) if value.is_array() || value.is_object() => {
+            Err(format!("`{key}` cannot be a key, since it is {value}"))
+        }
+        Ok(value) => Ok(text_of(&value)),
+        Err(cause) if key.contains('.') => Err(cause),
+        Err(cause) => Err(misspelt_matcher(key).unwrap_or_else(|| {
+            format!("in the key `{key}`: {cause}; a dollar sign is written `$$`")
+        })),
     }
 }
 

@@ -10,6 +10,39 @@ fn saves(pattern: &str, value: &Value) -> Option<Saves> {
 }
 
 #[test]
+fn a_value_may_be_a_key() {
+    let mut scope = Scope::default();
+    scope.set("seat", 2);
+    scope.set("hand", json!(["AH"]));
+    let fill = |text| {
+        let node = Node::parse(text, "test", 1).unwrap();
+        let yaml = Yaml::new("test", &node);
+        let pattern = Pattern::read(yaml).unwrap().fill(&scope);
+        let pattern = pattern.map(|it| it.to_json());
+        assert_eq!(Template::read(yaml).unwrap().fill(&scope), pattern);
+        pattern
+    };
+    assert_eq!(
+        fill("{$seat: a, p-$seat: b, $$seat: c}"),
+        Ok(json!({"2": "a", "p-2": "b", "$seat": "c"}))
+    );
+    for (text, cause) in [
+        ("{$hand: 1}", "cannot be a key"),
+        ("{$contain: 1}", "unknown matcher `$contain`"),
+        ("{$player: 1}", "unknown value `player`"),
+    ] {
+        assert!(fill(text).unwrap_err().contains(cause), "{text}");
+    }
+}
+
+#[test]
+fn a_key_of_an_example_holds_no_value() {
+    let node = Node::parse("{$type: 1, a$b: 2, $$set: 3}", "test", 1).unwrap();
+    let pattern = Pattern::read_expectation(Yaml::new("test", &node)).unwrap();
+    assert_eq!(pattern.to_json(), json!({"$type": 1, "a$b": 2, "$set": 3}));
+}
+
+#[test]
 fn each_matcher_takes_one_value_and_refuses_its_neighbour() {
     for (pattern, good, bad) in [
         ("{a: 1}", json!({"a": 1.0, "b": 2}), json!({"a": "1"})),
@@ -40,6 +73,9 @@ fn each_matcher_takes_one_value_and_refuses_its_neighbour() {
         ("{$min: 4}", json!(4), json!("5")),
         ("{$contains: {a: 1}}", json!([2, {"a": 1}]), json!([])),
         ("{$contains: ab}", json!("cabd"), json!("ba")),
+        ("{$matches: '^a\\d$'}", json!("a1"), json!("a12")),
+        ("{$matches: '1'}", json!("1"), json!(1)),
+        ("{price$: 1}", json!({"price$": 1}), json!({"price": 1})),
         ("{$each: {$min: 1}}", json!([1, 2]), json!([1, 0])),
         ("{$set: [$any, 1]}", json!([1, 2]), json!([2, 2])),
         ("{$length: 2}", json!("ñu"), json!([1])),

@@ -1,9 +1,10 @@
 //! The parts of a pattern.
 
+use regex_lite::Regex;
 use serde_json::{Map, Value, json};
 
 use super::scope::{Reference, Scope};
-use super::template::Template;
+use super::template::{Template, fill_key};
 
 /// A pattern as written holds templates. [`Pattern::fill`] gives the one that can match.
 #[derive(Clone, Debug)]
@@ -12,8 +13,11 @@ pub enum Pattern<V = Template> {
     Absent,
     Save(Reference),
     Compare(Comparison, V),
+    /// With where each of its named groups is saved.
+    Matches(Regex, Vec<(String, Reference)>),
     Inner(Place, Box<Pattern<V>>),
     Group(Grouping, Vec<Pattern<V>>),
+    /// Until it is filled, a key may hold `$values`.
     Object(Vec<(String, Pattern<V>)>),
 }
 
@@ -55,6 +59,7 @@ impl Pattern {
             Self::Any => Pattern::Any,
             Self::Absent => Pattern::Absent,
             Self::Save(target) => Pattern::Save(target.clone()),
+            Self::Matches(regex, groups) => Pattern::Matches(regex.clone(), groups.clone()),
             Self::Compare(how, template) => {
                 let value = template.fill(scope)?;
                 let is_bound = matches!(how, Comparison::Min | Comparison::Max);
@@ -71,7 +76,7 @@ impl Pattern {
             Self::Object(fields) => {
                 let fields = fields
                     .iter()
-                    .map(|(key, field)| Ok((key.clone(), field.fill(scope)?)));
+                    .map(|(key, field)| Ok((fill_key(key, scope)?, field.fill(scope)?)));
                 Pattern::Object(fields.collect::<Result<_, String>>()?)
             }
         })
@@ -84,6 +89,7 @@ impl<V> Pattern<V> {
         match self {
             Self::Any | Self::Absent | Self::Compare(..) => Vec::new(),
             Self::Save(target) => vec![target],
+            Self::Matches(_, groups) => groups.iter().map(|(_, target)| target).collect(),
             Self::Inner(_, inner) => inner.targets(),
             Self::Group(_, items) => items.iter().flat_map(Self::targets).collect(),
             Self::Object(fields) => fields
@@ -120,6 +126,7 @@ impl Pattern<Value> {
             Self::Any => "$any".into(),
             Self::Absent => "$absent".into(),
             Self::Save(target) => format!("as {target}").into(),
+            Self::Matches(regex, _) => json!({"$matches": regex.as_str()}),
             Self::Compare(Comparison::Like, value) => value.clone(),
             Self::Compare(how, value) => json!({ format!("${how:?}").to_lowercase(): value }),
             Self::Inner(place, inner) => {

@@ -19,11 +19,11 @@ fn breach(secrets: &str, frames: &[Value]) -> Option<String> {
         let mut watcher = Watcher::new(&watch);
         watcher.sightings = sightings;
         for (frame, client) in frames.iter().zip(["ana", "ben"].iter().cycle()) {
-            if let Err(breach) = watcher.inspect(client, frame, false) {
+            if let Err(breach) = watcher.inspect(client, frame, false, &watch.unfilled()) {
                 return Some(breach.actual);
             }
         }
-        assert!(watcher.has_judged);
+        assert!(watcher.has_judged());
         if !watcher.sightings.has_doubt {
             break;
         }
@@ -75,7 +75,11 @@ fn a_sentence_leaks_only_if_it_names_one_card_after_another() {
 fn the_third_id_with_a_secret_in_one_place_is_believed() {
     let watch = watch(CARDS).unwrap();
     let mut watcher = Watcher::new(&watch);
-    let mut is_chance = |id: &str| watcher.inspect("ana", &json!(id), false).is_ok();
+    let mut is_chance = |id: &str| {
+        watcher
+            .inspect("ana", &json!(id), false, &watch.unfilled())
+            .is_ok()
+    };
     let ids = "KH-aaaaa1 KH-aaaaa1 KH-aaaaa2 aaaaa3-KH KH_aaaaa4";
     assert!(ids.split(' ').all(&mut is_chance));
     assert!(!is_chance("KH-aaaaa5"));

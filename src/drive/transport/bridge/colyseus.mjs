@@ -1,18 +1,22 @@
 // Renuncio's bridge to Colyseus: one client of one room, behind JSON lines.
-// It uses the project's own `colyseus.js`, so that it speaks the server's version.
+// It uses the project's own client library, so that it speaks the server's version.
 import { ClientRequest } from 'node:http';
 import { createInterface } from 'node:readline';
 
 /**
  * @typedef {{ room?: string, id?: string, reconnect?: string, method?: string, join?: object }} Options
  * @typedef {{ url: string, headers: object, auth?: { token?: string }, options?: Options }} Connect
- * @typedef {{ type?: string | number, message?: unknown, leave?: boolean }} Frame
+ * @typedef {{ type?: string | number, message?: unknown, request?: boolean, leave?: boolean }} Frame
  * @typedef {{ frame?: Frame, text?: string, hex?: string }} Send
  * @typedef {import('ws').WebSocket} Socket
  */
 
 const OPTIONS = ['room', 'id', 'reconnect', 'method', 'join'];
 const METHODS = ['joinOrCreate', 'join', 'create'];
+/** The client of Colyseus 0.17 and later, and that of earlier releases. */
+const [SDK, OLD_SDK] = ['@colyseus/sdk', 'colyseus.js'];
+/** The most that `setTimeout` takes. A step has a timeout of its own. */
+const NEVER_MS = 2 ** 31 - 1;
 
 // Stdout is the protocol's.
 console.log = console.info = console.error;
@@ -59,6 +63,26 @@ function tellHeaders() {
       return Reflect.apply(emit, request, args);
     },
   });
+  const { fetch } = globalThis;
+  globalThis.fetch = async (url, options) => {
+    const response = await fetch(url, { ...options, redirect: 'manual' });
+    const cookies = { 'set-cookie': response.headers.getSetCookie().join(', ') };
+    say({ op: 'aside', headers: { ...Object.fromEntries(response.headers), ...cookies } });
+    return response;
+  };
+}
+
+async function loadLibrary() {
+  for (const library of [SDK, OLD_SDK]) {
+    try {
+      return { library, Client: (await import(library)).Client };
+    } catch (error) {
+      const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
+      const isAbsent = code === 'ERR_MODULE_NOT_FOUND' && message.includes(`'${library}'`);
+      if (!isAbsent) fail(`cannot load ${library}: ${message}`);
+    }
+  }
+  return fail(`install ${SDK} in this folder, or ${OLD_SDK} for Colyseus 0.16`);
 }
 
 /** @param {Connect} request */
@@ -69,10 +93,7 @@ async function join({ url, headers, auth, options = {} }) {
   if (!METHODS.includes(method)) fail(`\`method\` is one of ${METHODS.join(', ')}`);
   if (!room && !id && !reconnect)
     fail('`connects` needs `options` with `room`, `id` or `reconnect`');
-  const library = 'colyseus.js';
-  const { Client } = await import(library).catch((error) =>
-    fail(`cannot load ${library}; install it in this folder (${error.code})`),
-  );
+  const { library, Client } = await loadLibrary();
   // A room's `publicAddress` must not lead away from the server under test.
   const { hostname, port } = new URL(url);
   const urlBuilder = (/** @type {URL} */ to) => Object.assign(to, { hostname, port }).href;
@@ -80,7 +101,11 @@ async function join({ url, headers, auth, options = {} }) {
   client.http.authToken = auth?.token;
   client.consumeSeatReservation = new Proxy(client.consumeSeatReservation, {
     apply(consume, self, args) {
-      const metadata = args[0]?.room?.metadata;
+      const [seat] = args;
+      const needed = seat?.room ? OLD_SDK : SDK;
+      if (seat?.sessionId && needed !== library)
+        fail(`this server's client is ${needed}: install it in place of ${library}`);
+      const metadata = (seat?.room ?? seat)?.metadata;
       if (metadata) say({ op: 'aside', frame: { metadata } });
       return Reflect.apply(consume, self, args);
     },
@@ -106,6 +131,8 @@ const room = await join(JSON.parse((await lines.next()).value));
 /** @type {Socket} */
 const socket = room.connection.transport.ws;
 const { roomId, sessionId, reconnectionToken } = room;
+// Only a step reconnects.
+if (room.reconnection) room.reconnection.enabled = false;
 
 say({ op: 'connected' });
 sayFrame({ joined: { roomId, sessionId, reconnectionToken } });
@@ -126,12 +153,26 @@ socket.on('pong', (payload) =>
   say(payload.length ? { op: 'aside', ping: payload.toString('hex') } : { op: 'pong' }),
 );
 
+/** @param {Frame} frame */
+function ask({ type, message }) {
+  if (!room.request) fail('`request` needs the client of Colyseus 0.18');
+  room.request(type, message, { timeout: NEVER_MS }).then(
+    (/** @type {unknown} */ message) => sayFrame({ response: type, message }),
+    (/** @type {Error} */ error) => {
+      if (socket.readyState === socket.OPEN)
+        sayFrame({ response: type, error: { ...error, message: error.message } });
+    },
+  );
+}
+
 /** @param {Send} request */
 function send({ frame, text, hex }) {
   if (!frame) socket.send(text ?? Buffer.from(hex ?? '', 'hex'));
   else if (frame.leave) room.leave();
-  else if (frame.type !== undefined) room.send(frame.type, frame.message);
-  else fail('under Colyseus a client sends {type, message} or {leave: true}');
+  else if (frame.type === undefined)
+    fail('under Colyseus a client sends {type, message} or {leave: true}');
+  else if (frame.request) ask(frame);
+  else room.send(frame.type, frame.message);
 }
 
 for await (const line of lines) {

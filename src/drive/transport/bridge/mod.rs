@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufRead, AsyncWrite, BufReader};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 
-use super::codec::Received;
+use super::codec::{Received, well_formed};
 use super::{
     Arrival, ConnectError, Connection, Handshake, MAX_MESSAGE_BYTES, Outgoing, aside, http, object,
 };
@@ -34,8 +34,8 @@ pub fn colyseus() -> Command {
 }
 
 pub fn command(line: Option<&str>) -> Result<Command, ConnectError> {
-    let line = line.ok_or_else(|| ConnectError::Bridge("a bridge needs `--client CMD`".into()))?;
-    process::command(line).map_err(|error| ConnectError::Bridge(error.to_string()))
+    let line = line.ok_or_else(|| ConnectError::Unfit("a bridge needs `--client CMD`".into()))?;
+    process::command(line).map_err(|error| ConnectError::Unfit(error.to_string()))
 }
 
 pub struct Bridge {
@@ -66,13 +66,15 @@ impl Bridge {
     pub fn start(mut command: Command, handshake: &Handshake) -> Result<Self, ConnectError> {
         let mut bridge = Self::spawn(&mut command).map_err(|cause| {
             let program = command.get_program().to_string_lossy();
-            ConnectError::Bridge(format!("cannot start the client `{program}`: {cause}"))
+            ConnectError::Unfit(format!("cannot start the client `{program}`: {cause}"))
         })?;
         let protocols = Some(&handshake.protocols).filter(|list| !list.is_empty());
+        let mut headers = handshake.headers.clone();
+        handshake.cookies.offer(&handshake.url, &mut headers);
         bridge.write(&object([
             ("op", Some("connect".into())),
             ("url", Some(handshake.url.as_str().into())),
-            ("headers", Some(http::headers_as_json(&handshake.headers))),
+            ("headers", Some(http::headers_as_json(&headers))),
             ("protocols", protocols.cloned().map(Value::from)),
             ("namespace", handshake.namespace.clone().map(Value::from)),
             ("auth", handshake.auth.clone()),
@@ -145,15 +147,16 @@ impl Bridge {
 }
 
 fn read_line(bytes: &[u8]) -> Option<Arrival> {
-    let line: Line = serde_json::from_slice(bytes).ok()?;
+    let text = well_formed(str::from_utf8(bytes).ok()?);
+    let line: Line = serde_json::from_str(&text).ok()?;
     let details = || {
-        let mut fields: serde_json::Map<_, _> = serde_json::from_slice(bytes).ok()?;
+        let mut fields: serde_json::Map<_, _> = serde_json::from_str(&text).ok()?;
         fields.shift_remove("op");
         Some(fields.into())
     };
     let frame = Received::of_text(line.frame.map_or("null", RawValue::get));
     Some(match line.op.as_str() {
-        "connected" => Arrival::Accepted,
+        "connected" => Arrival::Accepted(None),
         "refused" => Arrival::Refused(details()?),
         "closed" => Arrival::Closed(details()?),
         "heartbeat" => Arrival::Heartbeat,
@@ -221,12 +224,13 @@ impl Connection for Bridge {
     }
 
     /// A stopped process keeps its sockets, and neither reads nor answers.
-    fn go_silent(&mut self) {
+    fn poll_go_silent(&mut self, _: &mut Context<'_>) -> Poll<()> {
         let leader = i32::try_from(self.process.id())
             .ok()
             .and_then(Pid::from_raw);
         if let Some(leader) = leader {
             let _ = kill_process_group(leader, Signal::STOP);
         }
+        Poll::Ready(())
     }
 }

@@ -1,4 +1,4 @@
-//! Socket.IO packets, in version 5 of the protocol, which Socket.IO 3 and 4 speak.
+//! Socket.IO packets, which Socket.IO 2, 3 and 4 write alike.
 //!
 //! As text, a packet is `<type>[<attachments>-][<namespace>,][<ack id>][<JSON>]`.
 //! See <https://github.com/socketio/socket.io-protocol>.
@@ -19,12 +19,15 @@ pub enum Kind {
 }
 
 /// By their numbers on the wire.
-const KINDS: [Kind; 5] = [
+const KINDS: [Kind; 7] = [
     Kind::Connect,
     Kind::Disconnect,
     Kind::Event,
     Kind::Ack,
     Kind::ConnectError,
+    // With bytes among the arguments.
+    Kind::Event,
+    Kind::Ack,
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,14 +44,9 @@ impl Packet {
     pub fn parse(text: &str) -> Option<Self> {
         let (kind, rest) = text.split_at_checked(1)?;
         let (kind, attachments, rest) = match kind.parse::<usize>().ok()? {
-            // BINARY_EVENT and BINARY_ACK.
             kind @ (5 | 6) => {
                 let (count, rest) = take_digits(rest);
-                (
-                    KINDS[kind - 3],
-                    count.parse().ok()?,
-                    rest.strip_prefix('-')?,
-                )
+                (KINDS[kind], count.parse().ok()?, rest.strip_prefix('-')?)
             }
             kind => (*KINDS.get(kind)?, 0, rest),
         };
