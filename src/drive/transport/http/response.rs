@@ -12,7 +12,7 @@ use super::super::MAX_MESSAGE_BYTES;
 use super::super::codec::{Codec, Received};
 use super::{headers_as_json, text_of};
 
-/// Browsers too give up on a body that is compressed many times over.
+/// Bounds the work on a body that is compressed many times over.
 const MAX_CODINGS: usize = 5;
 
 #[derive(Debug, Default)]
