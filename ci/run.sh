@@ -69,5 +69,7 @@ side_by_side debug_builds release_build
 
 step cargo run --release -- check
 side_by_side tests long_checks
-# Its scenarios on the wall clock have the machine to themselves.
+# Their scenarios on the wall clock have the machine to themselves.
 step ci/servers.sh
+step ci/transports.sh
+step ci/launchers.sh

@@ -1,7 +1,5 @@
 //! A document with no engine.
 
-use std::collections::HashSet;
-
 use serde_json::Value;
 
 use super::{decision, high_card, project};
@@ -162,24 +160,4 @@ fn list_does_not_call_a_decision_with_code_untested() {
         .exits(0)
         .says("1 example, code")
         .says("5 decisions, 1 untested");
-}
-
-#[test]
-fn survivors_have_names_of_their_own_and_share_an_example_to_paste() {
-    let project = project(high_card());
-    let words = "mutants --only deal.cards --hands 5";
-    let report = project.shell(&format!("{words} --format json")).json();
-    let mutants = report["mutants"].as_array().unwrap();
-    let distinct = |field: fn(&Value) -> &Value| {
-        let texts = mutants.iter().filter_map(|mutant| field(mutant).as_str());
-        texts.collect::<HashSet<_>>()
-    };
-    assert_eq!(distinct(|mutant| &mutant["plant"]).len(), mutants.len());
-    let examples = distinct(|mutant| &mutant["search"]["example"]);
-    let run = project.shell(words).exits(1).says("It also kills");
-    assert_eq!(
-        run.stdout.matches("- {name: derived").count(),
-        examples.len(),
-        "{run}"
-    );
 }

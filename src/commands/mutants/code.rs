@@ -226,7 +226,11 @@ impl<'a> CodeMutator<'a> {
             Ok(positions)
         };
         if self.is_whole_game {
-            return played(Positions::default(), values);
+            let mut positions = played(Positions::default(), values)?;
+            if let Some(code) = RuleCode::of(spec, values)? {
+                positions.add_rare(&code, self.games)?;
+            }
+            return Ok(positions);
         }
         let of_engine = || played(Positions::of_examples(spec), self.harness.values);
         let positions = (self.positions_of_engine)

@@ -42,7 +42,13 @@ impl Time {
             clock: setting.clock,
             started: Instant::now(),
             virtual_ms: 0,
-            date_ms: Rc::new(Calendar::Real.now_ms().into()),
+            date_ms: Rc::new(
+                setting
+                    .server
+                    .preload()
+                    .map_or_else(|| Calendar::Real.now_ms(), |it| it.date_ms())
+                    .into(),
+            ),
             real_tolerance_ms: setting.protocol.tolerance.as_millis() as u64,
             real_limit_ms: REAL_LIMIT_MS,
             stops_at_timers: setting.server.preload().is_some(),

@@ -10,7 +10,8 @@ use crate::adapter::op_of;
 use crate::base::Dice;
 use crate::base::error::Error;
 use crate::base::jobs::in_order;
-use crate::code::TRY;
+use crate::code::{RuleCode, TRY};
+use crate::finding::search::{Notable, notable_moves};
 use crate::play::{Dealer, Origin, Playout, Stop, Table};
 use crate::spec::Spec;
 
@@ -65,8 +66,25 @@ impl Positions {
         Self(all)
     }
 
+    /// Adds the moves that [the search](crate::finding::search) finds notable in a whole game's code.
+    pub fn add_rare(&mut self, code: &RuleCode, games: u64) -> Result<(), Error> {
+        let notable = notable_moves(code, 0, games, games as usize)?;
+        // Each is of a game of its own, which no seed gives.
+        for (game, Notable { played, after }) in (0..=u64::MAX).rev().zip(notable) {
+            let seen = |position: Value, use_for| Seen {
+                json: position.to_string().into(),
+                use_for,
+                seed: Some(game),
+            };
+            self.0
+                .extend(played.map(|(before, played)| seen(before, Use::Playing(played))));
+            self.0.push(seen(after, Use::Looking));
+        }
+        Ok(())
+    }
+
     /// Plays the fuzz cases of `count` seeds in a row, and keeps as much as `games` of usual length
-    /// call for. Every position and move that is played to find a contrast comes from here.
+    /// call for.
     pub fn add_games(
         &mut self,
         table: &dyn Table,

@@ -101,6 +101,11 @@ fn not_in_force(cause: &str) -> Error {
 }
 
 impl Preload {
+    /// What the server takes for the present, in milliseconds since 1970.
+    pub fn date_ms(&self) -> i64 {
+        (self.start_ms + self.now_ms()) as i64
+    }
+
     pub(super) fn unpack() -> io::Result<Self> {
         let folder = TempDir::with_prefix("renuncio-")?;
         fs::create_dir(folder.path().join("node"))?;
