@@ -5,6 +5,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+# `check` plays its first hands and no more, so that every run is the same.
+export RENUNCIO_SECONDS=0
+
 step() {
   local start=$SECONDS
   echo "==== $*"

@@ -6,6 +6,7 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -29,6 +30,7 @@ type Handler = dyn Fn(&Value) -> Result<Value, serde_json::Error> + Send + Sync;
 pub struct Engine {
     handlers: BTreeMap<String, Arc<Handler>>,
     no_strict: bool,
+    time: Option<Duration>,
 }
 
 impl Engine {
@@ -68,6 +70,13 @@ impl Engine {
         self
     }
 
+    /// How long a whole game is fuzzed and searched after its first hands, as `--seconds` says.
+    #[must_use]
+    pub fn seconds(mut self, seconds: u64) -> Self {
+        self.time = Some(Duration::from_secs(seconds));
+        self
+    }
+
     /// Does what `renuncio check --spec RULES --engine ...` does, in this process.
     ///
     /// # Errors
@@ -95,7 +104,7 @@ impl Engine {
             clock: Clock::Virtual,
             seed: Seed::default(),
             hands: None,
-            time: USUAL_TIME,
+            time: self.time.unwrap_or(USUAL_TIME),
             has_known: !known.is_empty(),
             fixtures: &[],
             strict: !self.no_strict,

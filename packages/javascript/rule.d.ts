@@ -39,6 +39,8 @@ declare const rule: {
   result(result: (p: Position) => unknown): void;
   /** The deal. With it the document is a whole game. */
   start(deal: (draw: Draw) => Position): void;
+  /** Further starts for the search, such as endgames. You vouch that a game can reach each. */
+  positions(position: (draw: Draw) => Partial<Position>): void;
   /** All that a seat may know. A spectator's seat is null. */
   view(view: (p: Position, seat: number | null) => unknown): void;
   /** The right reply to one of your operations. */
@@ -47,6 +49,8 @@ declare const rule: {
   inputs(op: string, request: (draw: Draw) => object): void;
   /** Holds of the frames that each client of a scenario got, and of the log of all of them. */
   frames(holds: (clients: Record<string, any[]>, log: any[]) => boolean): void;
+  /** The same function, which remembers its results. They and its arguments are plain JSON. */
+  memo<Run extends (...given: any[]) => unknown>(run: Run): Run;
   /** The moves that are offered and not forbidden. */
   legal<Move = any>(p: Position): Move[];
   /** The position after the effects of a move. `p` stays as it is. */

@@ -25,7 +25,7 @@ mod tests;
 mod watchdog;
 mod witness;
 
-pub use rule_code::{CodeCoverage, Exercised, RuleCode};
+pub use rule_code::{CodeCoverage, Exercised, MissedBranch, RuleCode};
 pub use {
     blame::{Change, Suspects},
     choices::{Choices, Walk, estimate_outcomes, shrink_choices},

@@ -14,7 +14,7 @@ const LONG: Duration = Duration::from_secs(15);
 const INSPECTION: u64 = 3;
 
 /// Rule code is slow if it takes longer than this for a move.
-const SLOW_MOVE: Duration = Duration::from_millis(1);
+const SLOW_MOVE: Duration = Duration::from_millis(2);
 
 pub struct Forecast<'a> {
     notify: Option<&'a Notify>,

@@ -2,7 +2,7 @@
 
 use super::{Case, Outline, Status, count, plural};
 use crate::base::text::brief;
-use crate::code::{CodeCoverage, Evidence, Exercised, Nearest};
+use crate::code::{CodeCoverage, Evidence, Exercised, MissedBranch, Nearest};
 use crate::finding::search::Searched;
 use crate::finding::verdict::{Passed, Subject, Verdict, verdict};
 use crate::finding::{Finding, Visited};
@@ -119,13 +119,17 @@ pub fn operations(outline: &mut Outline, operations: &[Visited]) {
 
 /// What went unchecked. A faulty engine misses branches for no reason of note.
 pub fn gaps(outline: &mut Outline, coverage: &CodeCoverage, has_failures: bool) {
-    let reached = coverage
-        .decisions
-        .iter()
-        .filter(|one| one.decided > 0 && !has_failures);
-    let missed = reached.flat_map(|one| {
-        let branches = never_taken(one).into_iter();
-        branches.map(|branch| format!("{}, {branch}", one.decision))
+    let decisions = coverage.decisions.iter().filter(|_| !has_failures);
+    let missed = decisions.flat_map(|one| {
+        // Of code that never decided anything, the news is how near it came.
+        let is_shown =
+            |(missed, _): &(&MissedBranch, String)| one.decided > 0 || missed.nearest.is_some();
+        let branches = one
+            .never_taken
+            .iter()
+            .zip(never_taken(one))
+            .filter(is_shown);
+        branches.map(|(_, branch)| format!("{}, {branch}", one.decision))
     });
     let mut missed: Vec<String> = missed.collect();
     if !missed.is_empty() {

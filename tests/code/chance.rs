@@ -50,38 +50,41 @@ fn engine(
     deal: impl Fn(&mut Chance) -> Value + Send + Sync + 'static,
     go: impl Fn(&mut Value, &mut Chance) + Send + Sync + 'static,
 ) -> Engine {
-    Engine::new().on("game.play", move |request: Value| {
-        let seed = request["seed"].as_str().unwrap().parse().unwrap();
-        let mut chance = Chance::of(seed);
-        let mut position = match (&request["position"], load) {
-            (Value::Null, _) => deal(&mut chance),
-            (_, Load::None) => return json!({"error": "there is no load"}),
-            (given, Load::Seeded) => given.clone(),
-            (given, Load::Unseeded) => {
-                chance = Chance::of(0);
-                given.clone()
-            }
-        };
-        let mut steps = Vec::new();
-        loop {
-            let turn = position["turn"].as_u64().unwrap();
-            let moves = Vec::from_iter((turn < turns).then_some("go"));
-            let given = request["moves"].get(steps.len());
-            if given.is_some_and(|given| given != "go" || moves.is_empty()) {
-                return json!({"error": "not legal"});
-            }
-            let mut step = json!({"seat": position["seat"], "moves": moves, "position": position});
-            if moves.is_empty() || request["limit"] == steps.len() {
+    Engine::new()
+        .seconds(0)
+        .on("game.play", move |request: Value| {
+            let seed = request["seed"].as_str().unwrap().parse().unwrap();
+            let mut chance = Chance::of(seed);
+            let mut position = match (&request["position"], load) {
+                (Value::Null, _) => deal(&mut chance),
+                (_, Load::None) => return json!({"error": "there is no load"}),
+                (given, Load::Seeded) => given.clone(),
+                (given, Load::Unseeded) => {
+                    chance = Chance::of(0);
+                    given.clone()
+                }
+            };
+            let mut steps = Vec::new();
+            loop {
+                let turn = position["turn"].as_u64().unwrap();
+                let moves = Vec::from_iter((turn < turns).then_some("go"));
+                let given = request["moves"].get(steps.len());
+                if given.is_some_and(|given| given != "go" || moves.is_empty()) {
+                    return json!({"error": "not legal"});
+                }
+                let mut step =
+                    json!({"seat": position["seat"], "moves": moves, "position": position});
+                if moves.is_empty() || request["limit"] == steps.len() {
+                    steps.push(step);
+                    let result = moves.is_empty().then(|| json!({"scores": [0, 0]}));
+                    return json!({"steps": steps, "result": result});
+                }
+                step["move"] = "go".into();
                 steps.push(step);
-                let result = moves.is_empty().then(|| json!({"scores": [0, 0]}));
-                return json!({"steps": steps, "result": result});
+                position["turn"] = (turn + 1).into();
+                go(&mut position, &mut chance);
             }
-            step["move"] = "go".into();
-            steps.push(step);
-            position["turn"] = (turn + 1).into();
-            go(&mut position, &mut chance);
-        }
-    })
+        })
 }
 
 fn rules(turns: u64, decisions: &[(&str, &str)]) -> String {

@@ -95,7 +95,7 @@ impl State {
 
 fn stepwise(fault: Fault) -> Engine {
     let state = |request: &Value| State::deserialize(&request["state"]).unwrap();
-    Engine::new()
+    Engine::new().seconds(0)
         .on("game.new", move |request: Value| json!({"state": State::dealt(&request)}))
         .on("game.legal", move |request: Value| json!({"seat": state(&request).seat, "moves": state(&request).legal(fault)}))
         .on("game.result", move |request: Value| json!({"result": state(&request).result(fault)}))
@@ -111,28 +111,30 @@ fn stepwise(fault: Fault) -> Engine {
 }
 
 fn whole(fault: Fault) -> Engine {
-    Engine::new().on("game.play", move |request: Value| {
-        let (mut state, mut steps) = (State::dealt(&request), Vec::new());
-        loop {
-            let (legal, played) = (state.legal(fault), steps.len());
-            let mut step = json!({"seat": state.seat, "moves": legal, "position": state});
-            step["views"] = json!([state.view(0), state.view(1)]);
-            let given = request["moves"]
-                .get(played)
-                .map(|given| given.as_str().unwrap_or_default());
-            if given.is_some_and(|given| !legal.iter().any(|card| card == given)) {
-                return json!({"error": "not legal"});
-            }
-            let card = given.or(legal.last().map(String::as_str));
-            let Some(card) = card.filter(|_| request["limit"] != played) else {
+    Engine::new()
+        .seconds(0)
+        .on("game.play", move |request: Value| {
+            let (mut state, mut steps) = (State::dealt(&request), Vec::new());
+            loop {
+                let (legal, played) = (state.legal(fault), steps.len());
+                let mut step = json!({"seat": state.seat, "moves": legal, "position": state});
+                step["views"] = json!([state.view(0), state.view(1)]);
+                let given = request["moves"]
+                    .get(played)
+                    .map(|given| given.as_str().unwrap_or_default());
+                if given.is_some_and(|given| !legal.iter().any(|card| card == given)) {
+                    return json!({"error": "not legal"});
+                }
+                let card = given.or(legal.last().map(String::as_str));
+                let Some(card) = card.filter(|_| request["limit"] != played) else {
+                    steps.push(step);
+                    return json!({"steps": steps, "result": state.result(fault)});
+                };
+                step["move"] = card.into();
                 steps.push(step);
-                return json!({"steps": steps, "result": state.result(fault)});
-            };
-            step["move"] = card.into();
-            steps.push(step);
-            state.play(card, fault);
-        }
-    })
+                state.play(card, fault);
+            }
+        })
 }
 
 /// The names of what fails, and the whole report.
@@ -208,26 +210,28 @@ fn a_rare_fault_with_a_short_game_does_not_hide_a_common_one_in_the_same_field()
         );
     // It never pays the bonus, which one seed shows at once, and adds `slip` at the third move.
     let engine = |slip: u64| {
-        Engine::new().on("game.play", move |request: Value| {
-            let (mut steps, mut total) = (Vec::new(), 0);
-            for turns in 0.. {
-                let moves = if turns < 3 { vec![1, 9] } else { vec![] };
-                let position = json!({"seat": 0, "turns": turns, "total": total});
-                steps.push(json!({"seat": 0, "moves": moves, "position": position}));
-                let given = request["moves"].get(turns);
-                if given.is_none() && (moves.is_empty() || request["limit"] == turns) {
-                    break;
+        Engine::new()
+            .seconds(0)
+            .on("game.play", move |request: Value| {
+                let (mut steps, mut total) = (Vec::new(), 0);
+                for turns in 0.. {
+                    let moves = if turns < 3 { vec![1, 9] } else { vec![] };
+                    let position = json!({"seat": 0, "turns": turns, "total": total});
+                    steps.push(json!({"seat": 0, "moves": moves, "position": position}));
+                    let given = request["moves"].get(turns);
+                    if given.is_none() && (moves.is_empty() || request["limit"] == turns) {
+                        break;
+                    }
+                    let own = if request["seed"] == "50" { 9 } else { 1 };
+                    let made = given.map_or(Some(own), Value::as_u64);
+                    let Some(made) = made.filter(|made| moves.contains(made)) else {
+                        return json!({"error": "not legal"});
+                    };
+                    steps[turns]["move"] = made.into();
+                    total += made + if turns == 2 { slip } else { 0 };
                 }
-                let own = if request["seed"] == "50" { 9 } else { 1 };
-                let made = given.map_or(Some(own), Value::as_u64);
-                let Some(made) = made.filter(|made| moves.contains(made)) else {
-                    return json!({"error": "not legal"});
-                };
-                steps[turns]["move"] = made.into();
-                total += made + if turns == 2 { slip } else { 0 };
-            }
-            json!({"result": (steps.len() == 4).then_some([0]), "steps": steps})
-        })
+                json!({"result": (steps.len() == 4).then_some([0]), "steps": steps})
+            })
     };
     assert_eq!(failures(&rules, engine(0)).0, ["bonus"]);
     assert!(
@@ -315,7 +319,7 @@ fn an_engine_that_stops_while_moves_are_on_offer_or_gives_no_result_is_not_green
         "{report}"
     );
 
-    let silent = Engine::new()
+    let silent = Engine::new().seconds(0)
         .on("game.new", |_: Value| json!({"state": {"seat": 0, "left": 1}}))
         .on("game.legal", |request: Value| json!({"seat": 0, "moves": if request["state"]["left"] == 1 { vec!["go"] } else { vec![] }}))
         .on("game.apply", |request: Value| match request["move"] == "go" && request["state"]["left"] == 1 {
@@ -334,7 +338,7 @@ fn an_engine_that_stops_while_moves_are_on_offer_or_gives_no_result_is_not_green
 
 #[test]
 fn a_reply_that_ends_before_the_given_moves_refuses_the_rest() {
-    let engine = Engine::new().on("game.play", |request: Value| {
+    let engine = Engine::new().seconds(0).on("game.play", |request: Value| {
         let given = request["moves"].get(0).unwrap_or(&json!(1)).clone();
         let mut steps = vec![json!({"seat": 0, "moves": [1], "position": {"seat": 0}})];
         if given == 1 && request["limit"] != 0 {

@@ -4,6 +4,7 @@ mod alone;
 mod chance;
 mod following;
 mod like_node;
+mod memo;
 mod operations;
 mod replay;
 mod secrets;

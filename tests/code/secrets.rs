@@ -166,7 +166,7 @@ impl State {
 }
 
 fn whole(fault: Fault, loads: bool) -> Engine {
-    Engine::new().on("game.play", move |request: Value| {
+    Engine::new().seconds(0).on("game.play", move |request: Value| {
         let (mut state, mut steps) = (State::of(&request, loads), Vec::new());
         loop {
             let (legal, played) = (state.legal(), steps.len());
@@ -189,7 +189,7 @@ fn whole(fault: Fault, loads: bool) -> Engine {
 
 fn stepwise(fault: Fault) -> Engine {
     let state = |request: &Value| State::deserialize(&request["state"]).unwrap();
-    Engine::new()
+    Engine::new().seconds(0)
         .on("game.new", |request: Value| json!({"state": State::of(&request, true)}))
         .on("game.position", |request: Value| json!({"position": request["state"]}))
         .on("game.legal", move |request: Value| json!({"seat": state(&request).seat, "moves": state(&request).legal()}))
@@ -318,7 +318,7 @@ fn the_position_of_a_failure_is_drawn() {
 #[test]
 fn an_engine_that_says_it_trusts_its_moves_is_offered_no_illegal_one() {
     let engine = |trusts: bool| {
-        Engine::new()
+        Engine::new().seconds(0)
             .on("game.new", move |_: Value| json!({"state": 0, "trusts_moves": trusts}))
             .on("game.legal", |request: Value| json!({"seat": 0, "moves": if request["state"] == 0 { vec![1] } else { vec![] }}))
             .on("game.apply", |_: Value| json!({"state": 1}))

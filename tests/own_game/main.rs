@@ -12,11 +12,13 @@ mod support {
     pub use run::{Run, paste};
 }
 
+mod derby;
 mod general;
 mod pile;
 mod project;
 mod records;
 mod reference;
+mod search;
 mod whole;
 
 use libtest_mimic::{Arguments, Trial};
@@ -34,17 +36,17 @@ use tests;
 
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).collect();
-    if let Some(("--pile", habits)) = words
-        .split_first()
-        .map(|(first, rest)| (first.as_str(), rest))
-    {
-        return pile::serve(habits);
+    match words.first().map(String::as_str) {
+        Some("--pile") => return pile::serve(&words[1..]),
+        Some("--derby") => return derby::serve(&words[1..]),
+        _ => {}
     }
     let modules = [
         ("general", general::TESTS),
         ("project", project::TESTS),
         ("records", records::TESTS),
         ("reference", reference::TESTS),
+        ("search", search::TESTS),
         ("whole", whole::TESTS),
     ];
     let trials = modules.into_iter().flat_map(|(module, tests)| {
@@ -58,11 +60,15 @@ fn main() {
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
 }
 
-/// The command of the pile game with these habits, quoted as one word.
-fn pile(habits: &str) -> String {
+/// The command of one of this program's games with these habits, quoted as one word.
+fn this_as(game: &str, habits: &str) -> String {
     let this = std::env::current_exe().unwrap();
     let this = shell_words::quote(this.to_str().unwrap());
-    shell_words::quote(&format!("{this} --pile {habits}")).into_owned()
+    shell_words::quote(&format!("{this} {game} {habits}")).into_owned()
+}
+
+fn pile(habits: &str) -> String {
+    this_as("--pile", habits)
 }
 
 /// The smallest game, in `sh`.

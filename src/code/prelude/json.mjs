@@ -47,8 +47,23 @@ export function copy(value) {
   return object;
 }
 
+/** The same moves and cards come again and again, and `canonical` is slow. @type {Map<string, string>} */
+const keysByText = new Map();
+const MOST_KEYS = 10_000;
+const LONGEST_KEY = 200;
+
 /** Equal values have one key, whatever the order of their fields. @type {(value: Json) => Json} */
-export const keyOf = (value) => (isContainer(value) ? `\0${canonical(value)}` : value);
+export function keyOf(value) {
+  if (typeof value !== 'object' || value === null) return value;
+  const text = JSON.stringify(value);
+  let key = keysByText.get(text);
+  if (key === undefined) {
+    key = `\0${canonical(value)}`;
+    if (keysByText.size === MOST_KEYS) keysByText.clear();
+    if (text.length <= LONGEST_KEY) keysByText.set(text, key);
+  }
+  return key;
+}
 
 /** @type {(list: Json[]) => Json[]} */
 export const keysOf = (list) =>

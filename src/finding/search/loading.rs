@@ -7,19 +7,19 @@ use super::Search;
 use super::goals::Interest;
 use super::step::Step;
 use super::subject::Script;
+use crate::base::interrupt;
 use crate::base::text::brief;
-use crate::play::Stop;
 use crate::play::walk::FailedGame;
+use crate::play::{Breach, Stop};
 
 /// The part of the work that may go into moves that are only odd is one in so many.
 const SHARE_OF_ODD: u64 = 4;
 /// A draw with more outcomes than this is left to the engine's own luck.
 const LONGEST_ODDS: f64 = 216.0;
-/// In so many places of each of the engine's games its `load` is tried, and for so many moves.
+/// The engine is loaded in so many places of each of its own games.
 const CUTS: usize = 3;
-const MOVES_AFTER_CUT: usize = 40;
 /// The games that `load` is tried on before a fault is believed.
-const GAMES_TO_BE_SURE: usize = 24;
+const GAMES_TO_BE_SURE: usize = 12;
 
 const NO_LOAD: &str = "the engine does not start from a position";
 
@@ -34,51 +34,37 @@ pub struct Loading {
 }
 
 impl Search<'_, '_> {
-    /// Why the engine cannot be judged from loaded positions, if it cannot. It is loaded in places
-    /// of its own sound games, and must be as sound from there.
+    /// Why the engine cannot be judged from loaded positions, if it cannot. It plays on from places
+    /// in its own games. A fault that those did not show, and that comes twice, is taken for `load`'s.
     pub(super) fn flaw_of_load(&mut self, games: &[Rc<Step>]) -> Result<Option<String>, Stop> {
-        let (mut tried, mut taken) = (0, 0);
-        for last in games.iter().filter(|last| last.depth > 0) {
-            for cut in 0..CUTS {
-                let back = if cut == 0 {
-                    0
-                } else {
-                    self.explorer.dice.below(last.depth)
-                };
-                let end = last.earlier(back);
-                let steps = end.last(end.moves_since_chance().min(MOVES_AFTER_CUT));
-                let script = Script::of(&steps, &self.explorer.guide, last.start.seed)?;
-                let flaw = match self.subject.play(script) {
-                    Ok(game) => {
-                        (tried, taken) = (tried + 1, taken + usize::from(game.is_some()));
-                        let mut failures = game.into_iter().flat_map(|game| game.failures);
-                        let is_new = |failure: &FailedGame| self.subject.is_news(failure, None);
-                        // Its own draw may lead where the game did not.
-                        let is_certain = |failure: &FailedGame| {
-                            !end.drew()
-                                || failure.moves.len() + 1 < steps.len()
-                                || failure.check().is_some()
-                        };
-                        failures
-                            .find(|one| is_new(one) && is_certain(one))
-                            .map(|failure| failure.breach.cause)
-                    }
-                    Err(Stop::Trouble(_, trouble)) if !crate::base::interrupt::requested() => {
-                        self.subject.runner = (self.round.open)()?;
-                        Some(format!("it breaks down ({})", trouble.kind))
-                    }
-                    Err(Stop::Error(error)) => Some(error.to_string()),
-                    Err(stop) => return Err(stop),
-                };
-                if let Some(cause) = flaw {
-                    let cause = brief(&cause.lines().next().into());
-                    return Ok(Some(format!(
-                        "started from a position of one of its own games, the engine does not go on as it did ({cause})"
-                    )));
+        let (mut refused, mut faults) = (0, Vec::<Breach>::new());
+        let games = Vec::from_iter(games.iter().filter(|last| last.depth > 0));
+        for last in games.iter().cycle().take(CUTS * games.len()) {
+            let cut = last.earlier(1 + self.explorer.few(last.depth - 1));
+            let script = Script {
+                position: Some(self.explorer.guide.position(&cut.node)?),
+                ..self.new_game(Vec::new())
+            };
+            let game = match self.subject.play(script) {
+                Ok(game) => game,
+                Err(Stop::Trouble(_, trouble)) if !interrupt::requested() => {
+                    self.subject.runner = (self.round.open)()?;
+                    return Ok(Some(goes_astray(&trouble.kind.to_string())));
                 }
+                Err(Stop::Error(error)) => return Ok(Some(goes_astray(&error.to_string()))),
+                Err(stop) => return Err(stop),
+            };
+            refused += usize::from(game.is_none());
+            let failures = game.into_iter().flat_map(|game| game.failures);
+            for FailedGame { breach, .. } in failures.filter(|one| self.subject.is_news(one, None))
+            {
+                if faults.iter().any(|earlier| earlier.is_same_fault(&breach)) {
+                    return Ok(Some(goes_astray(&breach.cause)));
+                }
+                faults.push(breach);
             }
         }
-        Ok((taken * 2 <= tried).then(|| NO_LOAD.to_owned()))
+        Ok((2 * refused >= CUTS * games.len()).then(|| NO_LOAD.to_owned()))
     }
 
     /// Each notable move is put to the subject with those next to it.
@@ -189,4 +175,11 @@ impl Search<'_, '_> {
             .note(script.seed, failure, first.start.voucher.as_ref());
         Ok(())
     }
+}
+
+fn goes_astray(cause: &str) -> String {
+    let cause = brief(&cause.lines().next().into());
+    format!(
+        "started from a position of one of its own games, the engine does not go on as it did ({cause})"
+    )
 }

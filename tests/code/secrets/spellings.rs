@@ -39,7 +39,7 @@ fn deck() -> Vec<String> {
 
 /// Each seat lays its four cards in turn. The position also has a `goal` and an `rng`.
 fn engine(loads: bool, view: fn(&Table) -> Value) -> Engine {
-    Engine::new().on("game.play", move |request: Value| {
+    Engine::new().seconds(0).on("game.play", move |request: Value| {
         let seed: u64 = request["seed"].as_str().unwrap().parse().unwrap();
         let mut aside = deck();
         let mut rolls = (0..).map(|roll| mixed(mixed(seed) + roll));
