@@ -64,14 +64,6 @@ pub fn search(outline: &mut Outline, searched: &Searched, has_engine: bool) {
     if !done.is_empty() {
         outline.note(done.concat().trim_end());
     }
-    if !searched.unreached.is_empty() {
-        let ids = Vec::from_iter(searched.unreached.iter().map(|one| one.decision.as_str()));
-        outline.note(format!(
-            "In edited positions, to which the search found no way, the engine differs from {}. \
-             That is no failure. The JSON report has them under `search.unreached`.",
-            ids.join(", ")
-        ));
-    }
     if let Some(lack) = &searched.lack {
         outline.note(format!(
             "The search could change only the moves, as {lack}. With a `load` that restores a whole \

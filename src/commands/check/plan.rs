@@ -10,6 +10,7 @@ use crate::base::error::Error;
 use crate::base::selection::{Selection, only_words};
 use crate::commands::inputs::Operations;
 use crate::drive::{Clock, Server};
+use crate::finding::known::Known;
 use crate::project::fixtures::{Fixtures, Pinned};
 use crate::project::{GameChoice, Harness, Owner, Role};
 use crate::spec::Decision;
@@ -27,8 +28,9 @@ pub struct CheckOptions<'a> {
     pub hands: Option<u64>,
     /// With no number of hands, how long the fuzz of a maker's game goes on.
     pub time: Duration,
-    /// Whether a failure may be excused, or is about to be.
-    pub has_known: bool,
+    pub known: &'a Known,
+    /// What fails is about to be excused.
+    pub writes_known: bool,
     /// Folders of fixtures besides the project's own.
     pub fixtures: &'a [PathBuf],
     /// An untested decision fails, and so does a test of the maker's own that is skipped.

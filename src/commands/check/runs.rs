@@ -106,10 +106,11 @@ impl<'a> Runner<'a> {
         let CheckOptions {
             hands,
             time,
-            has_known,
+            known,
             strict,
             ..
         } = *self.options;
+        let has_known = self.options.writes_known || !known.is_empty();
         let answered = |tested: &Tested| match self.harness.engine {
             Some(_) => tested.passed - tested.passed_by_code,
             None => tested.passed,
@@ -117,7 +118,7 @@ impl<'a> Runner<'a> {
         let untested = report
             .decisions
             .iter()
-            .filter(|tested| strict && answered(tested) == 0);
+            .filter(|tested| strict && answered(tested) == 0 && !known.lists(&tested.id));
         let is_red = !has_known
             && report
                 .decisions

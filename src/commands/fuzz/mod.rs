@@ -16,7 +16,7 @@ pub use time_limit::TimeLimit;
 use std::ops::Range;
 use std::time::Instant;
 
-use self::parts::{Part, Parts};
+use self::parts::{FEWEST_HANDS, Part, Parts};
 use self::time_limit::Timer;
 use self::totals::Totals;
 use super::forecast::Forecast;
@@ -65,7 +65,12 @@ pub fn fuzz(harness: &Harness<'_>, plan: &FuzzPlan, progress: Progress<'_>) -> R
         code: code.as_ref(),
         starts: starts.as_ref(),
         timer: &Timer::start(plan.time.as_ref()),
-        forecast: Forecast::new(harness, &sampling, sure_hands, code.is_some()),
+        forecast: Forecast::new(
+            harness,
+            &sampling,
+            sure_hands,
+            code.is_some() && sure_hands >= FEWEST_HANDS,
+        ),
         progress,
         weighs_chance: true,
     };
@@ -107,7 +112,8 @@ impl<'a> Fuzzer<'a> {
             };
             let is_sure = self.is_sure(part.first_case());
             if self.timer.is_stopped() || (!is_sure && self.timer.is_up()) {
-                return (is_sure, None);
+                // A later part may have found a fault already, and must still be added.
+                return (true, None);
             }
             let totals = match part {
                 Part::Games(cases) => self.play(job, cases),

@@ -9,7 +9,7 @@ const LARGEST_BATCH: u64 = 256;
 /// A round stands for so many hands. The first stands for those that `check` is sure to play.
 const HANDS_OF_ROUND: u64 = 1000;
 /// A shorter run is a quick look at some seeds, and has no search.
-const FEWEST_HANDS: u64 = 100;
+pub const FEWEST_HANDS: u64 = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Part {

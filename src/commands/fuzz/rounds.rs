@@ -17,7 +17,21 @@ impl<'a> Fuzzer<'a> {
             // The games beside it report a program that does not start.
             return totals;
         };
-        let is_sure = self.is_sure(at);
+        let is_cut_short = |has_found: bool| {
+            if self.is_sure(at) {
+                return self.timer.is_stopped();
+            }
+            if has_found
+                && self
+                    .plan
+                    .time
+                    .as_ref()
+                    .is_some_and(|limit| !limit.goes_past_failures)
+            {
+                self.timer.run_out();
+            }
+            hands.map_or_else(|| self.timer.is_search_over(), |_| self.timer.is_up())
+        };
         let round = Round {
             game: &*self.plan.choice.game,
             code: self.code,
@@ -26,11 +40,7 @@ impl<'a> Fuzzer<'a> {
             seats_bots: self.harness.bot.is_none(),
             seed: self.plan.seed_of(at).0,
             hands,
-            is_cut_short: &|| match hands {
-                None => self.timer.is_search_over(),
-                Some(_) if is_sure => self.timer.is_stopped(),
-                Some(_) => self.timer.is_up(),
-            },
+            is_cut_short: &is_cut_short,
             open: &|| self.start_job().map(|(runner, _)| runner),
         };
         let (runner, outcome) = round.run(runner);

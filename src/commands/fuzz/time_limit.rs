@@ -22,6 +22,7 @@ pub struct Timer {
     began: OnceLock<Instant>,
     time: Option<Duration>,
     has_untested: AtomicBool,
+    has_run_out: AtomicBool,
     is_stopped: AtomicBool,
 }
 
@@ -31,12 +32,18 @@ impl Timer {
             began: OnceLock::new(),
             time: limit.map(|limit| limit.time),
             has_untested: AtomicBool::new(false),
+            has_run_out: AtomicBool::new(false),
             is_stopped: AtomicBool::new(false),
         }
     }
 
     pub fn set_untested(&self, has_untested: bool) {
         self.has_untested.store(has_untested, Relaxed);
+    }
+
+    /// The time is up, and what has been played until now counts.
+    pub fn run_out(&self) {
+        self.has_run_out.store(true, Relaxed);
     }
 
     /// Nothing that is still being played will count.
@@ -65,6 +72,6 @@ impl Timer {
 
     fn is_past(&self, part: impl FnOnce(Duration) -> Duration) -> bool {
         let is_past = |time| self.began.get_or_init(Instant::now).elapsed() >= part(time);
-        self.is_stopped() || self.time.is_some_and(is_past)
+        self.is_stopped() || self.has_run_out.load(Relaxed) || self.time.is_some_and(is_past)
     }
 }

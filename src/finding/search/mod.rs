@@ -98,7 +98,8 @@ pub struct Round<'r, 'a> {
     pub seed: u64,
     /// Its work is in proportion to this. With none, it goes on until it stalls or is cut short.
     pub hands: Option<u64>,
-    pub is_cut_short: &'r dyn Fn() -> bool,
+    /// It is told whether a fault has been found.
+    pub is_cut_short: &'r dyn Fn(bool) -> bool,
     /// Starts the subject's programs anew.
     pub open: &'r dyn Fn() -> Result<GameRunner<'a>, Stop>,
 }
@@ -136,7 +137,7 @@ impl<'a> Round<'_, 'a> {
             self.hands
                 .map_or(tables.len(), |hands| (hands / HANDS_FOR_BOT_GAME) as usize),
         ) {
-            if self.must_stop() {
+            if self.must_stop(subject) {
                 break;
             }
             let script = new_game(&mut dice, players.clone());
@@ -181,8 +182,8 @@ impl<'a> Round<'_, 'a> {
         Ok(bots.iter().rev().flat_map(seatings).collect())
     }
 
-    fn must_stop(&self) -> bool {
-        interrupt::requested() || (self.is_cut_short)()
+    fn must_stop(&self, subject: &Subject<'_>) -> bool {
+        interrupt::requested() || (self.is_cut_short)(!subject.finds.is_empty())
     }
 }
 
@@ -352,7 +353,7 @@ impl Search<'_, '_> {
         work: impl Fn(&mut Self) -> Result<bool, Stop>,
     ) -> Result<(), Stop> {
         let began = self.work();
-        while self.work() - began < budget && !self.round.must_stop() && work(self)? {}
+        while self.work() - began < budget && !self.round.must_stop(self.subject) && work(self)? {}
         Ok(())
     }
 
