@@ -31,7 +31,7 @@ pub fn finding(
     let runner =
         seed.and_then(|_| GameRunner::open(harness.bot.as_ref(), &*choice.game, table).ok());
     if let Some((runner, seed)) = runner.zip(seed) {
-        let replayer = Replayer {
+        let shrinker = LineShrinker {
             runner,
             seed,
             start: line.is_loaded.then(|| Record {
@@ -42,9 +42,9 @@ pub fn finding(
         };
         if failure.check() == Some(GeneralCheck::SameSeed) {
             needs_earlier_games =
-                !line.is_alone && replayer.play(&failure, None, Purpose::Inspect).is_none();
+                !line.is_alone && shrinker.play(&failure, None, Purpose::Inspect).is_none();
         } else {
-            failure = replayer.shrink(failure);
+            failure = shrinker.shrink(failure);
         }
     }
     let FailedGame {
@@ -85,7 +85,7 @@ pub fn finding(
     }
 }
 
-struct Replayer<'a> {
+struct LineShrinker<'a> {
     runner: GameRunner<'a>,
     seed: u64,
     /// Gives the first position, unless the seed does.
@@ -93,7 +93,7 @@ struct Replayer<'a> {
     is_loose: bool,
 }
 
-impl Replayer<'_> {
+impl LineShrinker<'_> {
     /// Drops runs of moves for as long as the fault shows. A later move that is then no longer
     /// legal is dropped too, so what is left is a game that can really be played.
     fn shrink(&self, mut failure: FailedGame) -> FailedGame {

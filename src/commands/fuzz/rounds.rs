@@ -5,8 +5,7 @@ use crate::adapter::to_reply;
 use crate::base::error::Error;
 use crate::finding::search::{Round, Voucher};
 use crate::finding::{Breakdown, Finding, Mismatch, diagnose};
-use crate::play::RecordedMove;
-use crate::play::Stop;
+use crate::play::{RecordedMove, Stop};
 
 impl<'a> Fuzzer<'a> {
     /// With no number of hands, time ends the round.

@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use super::goals::{Goals, Interest};
-use super::step::{Start, Step, Voucher};
+use super::step::{GameStart, Step, Voucher};
 use crate::base::Dice;
 use crate::code::{CodeError, Guide, Manner, Moment, Node, RuleCode, RuleKind};
 use crate::play::USUAL_MAX_MOVES;
@@ -103,7 +103,7 @@ impl Explorer {
         step
     }
 
-    pub fn begin(&mut self, node: Node, start: Rc<Start>) -> Rc<Step> {
+    pub fn begin(&mut self, node: Node, start: Rc<GameStart>) -> Rc<Step> {
         let step = Step::first(node, &self.guide.readings(), start);
         self.keep(step)
     }
@@ -115,9 +115,9 @@ impl Explorer {
             true => self.guide.vouched_start(),
             false => self.guide.deal(),
         };
-        let start = Start {
+        let start = GameStart {
             voucher: is_vouched.then_some(Voucher::Positions),
-            ..Start::default()
+            ..GameStart::default()
         };
         let node = dealt.map_err(|error| self.fault = Some(error)).ok()?;
         Some(self.begin(node, start.into()))
@@ -127,7 +127,7 @@ impl Explorer {
     pub fn follow(
         &mut self,
         course: &[Moment],
-        start: Rc<Start>,
+        start: Rc<GameStart>,
         known: Option<Rc<Step>>,
     ) -> Option<Rc<Step>> {
         let mut step = match known {
@@ -170,7 +170,7 @@ impl Explorer {
         self.longest = self.longest.max(step.depth);
     }
 
-    pub fn play_from(&mut self, position: &serde_json::Value, start: Start) {
+    pub fn play_from(&mut self, position: &serde_json::Value, start: GameStart) {
         if let Ok(node) = self.guide.start_at(position) {
             let first = self.begin(node, start.into());
             self.play_out(first);

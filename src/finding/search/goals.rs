@@ -9,9 +9,9 @@ use crate::base::Dice;
 use crate::code::{Reading, Readings, Signal};
 
 /// An engine may be right in the first few positions of a kind, and wrong in the next.
-const FEW_TIMES: u32 = 6;
+const FEW_TIMES: u64 = 6;
 /// An event is rare if it comes in under one of so many moves.
-const RARE: u32 = 24;
+const RARE: u64 = 24;
 /// Of the table in which each sight is marked. A collision only hides a sight.
 const SIGHT_BITS: u32 = 22;
 /// How many of the latest odd moves are kept to work on.
@@ -40,12 +40,12 @@ struct Goal {
     lowest: f64,
     step: Option<Rc<Step>>,
     /// The trials that have come as far, and those of them that were not aimed at it.
-    equals: u32,
+    equals: u64,
     hits: u32,
-    last_trial: u32,
+    last_trial: u64,
     work: u64,
     /// The moves that have shown the signal at all.
-    moves: u32,
+    moves: u64,
 }
 
 const UNSEEN: Goal = Goal {
@@ -67,8 +67,8 @@ pub struct Goals {
     stairs: BTreeMap<usize, Stairs>,
     /// What is being worked on, and how far its game has come.
     aim: Option<Reading>,
-    trial: u32,
-    moves: u32,
+    trial: u64,
+    moves: u64,
     dice: Dice,
 }
 
@@ -294,7 +294,7 @@ impl Goals {
 }
 
 /// Whether a counter counts in some moves, and not in many.
-fn uncommon(goals: &[Goal], moves: u32) -> impl Fn(usize) -> bool {
+fn uncommon(goals: &[Goal], moves: u64) -> impl Fn(usize) -> bool {
     move |counter| {
         goals
             .get(counter)

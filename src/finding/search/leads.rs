@@ -7,12 +7,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Search;
+use super::result::Unreached;
 use super::step::Step;
-use super::subject::{Script, Subject};
+use super::subject::{GameToPlay, Subject};
 use crate::adapter::to_reply;
 use crate::code::{Manner, Node};
 use crate::play::walk::FailedGame;
@@ -22,14 +22,6 @@ use crate::play::{Party, Stop};
 const MORE_EDITS: u32 = 40;
 /// An engine that differs for so many decisions cannot cope with edits at all.
 const MOST_LEADS: usize = 8;
-
-/// A difference to which no way was found, as reports have it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Unreached {
-    pub decision: String,
-    pub cause: String,
-    pub record: Value,
-}
 
 struct Lead {
     failure: FailedGame,
@@ -131,7 +123,7 @@ impl Search<'_, '_> {
         (from, to): (&Node, &Node),
         signals: &[usize],
     ) -> Option<()> {
-        let script = Script {
+        let script = GameToPlay {
             seed: self.seed(),
             position: Some(self.explorer.guide.position(from).ok()?),
             moves: vec![self.explorer.guide.last_move(to).ok()?],

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Search;
 use super::goals::Interest;
 use super::step::Step;
-use super::subject::Script;
+use super::subject::GameToPlay;
 use crate::base::interrupt;
 use crate::base::text::brief;
 use crate::play::walk::FailedGame;
@@ -34,14 +34,38 @@ pub struct Loading {
 }
 
 impl Search<'_, '_> {
+    /// Finds out how far the engine can be started from positions.
+    pub(super) fn try_load(&mut self, games: &[Rc<Step>]) -> Result<(), Stop> {
+        self.lack = self.flaw_of_load(games)?;
+        if self.lack.is_some() {
+            let script = GameToPlay {
+                then: None,
+                ..self.new_game(Vec::new())
+            };
+            let deal = self
+                .subject
+                .play(script)?
+                .and_then(|game| game.course.into_iter().next());
+            let mut fields = deal
+                .and_then(|deal| deal.position.as_object().cloned())
+                .unwrap_or_default();
+            fields.retain(|name, _| !self.explorer.guide.machine.script().mentions_field(name));
+            self.subject.own_fields = fields;
+            if !self.subject.own_fields.is_empty() && self.flaw_of_load(games)?.is_none() {
+                self.lack = None;
+            }
+        }
+        Ok(())
+    }
+
     /// Why the engine cannot be judged from loaded positions, if it cannot. It plays on from places
     /// in its own games. A fault that those did not show, and that comes twice, is taken for `load`'s.
-    pub(super) fn flaw_of_load(&mut self, games: &[Rc<Step>]) -> Result<Option<String>, Stop> {
+    fn flaw_of_load(&mut self, games: &[Rc<Step>]) -> Result<Option<String>, Stop> {
         let (mut refused, mut faults) = (0, Vec::<Breach>::new());
         let games = Vec::from_iter(games.iter().filter(|last| last.depth > 0));
         for last in games.iter().cycle().take(CUTS * games.len()) {
             let cut = last.earlier(1 + self.explorer.few(last.depth - 1));
-            let script = Script {
+            let script = GameToPlay {
                 position: Some(self.explorer.guide.position(&cut.node)?),
                 ..self.new_game(Vec::new())
             };
@@ -127,7 +151,7 @@ impl Search<'_, '_> {
     ) -> Result<Option<u64>, Stop> {
         let seed = seed.unwrap_or_else(|| self.seed());
         let guide = &self.explorer.guide;
-        let mut script = Script::of(&last.last(moves), guide, seed)?;
+        let mut script = GameToPlay::of(&last.last(moves), guide, seed)?;
         if goes_on && last.legal_moves > 0 {
             script.moves.push(guide.any_move(&last.node)?);
         }
@@ -149,7 +173,7 @@ impl Search<'_, '_> {
     fn confirm(
         &mut self,
         failure: &FailedGame,
-        script: &Script,
+        script: &GameToPlay,
         first: &Rc<Step>,
     ) -> Result<(), Stop> {
         if self.round.has_engine && !std::mem::replace(&mut self.loading.is_sure, true) {
@@ -161,7 +185,7 @@ impl Search<'_, '_> {
         }
         if first.depth > 0 && !first.drew() {
             let earlier = first.last(first.moves_since_chance());
-            let mut longer = Script::of(&earlier, &self.explorer.guide, script.seed)?;
+            let mut longer = GameToPlay::of(&earlier, &self.explorer.guide, script.seed)?;
             longer.moves.extend(script.moves.iter().cloned());
             let is_same = |other: &FailedGame| other.breach.is_same_fault(&failure.breach);
             // A longer game is offered other illegal moves.

@@ -9,33 +9,32 @@ mod explorer;
 mod goals;
 mod leads;
 mod loading;
+mod notable;
+mod result;
+mod round;
 mod stairs;
 mod starts;
 mod step;
 mod subject;
 
+pub use notable::{Notable, notable_moves};
+pub use result::Searched;
+pub use round::Round;
 pub use starts::Starts;
 pub use step::Voucher;
 pub use subject::Find;
 
-use std::collections::VecDeque;
 use std::rc::Rc;
-
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use self::changes::Changes;
 use self::explorer::Explorer;
-use self::goals::Interest;
-use self::leads::{Leads, Unreached};
+use self::leads::Leads;
 use self::loading::Loading;
 use self::step::Step;
-use self::subject::{Script, Subject};
-use super::Finding;
-use crate::base::{Dice, interrupt};
-use crate::code::{CodeError, RuleCode, RuleKind};
-use crate::play::walk::GameRunner;
-use crate::play::{Game, Record, Stop};
+use self::subject::{GameToPlay, Subject};
+use crate::base::Dice;
+use crate::code::RuleKind;
+use crate::play::Stop;
 
 /// The stream of chance of a round.
 const STREAM: u64 = 13;
@@ -45,194 +44,13 @@ const WORK_FOR_HAND: u64 = 150;
 const SHARE_OF_EDITS: u64 = 12;
 /// The games with which a round begins.
 const FIRST_GAMES: usize = 4;
-/// The bots play one game for so many hands.
-const HANDS_FOR_BOT_GAME: u64 = 16;
-/// The first of [`Game::bots`].
-const RANDOM: usize = 0;
-
-/// What the search did, as reports have it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Searched {
-    /// The moves that were tried by the rule code, and those that the subject made.
-    pub moves: u64,
-    pub subject_moves: u64,
-    /// The games that the engine's bots played, alone or among random players.
-    pub bot_games: u64,
-    /// Why it could change only the moves of the engine's own games.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub lack: Option<String>,
-    /// Where the engine differs in an edited position, to which no way was found.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub unreached: Vec<Unreached>,
-}
-
-impl Searched {
-    /// Another round may have found the way that one missed.
-    pub fn drop_reached(&mut self, failures: &[Finding]) {
-        (self.unreached).retain(|one| failures.iter().all(|found| found.decision != one.decision));
-    }
-
-    pub fn join(sum: &mut Option<Self>, more: Option<Self>) {
-        if let Some(more) = more {
-            let sum = sum.get_or_insert_default();
-            sum.moves = sum.moves.saturating_add(more.moves);
-            sum.subject_moves = sum.subject_moves.saturating_add(more.subject_moves);
-            sum.bot_games = sum.bot_games.saturating_add(more.bot_games);
-            sum.lack = sum.lack.take().or(more.lack);
-            for one in more.unreached {
-                if sum.unreached.iter().all(|old| old.decision != one.decision) {
-                    sum.unreached.push(one);
-                }
-            }
-        }
-    }
-}
-
-pub struct Round<'r, 'a> {
-    pub game: &'r dyn Game,
-    pub code: Option<&'r RuleCode>,
-    pub starts: &'r Starts,
-    pub has_engine: bool,
-    pub seats_bots: bool,
-    pub seed: u64,
-    /// Its work is in proportion to this. With none, it goes on until it stalls or is cut short.
-    pub hands: Option<u64>,
-    /// It is told whether a fault has been found.
-    pub is_cut_short: &'r dyn Fn(bool) -> bool,
-    /// Starts the subject's programs anew.
-    pub open: &'r dyn Fn() -> Result<GameRunner<'a>, Stop>,
-}
-
-#[derive(Default)]
-pub struct Outcome {
-    pub searched: Searched,
-    pub finds: Vec<Find>,
-    /// The lowest value of each signal.
-    pub lowest: Vec<f64>,
-    /// What ended it, and in which game.
-    pub stop: Option<(Stop, Option<Record>)>,
-}
-
-impl<'a> Round<'_, 'a> {
-    /// Gives the runner back, or another in its place.
-    pub fn run(&self, runner: GameRunner<'a>) -> (GameRunner<'a>, Outcome) {
-        let mut subject = Subject::new(runner, self.game.name());
-        let mut outcome = Outcome::default();
-        let ending = self.run_with(&mut subject, &mut outcome);
-        outcome.searched.subject_moves = subject.moves;
-        outcome.finds = subject.finds;
-        outcome.stop = ending.err().map(|stop| (stop, subject.in_play));
-        (subject.runner, outcome)
-    }
-
-    fn run_with(&self, subject: &mut Subject<'a>, outcome: &mut Outcome) -> Result<(), Stop> {
-        let mut dice = Dice::for_play(self.seed, STREAM);
-        let explorer = self
-            .code
-            .map(|code| Explorer::new(code, Dice::new(dice.roll())));
-        let mut explorer = explorer.transpose()?;
-        let tables = self.tables(subject, &mut dice)?;
-        for players in tables.iter().cycle().take(
-            self.hands
-                .map_or(tables.len(), |hands| (hands / HANDS_FOR_BOT_GAME) as usize),
-        ) {
-            if self.must_stop(subject) {
-                break;
-            }
-            let script = new_game(&mut dice, players.clone());
-            let start = script.start(None);
-            if let Some((game, explorer)) = subject.test(script, None)?.zip(explorer.as_mut()) {
-                explorer.follow(&game.course, start, None);
-            }
-            outcome.searched.bot_games += 1;
-        }
-        let Some(explorer) = explorer else {
-            return Ok(());
-        };
-        let mut search = Search {
-            round: self,
-            subject,
-            explorer,
-            tables,
-            loading: Loading::default(),
-            leads: Leads::default(),
-            changes: Changes::default(),
-            lack: None,
-        };
-        let ending = search.run();
-        outcome.searched.unreached = search.unreached();
-        (outcome.searched.moves, outcome.searched.lack) = (search.explorer.moves, search.lack);
-        outcome.lowest = search.explorer.goals.lowest();
-        ending
-    }
-
-    /// For each bot that is asked at every turn, and so is quick: alone, and beside random players.
-    fn tables(&self, subject: &mut Subject<'a>, dice: &mut Dice) -> Result<Vec<Vec<usize>>, Stop> {
-        let names = self.game.bots();
-        if !self.seats_bots || names.len() < 2 {
-            return Ok(Vec::new());
-        }
-        let game = subject.test(new_game(dice, Vec::new()), None)?;
-        let asked = game.into_iter().flat_map(|game| game.bots);
-        let quick = asked.filter(|bot| bot.answers > 0 && bot.missed == 0);
-        let bots =
-            Vec::from_iter(quick.filter_map(|bot| names.iter().position(|&name| name == bot.name)));
-        let seatings = |&bot: &usize| [vec![bot], vec![bot, RANDOM], vec![bot], vec![RANDOM, bot]];
-        Ok(bots.iter().rev().flat_map(seatings).collect())
-    }
-
-    fn must_stop(&self, subject: &Subject<'_>) -> bool {
-        interrupt::requested() || (self.is_cut_short)(!subject.finds.is_empty())
-    }
-}
-
-/// A move of a game that the code can play, as JSON. The first position of a game has no move.
-pub struct Notable {
-    pub played: Option<(Value, Value)>,
-    pub after: Value,
-}
-
-/// What a round with no subject would put to one, the latest first. The code must be a whole game.
-pub fn notable_moves(
-    code: &RuleCode,
-    seed: u64,
-    hands: u64,
-    most: usize,
-) -> Result<Vec<Notable>, CodeError> {
-    let mut explorer = Explorer::new(code, Dice::for_play(seed, STREAM))?;
-    let (mut changes, mut kept) = (Changes::default(), VecDeque::new());
-    while explorer.plays_alone()
-        && explorer.work() < hands.saturating_mul(WORK_FOR_HAND)
-        && !(explorer.has_stalled() || interrupt::requested())
-    {
-        changes.try_one(&mut explorer, &[]);
-        let notable = explorer
-            .notable
-            .drain(..)
-            .filter(|(_, interest)| *interest > Interest::Odd);
-        notable.for_each(|(step, _)| kept.push_front(step));
-        kept.truncate(most);
-    }
-    let guide = &explorer.guide;
-    let notable = |step: &Rc<Step>| {
-        let played = |before: &Rc<Step>| {
-            Ok::<_, CodeError>((guide.position(&before.node)?, guide.last_move(&step.node)?))
-        };
-        Ok(Notable {
-            played: step.before.as_ref().map(played).transpose()?,
-            after: guide.position(&step.node)?,
-        })
-    };
-    kept.iter().map(notable).collect()
-}
 
 /// Its seed has 31 bits, which any language can hold.
-fn new_game(dice: &mut Dice, players: Vec<usize>) -> Script {
-    Script {
+fn new_game(dice: &mut Dice, players: Vec<usize>) -> GameToPlay {
+    GameToPlay {
         seed: dice.roll() >> 33,
         then: Some(players),
-        ..Script::default()
+        ..GameToPlay::default()
     }
 }
 
@@ -258,14 +76,14 @@ impl Search<'_, '_> {
         self.new_game(Vec::new()).seed
     }
 
-    fn new_game(&mut self, players: Vec<usize>) -> Script {
+    fn new_game(&mut self, players: Vec<usize>) -> GameToPlay {
         new_game(&mut self.explorer.dice, players)
     }
 
     /// Gives the last step of the game's sound part.
     fn test_and_follow(
         &mut self,
-        script: Script,
+        script: GameToPlay,
         voucher: Option<Voucher>,
     ) -> Result<Option<Rc<Step>>, Stop> {
         let start = script.start(voucher);
@@ -282,30 +100,6 @@ impl Search<'_, '_> {
         // The subject has made those moves already.
         self.explorer.notable.truncate(notable);
         Ok(games)
-    }
-
-    /// Finds out how far the engine can be started from positions.
-    fn try_load(&mut self, games: &[Rc<Step>]) -> Result<(), Stop> {
-        self.lack = self.flaw_of_load(games)?;
-        if self.lack.is_some() {
-            let script = Script {
-                then: None,
-                ..self.new_game(Vec::new())
-            };
-            let deal = self
-                .subject
-                .play(script)?
-                .and_then(|game| game.course.into_iter().next());
-            let mut fields = deal
-                .and_then(|deal| deal.position.as_object().cloned())
-                .unwrap_or_default();
-            fields.retain(|name, _| !self.explorer.guide.machine.script().mentions_field(name));
-            self.subject.own_fields = fields;
-            if !self.subject.own_fields.is_empty() && self.flaw_of_load(games)?.is_none() {
-                self.lack = None;
-            }
-        }
-        Ok(())
     }
 
     fn run(&mut self) -> Result<(), Stop> {
@@ -399,13 +193,13 @@ impl Search<'_, '_> {
                 .map(|node| explorer.guide.position(&node?))
                 .transpose()?;
             let voucher = position.is_some().then_some(Voucher::Positions);
-            let script = Script {
+            let script = GameToPlay {
                 position,
                 ..self.new_game(players)
             };
             return self.test_and_follow(script, voucher).map(drop);
         };
-        let mut script = Script::up_to(&fork, &explorer.guide)?;
+        let mut script = GameToPlay::up_to(&fork, &explorer.guide)?;
         script.moves.push(explorer.guide.any_move(&fork.node)?);
         script.then = Some(players);
         if let Some(game) = self.subject.test(script, fork.start.voucher.as_ref())? {

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::Search;
-use super::step::{Start, Step, Voucher};
-use super::subject::Script;
+use super::step::{GameStart, Step, Voucher};
+use super::subject::GameToPlay;
 use crate::adapter::op_of;
 use crate::code::{Machine, Manner, TRY};
 use crate::play::Stop;
@@ -21,7 +21,7 @@ const MOST_PLAYED: usize = 16;
 const TRIAL_GAMES: usize = 3;
 
 pub struct Starts {
-    records: Vec<Script>,
+    records: Vec<GameToPlay>,
     /// Each position with its file and line.
     examples: Vec<(Value, String)>,
 }
@@ -42,7 +42,7 @@ impl Starts {
                 read.flatten()
                     .filter(|record| !record.setup.contains_key("state"))
             });
-        let script = |record: crate::play::Record| Script {
+        let script = |record: crate::play::Record| GameToPlay {
             seed: record.seed.unwrap_or_default().0,
             moves: record.script(),
             position: record
@@ -116,7 +116,7 @@ impl Search<'_, '_> {
         for (position, place) in self.some(&examples) {
             let voucher = Some(Voucher::Example(place));
             if !self.explorer.plays_alone() {
-                let script = Script {
+                let script = GameToPlay {
                     position: Some(position),
                     ..self.new_game(Vec::new())
                 };
@@ -124,9 +124,9 @@ impl Search<'_, '_> {
             } else if (0..TRIAL_GAMES).all(|_| self.ends_rightly(&position)) {
                 self.explorer.play_from(
                     &position,
-                    Start {
+                    GameStart {
                         voucher,
-                        ..Start::default()
+                        ..GameStart::default()
                     },
                 );
             }

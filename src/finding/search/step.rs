@@ -8,7 +8,7 @@ use crate::code::{Node, Readings};
 
 /// Where a game began.
 #[derive(Default)]
-pub struct Start {
+pub struct GameStart {
     /// For a game that the engine played: how it can start it again.
     pub seed: u64,
     pub position: Option<Value>,
@@ -27,7 +27,7 @@ pub enum Voucher {
 pub struct Step {
     pub node: Node,
     pub before: Option<Rc<Step>>,
-    pub start: Rc<Start>,
+    pub start: Rc<GameStart>,
     /// How many moves led here.
     pub depth: usize,
     pub legal_moves: usize,
@@ -40,7 +40,7 @@ pub struct Step {
 }
 
 impl Step {
-    pub fn first(node: Node, readings: &Readings, start: Rc<Start>) -> Self {
+    pub fn first(node: Node, readings: &Readings, start: Rc<GameStart>) -> Self {
         Self {
             node,
             before: None,

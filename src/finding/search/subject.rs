@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde_json::{Map, Value};
 
-use super::step::{Start, Step, Voucher};
+use super::step::{GameStart, Step, Voucher};
 use crate::base::Seed;
 use crate::code::{CodeError, Guide, Moment};
 use crate::play::walk::{Case, FailedGame, GameRunner, Transcript};
@@ -18,7 +18,7 @@ const WORK_OF_FAILURE: u64 = 40;
 
 /// A game for the subject to play.
 #[derive(Clone, Default)]
-pub struct Script {
+pub struct GameToPlay {
     pub seed: u64,
     /// In place of the seed's deal.
     pub position: Option<Value>,
@@ -27,7 +27,7 @@ pub struct Script {
     pub then: Option<Vec<usize>>,
 }
 
-impl Script {
+impl GameToPlay {
     /// These steps, from the position of the first.
     pub fn of(steps: &[Rc<Step>], guide: &Guide, seed: u64) -> Result<Self, CodeError> {
         Ok(Self {
@@ -54,8 +54,8 @@ impl Script {
         })
     }
 
-    pub fn start(&self, voucher: Option<Voucher>) -> Rc<Start> {
-        Rc::new(Start {
+    pub fn start(&self, voucher: Option<Voucher>) -> Rc<GameStart> {
+        Rc::new(GameStart {
             seed: self.seed,
             position: self.position.clone(),
             voucher,
@@ -105,7 +105,7 @@ impl<'a> Subject<'a> {
     }
 
     /// None if the subject does not start from the position.
-    pub fn play(&mut self, script: Script) -> Result<Option<Transcript>, Stop> {
+    pub fn play(&mut self, script: GameToPlay) -> Result<Option<Transcript>, Stop> {
         let mut setup = Map::new();
         if let Some(mut position) = script.position {
             for (name, field) in &self.own_fields {
@@ -162,7 +162,7 @@ impl<'a> Subject<'a> {
     /// Plays a game, and notes its faults. Gives the part of it that came before any.
     pub fn test(
         &mut self,
-        script: Script,
+        script: GameToPlay,
         voucher: Option<&Voucher>,
     ) -> Result<Option<Transcript>, Stop> {
         let seed = script.seed;
