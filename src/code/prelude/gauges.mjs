@@ -1,5 +1,7 @@
 // The numbers by which the search tells a notable move from an ordinary one.
 
+import { isContainer, scan } from './json.mjs';
+
 /** @import { Json } from './json.mjs' */
 /**
  * From meter.rs.
@@ -38,10 +40,10 @@ export function passed(verdict, gauge, tally) {
   return verdict;
 }
 
-/** It has three gauges, of which a list of numbers needs all. @type {() => Shape} */
+/** It has four gauges, for its size, its ends and what a move does to it. @type {() => Shape} */
 export function newShape() {
   gauges.ofShapes++;
-  return { gauge: (gauges.taken += 3) - 3 };
+  return { gauge: (gauges.taken += 4) - 4 };
 }
 
 /** Notes the numbers in a value, and the lengths of its lists. @type {(value: Json, shape: Shape) => void} */
@@ -104,4 +106,27 @@ function measureNumbers(list, shape, items) {
   if (length > MOST_ITEMS) return;
   meter.note(shape.gauge + 1, most - nextMost);
   meter.note(items.gauge + 2, nextLeast - least);
+}
+
+/** Notes the greatest gain and loss of a number, and returns how many cells have changed. A list
+ * that grows or shrinks is a pile, and no board. @type {(old: Json, value: Json, gauge: number) => number} */
+function changes(old, value, gauge) {
+  if (typeof value === 'number' && typeof old === 'number') meter.note(gauge, value - old);
+  if (!isContainer(old) || !isContainer(value)) return 1;
+  if (!Array.isArray(value) || value.length !== old.length) return 0;
+  let cells = 0;
+  for (let index = scan.equal(old, value, value.length); index >= 0; index--) {
+    if (old[index] !== value[index]) cells += changes(old[index], value[index], gauge);
+  }
+  return cells;
+}
+
+/** What one move has done to each field. `measure` has made the shapes.
+ * @type {(old: Json, position: Json, shape: Shape) => void} */
+export function measureMove(old, position, shape) {
+  for (const name in position) {
+    const field = old[name] !== position[name] && shape.fields?.get(name);
+    const cells = field ? changes(old[name], position[name], field.gauge + 2) : 0;
+    if (field && cells > 1) meter.note(field.gauge + 3, cells);
+  }
 }

@@ -1,7 +1,7 @@
 // What guide.rs calls: plays the gauged code one move at a time, and tells the meter what it shows.
 
 import { POSITION, withoutForeign } from './fields.mjs';
-import { measure, meter, newShape, tallies } from './gauges.mjs';
+import { measure, measureMove, meter, newShape, tallies } from './gauges.mjs';
 import { copy, isContainer, isObject, same } from './json.mjs';
 import { manners, pick, plan } from './plans.mjs';
 import { draw, drawing, redrawn } from './redraws.mjs';
@@ -59,14 +59,16 @@ function legalMoves(position, told) {
   return told?.moves ?? allowed;
 }
 
-/** @type {(position: Json, depth: number, told?: Told, listsMoves?: boolean) => Node} */
-function arrive(position, depth, told, listsMoves = true) {
+/** `old` is the position before the move.
+ * @type {(position: Json, depth: number, old?: Json, told?: Told, listsMoves?: boolean) => Node} */
+function arrive(position, depth, old, told, listsMoves = true) {
   const isBroken = asksAlways && game.brokenAlways(position, told?.result) !== undefined;
   const result = game.ending(position)?.result ?? told?.result ?? null;
   const goesOn = result === null;
   const legal = goesOn && listsMoves ? legalMoves(position, told) : [];
   shapes ??= { position: newShape(), result: newShape(), game: newShape() };
   measure(position, shapes.position);
+  if (old) measureMove(old, position, shapes.position);
   if (!goesOn) measure(result, shapes.result);
   if (listsMoves) meter.note(shapes.game.gauge, legal.length);
   meter.note(shapes.game.gauge + (goesOn ? 1 : 2), depth);
@@ -112,7 +114,7 @@ export function guideMove(text, from, given) {
   const model = given ?? manners[text](from.legal);
   if (!model) return;
   begin(model);
-  const node = arrive(applied(copy(from.position), model.move), from.depth + 1);
+  const node = arrive(applied(copy(from.position), model.move), from.depth + 1, from.position);
   node.move = model.move;
   node.before = from;
   return node;
@@ -126,7 +128,11 @@ export function guideFollow(text, given, from) {
   if (from) applied(copy(from.position), move);
   drawing.made = undefined;
   const position = withoutForeign(given.position, POSITION);
-  return { ...arrive(position, from ? from.depth + 1 : 0, told), move, before: from };
+  return {
+    ...arrive(position, from ? from.depth + 1 : 0, from?.position, told),
+    move,
+    before: from,
+  };
 }
 
 /** Gives `later` what sets `changed` apart from `old`. Returns how many fields that is, or NaN if
@@ -157,7 +163,7 @@ export function guideLeap(_, old, changed) {
   const fields = goal ? carry(old.position, changed.position, position) : NaN;
   if (!goal || !(fields > 0)) return fields === 0 ? '"same"' : '"blocked"';
   begin(goal);
-  arrive(applied(position, goal.move), goal.depth, undefined, false);
+  arrive(applied(copy(position), goal.move), goal.depth, position, undefined, false);
   return '"landed"';
 }
 

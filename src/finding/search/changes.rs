@@ -10,13 +10,16 @@ use super::explorer::Explorer;
 use super::step::Step;
 use crate::code::{Leap, Manner, Node};
 
-/// Each with its share of the work.
-const CHANGES: [(Change, u64); 4] = [
-    (Change::SwapCards, 6),
-    (Change::OtherDraw, 4),
-    (Change::OtherMove, 5),
-    (Change::PlayOn, 5),
+const CHANGES: [Change; 4] = [
+    Change::SwapCards,
+    Change::OtherDraw,
+    Change::OtherMove,
+    Change::PlayOn,
 ];
+/// Each one's share of the work. Late in a round the moves are much as they should be, and what a
+/// lead still needs is other cards.
+const SHARES: [u64; 4] = [6, 4, 5, 5];
+const SHARES_FOR_LEAD: [u64; 4] = [10, 3, 3, 3];
 /// A change that cannot be made counts as so much work, so that it does not take every turn.
 const WORK_OF_MISS: u64 = 30;
 /// A leap over fewer moves saves nothing.
@@ -44,13 +47,18 @@ impl Changes {
             explorer.moves += 1;
             return explorer.play_anew();
         };
-        let due = (0..CHANGES.len()).min_by_key(|&place| self.0[place] / CHANGES[place].1);
+        let shares = if wanted.is_empty() {
+            SHARES
+        } else {
+            SHARES_FOR_LEAD
+        };
+        let due = (0..CHANGES.len()).min_by_key(|&place| self.0[place] / shares[place]);
         let (due, began) = (due.unwrap_or(0), explorer.work());
         let back = match explorer.dice.below(3) {
             0 => explorer.back_to_any_sort(&goal),
             _ => explorer.few(goal.depth),
         };
-        let made = match CHANGES[due].0 {
+        let made = match CHANGES[due] {
             Change::SwapCards => explorer.swap_cards(&goal, back),
             Change::OtherDraw => explorer.while_cheap(back, |explorer| explorer.other_draw(&goal)),
             Change::OtherMove => explorer.while_cheap(back, |explorer| {

@@ -20,7 +20,7 @@ const ODDITIES: usize = 128;
 const WORK_OF_HIT: f64 = 100.0;
 /// How much more work than others goes into a comparison that was never met exactly, and into making
 /// a number of the position or the result as high or as low as it can be.
-const UNMET_COMPARISON: f64 = 14.0;
+const UNMET_COMPARISON: f64 = 12.0;
 const EXTREME_NUMBER: f64 = 3.0;
 
 /// How much an engine's answer to a move would tell.

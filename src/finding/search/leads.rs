@@ -10,6 +10,7 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::Search;
+use super::changes::Changes;
 use super::result::Unreached;
 use super::step::Step;
 use super::subject::{GameToPlay, Subject};
@@ -20,6 +21,8 @@ use crate::play::{Party, Stop};
 
 /// A new lead's game is edited so many more times, to tell what matters in it from what does not.
 const MORE_EDITS: u32 = 40;
+/// The kept games have spent their easy gains, so the way to a lead begins with new ones too.
+const NEW_GAMES: usize = 20;
 /// An engine that differs for so many decisions cannot cope with edits at all.
 const MOST_LEADS: usize = 8;
 
@@ -52,8 +55,21 @@ impl Search<'_, '_> {
             .collect()
     }
 
-    pub(super) fn has_lead(&self) -> bool {
-        !self.open_leads().is_empty()
+    pub(super) fn follow_leads(&mut self, budget: u64) -> Result<(), Stop> {
+        if self.open_leads().is_empty() {
+            return Ok(());
+        }
+        (self.explorer.last_gain, self.changes) = (self.explorer.work(), Changes::default());
+        for _ in 0..NEW_GAMES {
+            let wanted = self.wanted();
+            self.explorer.aim(&wanted);
+            self.explorer.play_anew();
+        }
+        self.spend(budget, |search| {
+            let wanted = search.wanted();
+            search.trial(&wanted)?;
+            Ok(!(search.open_leads().is_empty() || search.explorer.has_stalled()))
+        })
     }
 
     pub(super) fn unreached(&self) -> Vec<Unreached> {
@@ -66,7 +82,7 @@ impl Search<'_, '_> {
     }
 
     /// The signals of one of the open leads, with their weights.
-    pub(super) fn wanted(&mut self) -> Vec<(usize, f64)> {
+    fn wanted(&mut self) -> Vec<(usize, f64)> {
         let roll = self.explorer.dice.roll() as usize;
         let open = self.open_leads();
         let votes = roll

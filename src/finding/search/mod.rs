@@ -42,6 +42,8 @@ const STREAM: u64 = 13;
 const WORK_FOR_HAND: u64 = 150;
 /// After its search, a round edits positions for one part in so many of the work.
 const SHARE_OF_EDITS: u64 = 12;
+/// To find the way to an edited position, it may take so many times its own work.
+const LONGER_FOR_LEADS: u64 = 2;
 /// The games with which a round begins.
 const FIRST_GAMES: usize = 4;
 
@@ -130,12 +132,7 @@ impl Search<'_, '_> {
                 search.edit()?;
                 Ok(search.takes_edits())
             })?;
-            self.explorer.last_gain = self.explorer.work();
-            self.spend(budget, |search| {
-                let wanted = search.wanted();
-                search.trial(&wanted)?;
-                Ok(search.has_lead() && !search.explorer.has_stalled())
-            })?;
+            self.follow_leads(budget.saturating_mul(LONGER_FOR_LEADS))?;
         }
         Ok(())
     }
