@@ -35,7 +35,9 @@ pub struct Readings {
 pub enum Signal {
     Count,
     /// The signals on either side of it are the gauge's two that are `Near`.
-    Zero,
+    Zero {
+        is_of_code: bool,
+    },
     Near {
         zero: usize,
         is_of_code: bool,
@@ -82,7 +84,7 @@ impl Readings {
         let (gauge, part) = (place / Self::PER_GAUGE, place % Self::PER_GAUGE);
         let (zero, is_of_code) = (signal - part + 1, gauge < self.code_gauges);
         match part {
-            1 => Signal::Zero,
+            1 => Signal::Zero { is_of_code },
             0 | 2 => Signal::Near { zero, is_of_code },
             _ => Signal::Far { zero, is_of_code },
         }

@@ -38,6 +38,7 @@ pub struct Merged {
 
 #[derive(Serialize)]
 #[serde(untagged)]
+#[expect(clippy::large_enum_variant, reason = "there is one for each file")]
 pub enum ShardReport {
     Fuzz(Fuzz),
     Prove(Prove),

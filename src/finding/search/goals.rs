@@ -22,6 +22,10 @@ const WORK_OF_HIT: f64 = 100.0;
 /// a number of the position or the result as high or as low as it can be.
 const UNMET_COMPARISON: f64 = 12.0;
 const EXTREME_NUMBER: f64 = 3.0;
+/// The same for one that has been met. The first game to do so may hide a slip behind another cause.
+const MET_COMPARISON: f64 = 6.0;
+/// An event that has come no oftener than this is worth a game in any new company.
+const VERY_FEW_TIMES: u64 = 60;
 
 /// How much an engine's answer to a move would tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -125,19 +129,39 @@ impl Goals {
                 stairs.is_bettered_by(value, uses, uncommon(&self.goals, self.moves))
             })
         };
-        self.bettered_by(readings).next().is_some() || self.stairs.iter().any(climbs)
+        let rarest = self
+            .rarest_event(readings)
+            .filter(|&(moves, _)| moves <= VERY_FEW_TIMES);
+        let is_new_company = |(_, event)| {
+            let mut sights = readings
+                .all
+                .iter()
+                .map(|&reading| sight(Some(event), reading));
+            sights.any(|(word, bit)| self.sights[word] & bit == 0)
+        };
+        self.bettered_by(readings).next().is_some()
+            || self.stairs.iter().any(climbs)
+            || rarest.is_some_and(is_new_company)
+    }
+
+    /// The event of a move that has come in the fewest moves, if it is rare, after their number.
+    fn rarest_event(&self, readings: &Readings) -> Option<(u64, usize)> {
+        let events = readings
+            .all
+            .iter()
+            .filter(|reading| readings.is_event(reading.signal));
+        let counted = events
+            .filter_map(|reading| Some((self.goals.get(reading.signal)?.moves, reading.signal)));
+        counted.min().filter(|(moves, _)| moves * RARE < self.moves)
     }
 
     pub fn add(&mut self, readings: &Readings, step: &Rc<Step>) -> Interest {
         self.moves += 1;
-        let (mut interest, mut rarest) = (Interest::Ordinary, None);
+        let mut interest = Interest::Ordinary;
         for reading in &readings.all {
             interest = interest.max(self.compete(*reading, step));
-            let moves = self.goals[reading.signal].moves;
-            if readings.is_event(reading.signal) && moves * RARE < self.moves {
-                rarest = rarest.into_iter().chain([(moves, reading.signal)]).min();
-            }
         }
+        let rarest = self.rarest_event(readings);
         interest = interest.max(match rarest {
             Some((moves, _)) if moves <= 4 * FEW_TIMES => Interest::Rare,
             Some((moves, _)) if moves * 2 * RARE < self.moves => Interest::Odd,
@@ -152,10 +176,10 @@ impl Goals {
             }
         }
         let mut is_odd = false;
-        for &Reading { signal, value } in &readings.all {
-            is_odd |= self.is_first_sight([0, signal, roughly(value, 7)]);
+        for &reading in &readings.all {
+            is_odd |= self.is_first(sight(None, reading));
             if let Some((_, event)) = rarest {
-                is_odd |= self.is_first_sight([event + 1, signal, roughly(value, 1)]);
+                is_odd |= self.is_first(sight(Some(event), reading));
             }
         }
         if is_odd {
@@ -206,14 +230,9 @@ impl Goals {
         }
     }
 
-    fn is_first_sight(&mut self, sight: [usize; 3]) -> bool {
-        let mix = |hash: u64, part: usize| {
-            (hash.rotate_left(23) ^ part as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        };
-        let place = (sight.into_iter().fold(1, mix) >> (64 - SIGHT_BITS)) as usize;
-        let (word, bit) = (&mut self.sights[place / 64], 1 << (place % 64));
-        let is_first = *word & bit == 0;
-        *word |= bit;
+    fn is_first(&mut self, (word, bit): (usize, u64)) -> bool {
+        let is_first = self.sights[word] & bit == 0;
+        self.sights[word] |= bit;
         is_first
     }
 
@@ -266,7 +285,7 @@ impl Goals {
             let signals = match layout.kind(signal) {
                 _ if self.has_game(signal) => vec![signal],
                 Signal::Count => Vec::new(),
-                Signal::Zero => vec![signal - 1, signal + 1],
+                Signal::Zero { .. } => vec![signal - 1, signal + 1],
                 Signal::Near { zero, .. } | Signal::Far { zero, .. } => vec![zero - 1, zero + 1],
             };
             signals
@@ -286,6 +305,7 @@ impl Goals {
             Signal::Far {
                 is_of_code: false, ..
             } => EXTREME_NUMBER,
+            Signal::Zero { is_of_code: true } => MET_COMPARISON,
             _ => 1.0,
         };
         let goal = &self.goals[signal];
@@ -325,7 +345,18 @@ fn most_wanted_number(weights: &[(usize, f64)], layout: &Readings) -> Option<usi
         .map(|&(signal, _)| signal)
 }
 
-/// The same for two numbers that agree in their sign, their size and so many more bits.
-fn roughly(value: f64, bits: u32) -> usize {
-    (value.to_bits() >> (f64::MANTISSA_DIGITS - 1 - bits)) as usize
+/// The word and the bit that mark a reading as seen, alone or together with an event. Two values
+/// are one sight if they agree in their sign, their size and a few more bits.
+fn sight(event: Option<usize>, Reading { signal, value }: Reading) -> (usize, u64) {
+    let bits = if event.is_some() { 1 } else { 7 };
+    let rough = value.to_bits() >> (f64::MANTISSA_DIGITS - 1 - bits);
+    let parts = [
+        event.map_or(0, |event| event as u64 + 1),
+        signal as u64,
+        rough,
+    ];
+    let mix =
+        |hash: u64, part: u64| (hash.rotate_left(23) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let place = parts.into_iter().fold(1, mix) >> (64 - SIGHT_BITS);
+    (place as usize / 64, 1 << (place % 64))
 }
