@@ -45,7 +45,8 @@ def run(command: list[str], folder: Path = ROOT) -> Run:
 
 
 def fuzz(renuncio: str, folder: Path, games: int, *flags: str) -> tuple[int, Run]:
-    done = run([renuncio, "fuzz", "--hands", str(games), "--format", "json", *flags], folder)
+    words = ["fuzz", "--no-search", "--hands", str(games), "--format", "json"]
+    done = run([renuncio, *words, *flags], folder)
     return json.loads(done.output)["moves"], done
 
 

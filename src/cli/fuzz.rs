@@ -46,6 +46,9 @@ pub struct Args {
     sample: SampleArgs,
     #[command(flatten)]
     jobs: JobArgs,
+    /// Play only the seeds' own games, and do not search for rare positions
+    #[arg(long)]
+    no_search: bool,
     /// Play only part I of N, counting from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -68,6 +71,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
             let plan = FuzzPlan {
                 bots: choice.bots(&args.bots)?,
                 shard: args.shard,
+                searches: !args.no_search,
                 ..FuzzPlan::new(choice, args.seed, args.hands)
             };
             let bar = context.progress(cases.end - cases.start);

@@ -1,7 +1,5 @@
 //! A document with no engine.
 
-use serde_json::Value;
-
 use super::{decision, high_card, project};
 use crate::support::{item, paste};
 

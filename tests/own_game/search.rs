@@ -130,7 +130,7 @@ crate::tests! {
 
     fn a_document_alone_is_searched_for_what_must_always_hold() {
         let folder = project("```js rule\nrule.always((p) => p.scores[0] < 100);\n```\n");
-        folder.shell("fuzz --hands 99").exits(0);
+        folder.shell("fuzz --hands 500 --no-search").exits(0);
         folder.shell("fuzz --hands 500").exits(1).says("breaks what must always hold");
     }
 

@@ -52,7 +52,8 @@ pub fn fuzz(harness: &Harness<'_>, plan: &FuzzPlan, progress: Progress<'_>) -> R
     };
     let code = is_makers.then(|| RuleCode::that(harness.spec, values, Machine::judges_games));
     let code = code.transpose()?.flatten();
-    let searches = code.is_some() || (is_makers && plan.choice.game.bots().len() > 1);
+    let has_bots = is_makers && plan.choice.game.bots().len() > 1;
+    let searches = plan.searches && (code.is_some() || has_bots);
     let starts = searches.then(|| Starts::of(harness, &plan.choice));
     let sure_hands = match plan.time {
         Some(_) => plan.choice.game.check_hands(),
@@ -70,7 +71,7 @@ pub fn fuzz(harness: &Harness<'_>, plan: &FuzzPlan, progress: Progress<'_>) -> R
             harness,
             &sampling,
             sure_hands,
-            code.is_some() && sure_hands >= FEWEST_HANDS,
+            searches && code.is_some() && sure_hands >= FEWEST_HANDS,
         ),
         progress,
         weighs_chance: true,

@@ -20,6 +20,8 @@ pub struct FuzzPlan {
     /// The game's own bots, as places in its list. None gives its usual mix.
     pub bots: Vec<usize>,
     pub shard: Option<Shard>,
+    /// Whether a maker's game is searched too.
+    pub searches: bool,
     /// With it, only the first hands are sure to be played.
     pub time: Option<TimeLimit>,
 }
@@ -32,6 +34,7 @@ impl FuzzPlan {
             hands,
             bots: Vec::new(),
             shard: None,
+            searches: true,
             time: None,
         }
     }
