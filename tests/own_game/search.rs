@@ -16,12 +16,24 @@ fn project(more: &str) -> Folder {
     folder
 }
 
+fn vouching(position: &str) -> Folder {
+    project(&format!(
+        "```js rule\nrule.positions((draw) => ({position}));\n```\n"
+    ))
+}
+
 fn run(folder: &Folder, words: &str, habits: &str) -> Run {
     folder.shell(&format!("{words} --engine {}", this_as("--derby", habits)))
 }
 
 fn fuzz(folder: &Folder, habits: &str) -> Run {
-    run(folder, "fuzz --hands 500 --format json", habits)
+    // A rare deal takes the longest to find.
+    let hands = if habits.contains("nines") { 1200 } else { 500 };
+    run(
+        folder,
+        &format!("fuzz --hands {hands} --format json"),
+        habits,
+    )
 }
 
 /// The one failure, which only the search found, and which its command shows again.
@@ -69,7 +81,7 @@ crate::tests! {
     }
 
     fn a_right_engine_is_held_to_the_rare_decisions_too() {
-        run(&project(""), "check --hands 500", "").exits(0).says("The search for rare positions tried").never_says("only the moves");
+        run(&project(""), "check --hands 1200", "").exits(0).says("The search for rare positions tried").never_says("only the moves");
     }
 
     fn a_position_that_no_game_reaches_fails_nothing() {
@@ -95,7 +107,6 @@ crate::tests! {
     }
 
     fn a_maker_may_vouch_for_further_starts() {
-        let vouching = |position: &str| project(&format!("```js rule\nrule.positions((draw) => ({position}));\n```\n"));
         let failure = found(&vouching(LATE_POSITION), "beyond");
         assert!(failure["cause"].as_str().unwrap().contains("`rule.positions`"));
         fuzz(&vouching(LATE_POSITION), "").exits(0);
@@ -135,8 +146,8 @@ crate::tests! {
     }
 
     fn the_report_is_the_same_for_any_jobs_and_from_shards() {
-        let folder = project("");
-        let report = |flags: &str| run(&folder, &format!("fuzz --hands 400 --format json {flags}"), "nines");
+        let folder = vouching(LATE_POSITION);
+        let report = |flags: &str| run(&folder, &format!("fuzz --hands 400 --format json {flags}"), "beyond");
         let whole = report("--jobs 1").exits(1).json();
         assert_eq!(report("--jobs 3").json(), whole);
         for shard in 1..=3 {
@@ -149,10 +160,10 @@ crate::tests! {
     }
 
     fn given_time_check_goes_on_unless_it_has_failed() {
-        let folder = project("");
+        let folder = vouching(LATE_POSITION);
         let hands = |words: &str, habits| run(&folder, &format!("check --format json {words}"), habits).json()["runs"][0]["hands"].take();
         assert_eq!(hands("--seconds 0", ""), 200);
-        assert_eq!(hands("--seconds 200", "nines"), 200);
+        assert_eq!(hands("--seconds 200", "beyond"), 200);
         folder.write("spec/rules.md", "# Seats [decision: seats]\n```js rule\nrule.always((p) => p.seat < 2);\n```\n");
         assert_eq!(hands("--seconds 200", ""), 10_000);
     }
