@@ -3,6 +3,7 @@
 mod alone;
 mod chance;
 mod following;
+mod gauges;
 mod like_node;
 mod memo;
 mod operations;
