@@ -36,7 +36,11 @@ impl Claim {
             RuleKind::Start => Self::Chance,
             RuleKind::View => Self::View,
             RuleKind::Answer => Self::Answer,
-            RuleKind::Positions | RuleKind::Inputs | RuleKind::Frames => return None,
+            RuleKind::Positions
+            | RuleKind::Inputs
+            | RuleKind::Frames
+            | RuleKind::Sees
+            | RuleKind::Sends => return None,
         })
     }
 }

@@ -31,6 +31,8 @@ pub enum RuleKind {
     Answer,
     Inputs,
     Frames,
+    Sees,
+    Sends,
 }
 
 /// One call such as `rule.forbid`.

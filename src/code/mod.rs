@@ -13,6 +13,7 @@ mod evidence;
 mod examples;
 mod follow;
 mod guide;
+pub mod lead;
 mod limits;
 mod machine;
 mod rule_code;

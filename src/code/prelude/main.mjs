@@ -14,6 +14,8 @@ import { Misuse, host } from './sandbox.mjs';
 export * from './chance.mjs';
 export * from './guide.mjs';
 export * from './judging.mjs';
+export * from './leading.mjs';
+export * from './table.mjs';
 
 /** @import { Json } from './json.mjs' */
 /** @import { Rule } from './rules.mjs' */

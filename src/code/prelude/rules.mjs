@@ -20,9 +20,10 @@ import { edit, watch, write } from './writes.mjs';
  * @property {boolean} drew It has drawn in a game of the engine's.
  */
 
-const KINDS = 'always offer forbid effect result start positions view answer inputs frames'.split(
-  ' ',
-);
+const KINDS =
+  'always offer forbid effect result start positions view answer inputs frames sees sends'.split(
+    ' ',
+  );
 
 /** @type {Record<string, Rule[]>} */
 export let rules = {};

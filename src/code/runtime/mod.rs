@@ -27,7 +27,7 @@ use crate::base::text::{self, MIB, SpecError};
 use crate::spec::Values;
 
 /// Each module comes after those that it imports.
-const PRELUDE: [(&str, &str); 25] = [
+const PRELUDE: [(&str, &str); 28] = [
     ("json.mjs", include_str!("../prelude/json.mjs")),
     ("node.mjs", include_str!("../prelude/node.mjs")),
     ("sandbox.mjs", include_str!("../prelude/sandbox.mjs")),
@@ -36,6 +36,7 @@ const PRELUDE: [(&str, &str); 25] = [
     ("draw.mjs", include_str!("../prelude/draw.mjs")),
     ("gauges.mjs", include_str!("../prelude/gauges.mjs")),
     ("memo.mjs", include_str!("../prelude/memo.mjs")),
+    ("moves.mjs", include_str!("../prelude/moves.mjs")),
     ("rules.mjs", include_str!("../prelude/rules.mjs")),
     ("call.mjs", include_str!("../prelude/call.mjs")),
     ("trials.mjs", include_str!("../prelude/trials.mjs")),
@@ -47,6 +48,8 @@ const PRELUDE: [(&str, &str); 25] = [
     ("follow.mjs", include_str!("../prelude/follow.mjs")),
     ("chance.mjs", include_str!("../prelude/chance.mjs")),
     ("judging.mjs", include_str!("../prelude/judging.mjs")),
+    ("leading.mjs", include_str!("../prelude/leading.mjs")),
+    ("table.mjs", include_str!("../prelude/table.mjs")),
     ("redraws.mjs", include_str!("../prelude/redraws.mjs")),
     ("swaps.mjs", include_str!("../prelude/swaps.mjs")),
     ("stretches.mjs", include_str!("../prelude/stretches.mjs")),

@@ -1,35 +1,14 @@
 //! A document with a `rule.start` is a whole game, and plays with no engine.
 
-use std::borrow::Cow;
 use std::time::Duration;
 
-use serde_json::{Map, Value, json};
+use serde_json::Map;
 
-use super::follower::breach;
-use super::link::Turn;
-use super::play::UNNAMED_BOT;
-use super::ruled_out::{forbidder, ruled_out};
-use super::weights::Weights;
-use super::{RANDOM, line_up};
+use super::{RANDOM, alone, line_up};
 use crate::adapter::protocol;
-use crate::base::text::brief;
-use crate::base::{Dice, Seed};
-use crate::code::{
-    Choices, Coverage, Machine, Mismatch, Origin as Line, Position, RuleCode, RuleKind,
-};
-use crate::play::{
-    Aspect, Blame, Breach, Counting, Dealer, Game, GeneralCheck, Narration, Origin, Party, Players,
-    Playout, Probing, Purpose, Recording, Referee, Rules, Sampling, Seating, Setting, Stop, Table,
-    View, but_legal, scores_of,
-};
+use crate::code::{Coverage, Machine, RuleCode, RuleKind};
+use crate::play::{Dealer, Game, Origin, Playout, Sampling, Setting, Stop, Table};
 use crate::spec::SpecError;
-use crate::spec::pattern::equal;
-
-/// The stream of chance from which the code draws.
-const DRAWS: u64 = 3;
-
-/// A document has no adapter to say how long its games may be, and its moves are cheap.
-const MAX_MOVES: usize = 20_000;
 
 pub struct DocumentGame {
     pub name: String,
@@ -104,51 +83,8 @@ struct DocumentDealer<'a> {
 
 impl Dealer for DocumentDealer<'_> {
     fn deal(&self, origin: &Origin<'_>) -> Result<Box<dyn Playout + '_>, Stop> {
-        let fields = origin
-            .record
-            .iter()
-            .flat_map(|record| ["position", "state"].map(|key| record.setup.get(key)));
-        let given = fields.flatten().find(|given| !given.is_null()).cloned();
-        let is_seeded = origin.record.is_none_or(|record| record.seed.is_some());
-        if given.is_none() && !is_seeded {
-            let cause = "a record needs a `seed` or a `position`. If every game starts alike, give it `\"seed\": 0`";
-            return Err(Stop::bad_record(cause.to_owned()));
-        }
-        let (machine, seed) = (&self.machine, is_seeded.then_some(origin.seed));
-        let is_strict = matches!(origin.purpose, Purpose::Inspect | Purpose::Narrate);
-        machine.set_seed(seed);
-        machine.set_strict(is_strict);
-        let mut choices = Choices::random(Dice::for_play(origin.seed, DRAWS));
-        let position = match &given {
-            Some(given) => machine.position(given)?,
-            None => machine.start(&mut choices)?,
-        };
-        let mut reading = DocumentRules {
-            machine,
-            seed,
-            is_strict,
-            choices,
-            position,
-            turn: None,
-            result: None,
-            broken: None,
-        };
-        reading.look()?;
-        let context = Context {
-            seats: self.table.seats,
-            weights: match origin.seating {
-                Seating::Usual => Weights::of_seed(origin.seed),
-                _ => Weights::Even,
-            },
-            given,
-        };
         let line_up = line_up(origin, self.table.has_outside_bot);
-        Ok(Box::new(Referee::new(
-            context,
-            reading,
-            None::<DocumentRules>,
-            line_up,
-        )))
+        alone::deal(&self.machine, origin, line_up, self.table.seats, Map::new())
     }
 
     fn code_coverage(&self) -> Option<Coverage> {
@@ -157,203 +93,5 @@ impl Dealer for DocumentDealer<'_> {
 
     fn time_by_decision(&self) -> Vec<(String, Duration)> {
         self.machine.time_by_decision()
-    }
-}
-
-/// The code in one position, which stays inside JavaScript.
-#[derive(Clone)]
-struct DocumentRules<'a> {
-    machine: &'a Machine,
-    seed: Option<u64>,
-    is_strict: bool,
-    choices: Choices,
-    position: Position,
-    turn: Option<Turn>,
-    result: Option<Value>,
-    broken: Option<Line>,
-}
-
-impl<'a> DocumentRules<'a> {
-    /// Games may be played side by side, so the machine is told each time which one this is.
-    fn machine(&self) -> &'a Machine {
-        self.machine.set_seed(self.seed);
-        self.machine.set_strict(self.is_strict);
-        self.machine
-    }
-
-    fn look(&mut self) -> Result<(), Stop> {
-        let outlook = self.machine.outlook(&self.position)?;
-        self.turn = (!outlook.legal.is_empty()).then_some(Turn {
-            seat: outlook.seat,
-            moves: outlook.legal,
-            reason: (),
-        });
-        (self.result, self.broken) = (outlook.result, outlook.broken);
-        Ok(())
-    }
-
-    fn legal(&self) -> &[Value] {
-        self.turn.as_ref().map_or(&[], |turn| &turn.moves)
-    }
-}
-
-impl Rules for DocumentRules<'_> {
-    type Move = Value;
-    type Turn = Turn;
-    type Position = Value;
-    type Outcome = Value;
-
-    fn turn(&self) -> Option<&Turn> {
-        self.turn.as_ref()
-    }
-
-    fn apply(&mut self, chosen: &Value) -> Result<(), Stop> {
-        if !self.legal().contains(chosen) {
-            return Err(Stop::Refused);
-        }
-        self.position = self
-            .machine()
-            .apply(&self.position, chosen, &mut self.choices)?;
-        self.look()
-    }
-
-    fn position(&self) -> Cow<'_, Value> {
-        Cow::Owned(self.machine().json(&self.position).unwrap_or_default())
-    }
-
-    fn result(&self) -> Option<Value> {
-        self.result.clone()
-    }
-
-    fn view(&self, seat: Option<usize>) -> Result<Option<View>, Stop> {
-        if !self.machine.has(RuleKind::View) {
-            return Ok(None);
-        }
-        let shown = self.machine().view(&self.position, seat)?;
-        Ok(Some(View {
-            shown,
-            ..View::default()
-        }))
-    }
-}
-
-#[derive(Clone)]
-struct Context {
-    seats: Option<usize>,
-    weights: Weights,
-    /// The position that a record gave.
-    given: Option<Value>,
-}
-
-type Alone<'a> = Referee<Context, DocumentRules<'a>, Option<DocumentRules<'a>>>;
-
-impl Players<Value> for Alone<'_> {
-    fn bot_name(&self, _: usize) -> &str {
-        UNNAMED_BOT
-    }
-
-    fn bot_move(&self, _: Option<usize>) -> Result<Option<Value>, Stop> {
-        Ok(None)
-    }
-
-    fn unguided_move(&self) -> Result<Option<Value>, Stop> {
-        let (weights, legal) = (self.context.weights, self.subject.legal());
-        Ok(Some(
-            weights
-                .pick(legal, &self.line_up, self.history.len())
-                .clone(),
-        ))
-    }
-}
-
-impl Blame<Value> for Alone<'_> {
-    fn read_move(&self, written: &Value) -> Result<Value, Breach> {
-        let same = self
-            .subject
-            .legal()
-            .iter()
-            .find(|legal| equal(legal, written));
-        Ok(same.unwrap_or(written).clone())
-    }
-
-    fn blame_move(&self, chosen: &Value, party: Party) -> Breach {
-        let turn = &self.subject.turn;
-        let but = but_legal(turn.as_ref().map(|turn| turn.seat), self.subject.legal());
-        let cause = format!("the {} plays {}, {but}", party.name(), brief(chosen));
-        let position = self.subject.position();
-        match (forbidder(self.subject.machine(), &position, chosen), party) {
-            (_, Party::Bot) => Breach::general(GeneralCheck::BotIsLegal, "illegal-move", cause),
-            (Some(decision), _) => Breach::new(decision, cause),
-            (None, _) => Breach::general(GeneralCheck::Record, "illegal-move", cause),
-        }
-    }
-
-    fn blame_difference(&self, aspect: Aspect) -> Breach {
-        Breach::general(GeneralCheck::Reference, aspect.name(), aspect.cause())
-    }
-
-    fn invariants(&self) -> Result<(), Breach> {
-        let broken = self.subject.broken.as_ref();
-        broken.map_or(Ok(()), |at| Err(breach(Some(at), &Mismatch::Always)))
-    }
-
-    fn max_moves(&self) -> usize {
-        MAX_MOVES
-    }
-
-    fn seat_count(&self) -> Option<usize> {
-        self.context.seats
-    }
-
-    fn gives_result(&self) -> bool {
-        self.subject.machine.has(RuleKind::Result)
-    }
-}
-
-impl Counting for Alone<'_> {}
-
-impl Probing for Alone<'_> {
-    fn bot_request(&self) -> Result<Option<Value>, Stop> {
-        let Some(Turn { seat, moves, .. }) = &self.subject.turn else {
-            return Ok(None);
-        };
-        let seed = Seed(self.move_seed());
-        Ok(self.subject.view(Some(*seat))?.map(|view| {
-            json!({"op": protocol::MOVE, "view": view.shown, "seat": seat, "seed": seed, "moves": moves})
-        }))
-    }
-}
-
-impl Recording for Alone<'_> {
-    fn has_guessed(&self) -> bool {
-        self.subject.seed.is_none() && self.subject.choices.count() > 0
-    }
-
-    fn setup(&self) -> Map<String, Value> {
-        let given = self.context.given.iter();
-        given
-            .map(|given| ("position".to_owned(), given.clone()))
-            .collect()
-    }
-
-    fn result(&self) -> Value {
-        self.subject.result.clone().unwrap_or_default()
-    }
-
-    fn scores(&self) -> Option<Vec<f64>> {
-        scores_of(self.subject.result.as_ref()?)
-    }
-}
-
-impl Narration for Alone<'_> {
-    fn ruled_out(&self) -> Result<Vec<(Value, String)>, Stop> {
-        match &self.subject.turn {
-            Some(turn) => ruled_out(self.subject.machine(), &self.subject.position(), turn),
-            None => Ok(Vec::new()),
-        }
-    }
-
-    fn position(&self) -> Option<Value> {
-        Some(self.subject.position().into_owned())
     }
 }

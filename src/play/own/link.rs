@@ -1,9 +1,11 @@
 //! One running adapter, and what its two protocols have in common.
 
 use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
+use super::leader::Leader;
 use crate::adapter::{Adapter, Program, op_of, protocol, refusal};
 use crate::base::Seed;
 use crate::base::error::Error;
@@ -138,6 +140,10 @@ impl Link {
 #[derive(Clone, Default)]
 pub struct Start {
     pub seed: Seed,
+    /// Of the decisions that vary from game to game.
+    pub values: Map<String, Value>,
+    /// The code, under those values, for an engine that lists no moves.
+    pub leader: Option<Rc<Leader>>,
     /// What a record gives in place of the seed's deal.
     pub state: Option<Value>,
     pub position: Option<Value>,
@@ -157,6 +163,15 @@ pub struct Start {
 }
 
 impl Start {
+    /// Another game under the same values, of which nothing more is wanted yet.
+    pub fn alike(&self) -> Self {
+        Self {
+            values: self.values.clone(),
+            leader: self.leader.clone(),
+            ..Self::default()
+        }
+    }
+
     pub fn of(origin: &Origin<'_>) -> Self {
         let given = |field| {
             let value = origin.record?.setup.get(field);
@@ -169,6 +184,18 @@ impl Start {
             ..Self::default()
         }
     }
+}
+
+/// The fields of a record that say how its game starts.
+pub fn setup<const N: usize>(
+    values: &Map<String, Value>,
+    given: [(&str, &Option<Value>); N],
+) -> Map<String, Value> {
+    let values = (!values.is_empty()).then(|| values.clone().into());
+    let fields = [("values", &values)].into_iter().chain(given);
+    fields
+        .filter_map(|(field, value)| Some((field.to_owned(), value.clone()?)))
+        .collect()
 }
 
 /// What an adapter says of a whole game as it starts.

@@ -3,6 +3,7 @@
 //! It joins the pipeline as any built-in game does, as a [`Game`] whose [`Dealer`] puts a subject
 //! under the referee. Here the subject is the engine, and its moves and positions are plain JSON.
 
+mod alone;
 mod bots;
 mod chance;
 mod document;
@@ -10,6 +11,7 @@ mod engine;
 mod example;
 mod follower;
 mod illegal;
+mod leader;
 mod link;
 mod loading;
 mod play;
@@ -34,6 +36,7 @@ pub use self::example::Trier;
 use self::bots::Pace;
 use self::engine::Engine;
 use self::follower::{Course, Follower, Judge};
+use self::leader::Leader;
 use self::link::{Link, Start};
 use self::play::{Context, USUAL_BOT};
 use self::second::SecondAdapter;
@@ -150,6 +153,7 @@ impl Table for OwnTable {
             engine,
             reference: OnceCell::new(),
             judge: OnceCell::new(),
+            leader: self.code.as_ref().map(Leader::new).map(Rc::new),
         }))
     }
 }
@@ -160,6 +164,7 @@ struct OwnDealer<'a> {
     /// Started by the first game that needs it.
     reference: OnceCell<Link>,
     judge: OnceCell<Judge>,
+    leader: Option<Rc<Leader>>,
 }
 
 /// The separate streams of chance in one game. Released seeds depend on these numbers.
@@ -231,6 +236,7 @@ impl OwnDealer<'_> {
         let moves_from_views =
             *has_outside_bot || (offers.has(protocol::MOVE) && !offers.seats_players);
         Ok(Start {
+            leader: self.leader.clone(),
             positions: has_reference || judge.is_some() || is_shown,
             results: has_reference
                 || judge.is_some_and(|judge| judge.machine.has(RuleKind::Result))

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::bots::move_request;
 use super::engine::Engine;
 use super::follower::Judge;
-use super::link::{Start, take};
+use super::link::{Start, setup, take};
 use super::ruled_out::{forbidder, ruled_out};
 use super::second::SecondAdapter;
 use super::secrets::Secrets;
@@ -216,13 +216,11 @@ impl Probing for Game<'_> {
 
 impl Recording for Game<'_> {
     fn setup(&self) -> Map<String, Value> {
-        let Start {
-            state, position, ..
-        } = &self.context.start;
-        let given = [("state", state), ("position", position)].into_iter();
-        given
-            .filter_map(|(field, value)| Some((field.to_owned(), value.clone()?)))
-            .collect()
+        let start = &self.context.start;
+        setup(
+            &start.values,
+            [("state", &start.state), ("position", &start.position)],
+        )
     }
 
     fn result(&self) -> Value {

@@ -25,6 +25,9 @@ impl<'a> Stepwise<'a> {
     pub fn start(link: &'a Link, start: Rc<Start>) -> Result<Self, Stop> {
         let has_positions = link.offers(protocol::POSITION);
         let mut request = json!({"op": protocol::NEW, "game": link.game, "seed": start.seed});
+        if !start.values.is_empty() {
+            request["values"] = start.values.clone().into();
+        }
         let given = match (&start.state, &start.position) {
             (None, Some(position)) if has_positions => {
                 request["position"] = position.clone();

@@ -105,6 +105,10 @@ impl Told {
         let optional = [
             ("moves", (!moves.is_empty()).then(|| moves.into())),
             ("position", position.cloned()),
+            (
+                "values",
+                (!start.values.is_empty()).then(|| start.values.clone().into()),
+            ),
             ("views", start.views.then_some(true.into())),
             ("bots", start.bots.then_some(true.into())),
             (
