@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::run::guards::Guard;
+use crate::base::Seed;
 use crate::base::error::Error;
 
 pub(super) const STAYING_UP: &str = "a server that keeps running";
@@ -22,6 +23,9 @@ pub struct Outcome {
     /// What the server used that the preloaded clock does not reach, or a trace on its stderr.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
+    /// That of the server's chance, in a failure under the preload.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<Seed>,
     #[serde(flatten)]
     pub status: Status,
 }
@@ -37,6 +41,7 @@ impl Outcome {
             millis: 0,
             tolerance_ms: None,
             warning: None,
+            seed: None,
             status: match has_judged {
                 true => Status::Pass,
                 false => Status::Skip(guard.lack.clone()),
@@ -118,6 +123,8 @@ pub(super) enum Stop {
     /// The scenario itself is at fault, as with a value that was never saved.
     Script(String),
     Skip(String),
+    /// What a `suppose` step asks for did not come about.
+    Unsuited(String),
     /// The means of testing failed, such as the virtual clock or a bridge. The whole run ends.
     NoVerdict(String),
 }
@@ -145,9 +152,10 @@ impl std::fmt::Display for Stop {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Mismatch { expected, actual } => write!(out, "expected {expected}; got {actual}"),
-            Self::Script(cause) | Self::Skip(cause) | Self::NoVerdict(cause) => {
-                out.write_str(cause)
-            }
+            Self::Script(cause)
+            | Self::Skip(cause)
+            | Self::Unsuited(cause)
+            | Self::NoVerdict(cause) => out.write_str(cause),
         }
     }
 }

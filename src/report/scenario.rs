@@ -9,8 +9,14 @@ const LAST_EVENTS: usize = 24;
 /// The body of the case of a failed scenario.
 pub fn failure(outcome: &Outcome, failure: &ScenarioFailure) -> Outline {
     let mut body = Outline::new();
-    body.fact("Scenario", &outcome.scenario)
-        .append(step(failure));
+    body.fact("Scenario", &outcome.scenario);
+    if let Some(seed) = outcome.seed {
+        body.fact(
+            "Seed",
+            format!("`seed: {seed}` in the scenario deals the same again"),
+        );
+    }
+    body.append(step(failure));
     body
 }
 

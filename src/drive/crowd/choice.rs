@@ -117,7 +117,7 @@ impl Preconditions<'_, '_> {
             self.session.setting().protocol,
             self,
         );
-        !walked.is_err_and(|halt| matches!(halt.stop, Stop::Mismatch { .. }))
+        !walked.is_err_and(|halt| matches!(halt.stop, Stop::Mismatch { .. } | Stop::Unsuited(_)))
     }
 }
 

@@ -9,8 +9,8 @@ use super::super::run::{Log, Network, Session};
 use super::super::script::{Halt, Marks, Stage, Step, walk_on};
 use super::table::{Entrance, Table, Times};
 use super::{Driver, Fault};
-use crate::base::Dice;
 use crate::base::error::Error;
+use crate::base::{Dice, Seed};
 
 /// How long a table at which nobody can act may go without a frame.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -108,7 +108,7 @@ impl Driver<'_> {
             }
             Ok(run)
         };
-        Ok(self.runner.with_session(false, play)?.0)
+        Ok(self.runner.with_session(false, Seed(number), play)?.0)
     }
 
     /// Afterwards, so that the code takes no time from the measurement. Gives the decisions whose

@@ -39,6 +39,7 @@ impl Driver<'_> {
     /// The fewest and simplest steps found that fail in the same way, and how they fail.
     fn shrink(
         &self,
+        seed: Seed,
         steps: &[CrowdStep],
         mut fault: Fault,
     ) -> Result<(Vec<CrowdStep>, Fault), Error> {
@@ -48,7 +49,7 @@ impl Driver<'_> {
             if started.elapsed() > MAX_TIME || self.death().is_some() {
                 return Ok(None);
             }
-            let run = self.replay(&steps)?;
+            let run = self.replay(seed, &steps)?;
             let is_progress = |found: &Fault| found.is_like(&fault) && run.steps != *smallest;
             Ok::<_, Error>(run.fault.filter(is_progress).map(|found| {
                 fault = found;
@@ -111,7 +112,7 @@ impl Driver<'_> {
         steps: &[CrowdStep],
         fault: &Fault,
     ) -> Result<Found, Error> {
-        let (smallest, fault) = self.shrink(steps, fault.clone())?;
+        let (smallest, fault) = self.shrink(seed, steps, fault.clone())?;
         let scenario = self.scenario(seed, &smallest);
         let replays = if self.death().is_some() { 0 } else { REPLAYS };
         let count = |steps: &[CrowdStep]| steps.iter().map(|step| step.choices.len()).sum();
@@ -150,7 +151,13 @@ impl Driver<'_> {
             .iter()
             .flat_map(|step| ["      ", step, "\n"])
             .collect();
-        format!("scenarios:\n  - name: found by simulate, from seed {seed}\n    steps:\n{steps}")
+        let key = match self.runner.is_seeded() {
+            true => format!("    seed: {seed}\n"),
+            false => String::new(),
+        };
+        format!(
+            "scenarios:\n  - name: found by simulate, from seed {seed}\n{key}    steps:\n{steps}"
+        )
     }
 
     /// Plays the text itself, as `check` would.

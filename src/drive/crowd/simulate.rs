@@ -178,7 +178,7 @@ impl Driver<'_> {
         let mut rest = rest.map(|action| ActionChoice { action, player: 0 });
         let is_usable = &self.subset(is_usable, &mut dice);
         let (mut taken, mut left) = (vec![0; actions.len()], length);
-        self.play(|session| {
+        self.play(seed, |session| {
             let weights = self.weights(is_usable, &taken);
             let first = (left > 0)
                 .then(|| self.choose(&weights, None, session, &mut dice))
@@ -244,8 +244,8 @@ impl Driver<'_> {
         twin.or_else(|| self.choose(&weights, Some(first), session, dice))
     }
 
-    pub(super) fn replay(&self, steps: &[CrowdStep]) -> Result<CrowdRun, Error> {
-        self.play(self.follow(steps))
+    pub(super) fn replay(&self, seed: Seed, steps: &[CrowdStep]) -> Result<CrowdRun, Error> {
+        self.play(seed, self.follow(steps))
     }
 
     /// Leaves out the steps that are not possible when their turn comes.
@@ -258,14 +258,19 @@ impl Driver<'_> {
         }
     }
 
-    /// Plays the same steps again while a watch cannot tell a leak from chance.
-    fn play(&self, next: impl FnMut(&Session) -> Option<CrowdStep>) -> Result<CrowdRun, Error> {
-        let mut run = self.play_once(next, Vec::new())?;
-        for _ in 1..SIGHTINGS_TO_BELIEVE {
+    /// Plays the same steps again, under the next seeds, while a watch cannot tell a leak from chance.
+    fn play(
+        &self,
+        seed: Seed,
+        next: impl FnMut(&Session) -> Option<CrowdStep>,
+    ) -> Result<CrowdRun, Error> {
+        let mut run = self.play_once(seed, next, Vec::new())?;
+        for again in 1..SIGHTINGS_TO_BELIEVE {
             let Some(doubts) = run.doubts.take().filter(|_| run.fault.is_none()) else {
                 break;
             };
-            let again = self.play_once(self.follow(&run.steps), doubts)?;
+            let seed = Seed(seed.0.wrapping_add(again as u64));
+            let again = self.play_once(seed, self.follow(&run.steps), doubts)?;
             if (again.fault.as_ref()).is_some_and(|fault| fault.decision.is_some()) {
                 return Ok(again);
             }
@@ -277,10 +282,11 @@ impl Driver<'_> {
 
     fn play_once(
         &self,
+        seed: Seed,
         mut next: impl FnMut(&Session) -> Option<CrowdStep>,
         doubts: Vec<Sightings>,
     ) -> Result<CrowdRun, Error> {
-        let (mut run, death) = self.runner.with_session(self.restarts(), |session| {
+        let (mut run, death) = self.runner.with_session(self.restarts(), seed, |session| {
             session.network_mut().evidence_mut().carry_on(doubts);
             let mut steps = Vec::new();
             let fault = self.play_in(session, |session| {

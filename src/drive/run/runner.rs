@@ -16,6 +16,7 @@ use super::invariants::Invariants;
 use super::mask::Mask;
 use super::session::Session;
 use super::setting::Setting;
+use crate::base::Seed;
 use crate::base::error::Error;
 use crate::base::jobs::cores;
 use crate::spec::pattern::{Scope, text_of};
@@ -107,14 +108,15 @@ impl<'a> Runner<'a> {
     }
 
     /// A session that `is_apart` has a server process of its own, as all have under the preload.
-    /// Also returns how such a process ended, if it did so by itself.
+    /// There `seed` decides its chance. Also returns how such a process ended, if it did so by itself.
     pub fn with_session<T>(
         &self,
         is_apart: bool,
+        seed: Seed,
         work: impl FnOnce(&mut Session) -> Result<T, Error>,
     ) -> Result<(T, Option<String>), Error> {
         let own = match &self.shared {
-            None => Some(self.server.start_preloaded()),
+            None => Some(self.server.start_preloaded(seed)),
             Some(_) => is_apart.then(|| self.server.start(self.clock)),
         };
         let own = own.transpose().map_err(|it| self.mask.hide_error(it))?;
@@ -161,6 +163,11 @@ impl<'a> Runner<'a> {
 
     pub fn guards(&self) -> Vec<Guard> {
         guards::all(self.protocol, self.invariants.as_ref())
+    }
+
+    /// Whether a seed decides the server's own chance.
+    pub fn is_seeded(&self) -> bool {
+        self.shared.is_none()
     }
 
     pub fn can_start_another(&self) -> bool {
@@ -212,7 +219,7 @@ impl<'a> Runner<'a> {
             }
             Ok(offers.map(|words| words.map(|words| words.iter().map(text_of).collect())))
         };
-        Ok(self.with_session(false, probe)?.0)
+        Ok(self.with_session(false, Seed::default(), probe)?.0)
     }
 
     fn is_offered(&self, word: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Runs the scenarios that a server can take, side by side where they may.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::super::outcome::{Outcome, ScenarioFailure, Status, Stop};
 use super::super::script::{Demands, Protocol, SIGHTINGS_TO_BELIEVE, Script, Sightings, dry_run};
@@ -8,13 +8,16 @@ use super::guards::Judged;
 use super::runner::Runner;
 use super::session::Session;
 use crate::base::error::Error;
-use crate::base::interrupt;
 use crate::base::jobs::try_map;
+use crate::base::{Seed, interrupt};
 use crate::spec::SpecError;
-use crate::spec::pattern::Yaml;
+use crate::spec::pattern::{Yaml, text_of};
 
 /// Of the scenarios that are played again, each on a new process.
 const APART_SIDE_BY_SIDE: usize = 8;
+/// Of a scenario with a `suppose`. What comes about once in five is missed once in 5 billion.
+const MAX_TRIES: u64 = 100;
+const MAX_TRYING_TIME: Duration = Duration::from_secs(300);
 
 /// A scenario that is ready to run.
 #[derive(Debug)]
@@ -25,6 +28,8 @@ pub struct Job {
     pub line: usize,
     pub script: Script,
     pub demands: Demands,
+    /// Of the server's chance. With none, each play has a new one.
+    seed: Option<Seed>,
 }
 
 /// A scenario's own outcome, and one for each watch that it saw breached.
@@ -34,12 +39,24 @@ struct Played {
     judged: Judged,
     /// The server process that it had to itself ended.
     has_killed: bool,
+    /// It ended at a `suppose`.
+    is_unsuited: bool,
     doubts: Option<Vec<Sightings>>,
 }
 
 impl Played {
     fn has_failed(&self) -> bool {
         matches!(self.own.status, Status::Fail(_))
+    }
+
+    /// Takes what the watches and invariants made of another play of the scenario.
+    fn keep_findings_of(&mut self, other: Self) {
+        self.judged.extend(other.judged);
+        for breach in other.breaches {
+            if (self.breaches.iter()).all(|seen| seen.decision != breach.decision) {
+                self.breaches.push(breach);
+            }
+        }
     }
 }
 
@@ -126,7 +143,9 @@ impl Job {
         yaml: Yaml,
     ) -> Result<Self, SpecError> {
         let script = protocol.scenario(yaml)?;
+        let read_seed = |at: Yaml| (text_of(&at.json()).parse()).map_err(|it: String| at.error(it));
         Ok(Self {
+            seed: yaml.get("seed").map(read_seed).transpose()?,
             decision: decision.to_owned(),
             name: name.map_or_else(|| format!("line {}", yaml.line), str::to_owned),
             file: yaml.file.to_owned(),
@@ -136,21 +155,46 @@ impl Job {
         })
     }
 
-    /// Plays again while a watch cannot tell a leak from chance. Only breaches are kept of that.
+    /// Plays under one seed after another, until chance suits the scenario's `suppose` steps.
     fn play(&self, runner: &Runner, is_apart: bool) -> Result<Played, Error> {
-        let mut played = self.play_once(runner, is_apart, Vec::new())?;
-        for _ in 1..SIGHTINGS_TO_BELIEVE {
-            let Some(doubts) = played.doubts.take() else {
+        let any = || getrandom::u32().map_err(|it| Error::new(it.to_string()));
+        let seed = (self.seed).map_or_else(|| any().map(|it| Seed(it.into())), Ok)?;
+        let (started, mut tries) = (Instant::now(), 1);
+        let mut played = self.play_past_doubt(runner, is_apart, seed)?;
+        while let (true, Status::Skip(last)) = (played.is_unsuited, &mut played.own.status) {
+            if tries == MAX_TRIES || started.elapsed() > MAX_TRYING_TIME {
+                *last = format!("its `suppose` held in none of {tries} tries; the last {last}");
+                break;
+            }
+            let seed = Seed(seed.0.wrapping_add(tries));
+            let earlier =
+                std::mem::replace(&mut played, self.play_past_doubt(runner, is_apart, seed)?);
+            played.keep_findings_of(earlier);
+            tries += 1;
+        }
+        Ok(played)
+    }
+
+    /// Plays again while a watch cannot tell a leak from chance. Only breaches are kept of that.
+    fn play_past_doubt(
+        &self,
+        runner: &Runner,
+        is_apart: bool,
+        seed: Seed,
+    ) -> Result<Played, Error> {
+        let mut played = self.play_once(runner, is_apart, seed, Vec::new())?;
+        for again in 1..SIGHTINGS_TO_BELIEVE {
+            let Some(doubts) = played.doubts.take().filter(|_| !played.is_unsuited) else {
                 break;
             };
-            let again = self.play_once(runner, is_apart, doubts)?;
-            played.doubts = again.doubts;
-            played.judged.extend(again.judged);
-            for breach in again.breaches {
-                if (played.breaches.iter()).all(|seen| seen.decision != breach.decision) {
-                    played.breaches.push(breach);
-                }
-            }
+            let seed = Seed(seed.0.wrapping_add(again as u64));
+            let mut again = self.play_once(runner, is_apart, seed, doubts)?;
+            played.doubts = again.doubts.take();
+            played.keep_findings_of(again);
+        }
+        for outcome in played.breaches.iter_mut().chain([&mut played.own]) {
+            let has_failed = matches!(outcome.status, Status::Fail(_));
+            outcome.seed = (has_failed && runner.is_seeded()).then_some(seed);
         }
         Ok(played)
     }
@@ -159,6 +203,7 @@ impl Job {
         &self,
         runner: &Runner,
         is_apart: bool,
+        seed: Seed,
         doubts: Vec<Sightings>,
     ) -> Result<Played, Error> {
         let interrupted = || interrupt::requested().then(|| Stop::interrupted().to_string());
@@ -169,7 +214,7 @@ impl Job {
             session.network_mut().evidence_mut().carry_on(doubts);
             self.play_in(session)
         };
-        match runner.with_session(is_apart || self.demands.restarts, play) {
+        match runner.with_session(is_apart || self.demands.restarts, seed, play) {
             Ok((mut played, death)) => {
                 if let Some(death) = death {
                     played.has_killed = true;
@@ -185,7 +230,9 @@ impl Job {
 
     fn play_in(&self, session: &mut Session) -> Result<Played, Error> {
         let started = Instant::now();
-        let status = match session.play(&self.script.steps) {
+        let walked = session.play(&self.script.steps);
+        let is_unsuited = (walked.as_ref()).is_err_and(|it| matches!(it.stop, Stop::Unsuited(_)));
+        let status = match walked {
             Ok(()) => Status::Pass,
             Err(halt) => session.status_after(halt, &self.file, self.line)?,
         };
@@ -202,6 +249,7 @@ impl Job {
             breaches: breaches.collect(),
             judged: evidence.judged(is_at_rest)?,
             has_killed: false,
+            is_unsuited,
             doubts: evidence.doubts(),
             own: Outcome {
                 millis: started.elapsed().as_millis() as u64,
@@ -221,6 +269,7 @@ impl Job {
             millis: 0,
             tolerance_ms: None,
             warning: None,
+            seed: None,
             status,
         }
     }
@@ -231,6 +280,7 @@ impl Job {
             breaches: Vec::new(),
             judged: Judged::new(),
             has_killed: false,
+            is_unsuited: false,
             doubts: None,
         }
     }

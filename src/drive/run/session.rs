@@ -246,7 +246,7 @@ impl<'a> Session<'a> {
     /// Of a session that ended early. `file` and `line` are blamed if no step is.
     pub fn status_after(&self, halt: Halt, file: &str, line: usize) -> Result<Status, Error> {
         let (server, evidence) = (self.setting.server, self.network.evidence());
-        if !matches!(halt.stop, Stop::Skip(_)) {
+        if !matches!(halt.stop, Stop::Skip(_) | Stop::Unsuited(_)) {
             self.network.look_for_death();
         }
         let (expected, mut actual) = match halt.stop {
@@ -254,7 +254,7 @@ impl<'a> Session<'a> {
             _ if interrupt::requested() => {
                 return Ok(Status::Skip(Stop::interrupted().to_string()));
             }
-            Stop::Skip(reason) => return Ok(Status::Skip(reason)),
+            Stop::Skip(reason) | Stop::Unsuited(reason) => return Ok(Status::Skip(reason)),
             Stop::NoVerdict(cause) if server.death().is_none() => {
                 return Err(Error::new(evidence.mask().hide(&cause)));
             }

@@ -156,6 +156,12 @@ impl<'a> Walker<'a, '_> {
                 Ok(self.stage.scope().save(target, value)?)
             }),
             Body::Check(value, pattern) => self.check(value, pattern),
+            Body::Suppose(value, pattern) => {
+                self.check(value, pattern).map_err(|stop| match stop {
+                    Stop::Mismatch { .. } => Stop::Unsuited(stop.to_string()),
+                    stop => stop,
+                })
+            }
             Body::Repeat(times, steps) => {
                 let times = match self.fill(times)? {
                     times if self.stage.scope().is_unknown(&times) => 1,

@@ -294,6 +294,10 @@ impl Grammar<'_> {
             "mark" => step.bare(Body::Mark((!rest.is_empty()).then(|| rest.to_owned()))),
             "wait" => step.bare(Body::Wait(step.wait(rest)?)),
             "check" => Ok(Body::Check(step.word(rest)?, Pattern::read(step.value()?)?)),
+            "suppose" if rest.starts_with('$') => Ok(Body::Suppose(
+                step.word(rest)?,
+                Pattern::read(step.value()?)?,
+            )),
             "repeat" => Ok(Body::Repeat(step.word(rest)?, self.steps(step.value()?)?)),
             "let" if rest.is_empty() => assignments(step.value()?),
             "together" if rest.is_empty() => self.steps(step.value()?).map(Body::Together),

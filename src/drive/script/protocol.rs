@@ -178,7 +178,7 @@ impl Protocol {
     }
 
     pub fn scenario(&self, yaml: Yaml) -> Result<Script, SpecError> {
-        yaml.only(&["name", "when", "steps", "needs", "alone"])?;
+        yaml.only(&["name", "when", "steps", "needs", "alone", "seed"])?;
         let grammar = Grammar {
             sequences: self.sequences.keys().map(String::as_str).collect(),
             transport: &self.transport,

@@ -25,6 +25,8 @@ pub struct Step {
 pub enum Body {
     Let(Vec<(Reference, Template)>),
     Check(Template, Pattern),
+    /// As `Check`, of what chance decides: where it does not hold, the scenario starts again.
+    Suppose(Template, Pattern),
     Repeat(Template, Vec<Step>),
     For {
         name: String,

@@ -45,7 +45,7 @@ impl<'a> Together<'a> {
         let waits = !sends && matches!(body, Body::Act(..) | Body::Wait(_) | Body::Restart);
         let count = match (self.depth, body) {
             (0, Body::Act(_, Act::Connect { .. })) => 0,
-            (0, Body::Check(..)) => usize::from(self.anyone_has_sent),
+            (0, Body::Check(..) | Body::Suppose(..)) => usize::from(self.anyone_has_sent),
             (0, _) => usize::from(self.anyone_has_sent && waits),
             _ => {
                 self.sequence_is_put_off |= self.sequence_has_sent && waits;

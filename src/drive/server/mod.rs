@@ -23,7 +23,7 @@ use super::run::Mask;
 use super::socket::{Address, random_word};
 use crate::base::error::Error;
 use crate::base::sockets::raise_socket_limit;
-use crate::base::{interrupt, process};
+use crate::base::{Seed, interrupt, process};
 
 pub const TOKEN_VARIABLE: &str = "RENUNCIO_CONTROL_TOKEN";
 const CLOSING_TIME: Duration = Duration::from_millis(100);
@@ -124,14 +124,14 @@ impl Server {
         }
     }
 
-    /// Starts the command under the preloaded clock. Fails if that does not take hold.
-    pub fn start_preloaded(&self) -> Result<Running, Error> {
+    /// Starts the command under the preload, with its chance seeded. Fails if that does not take hold.
+    pub fn start_preloaded(&self, seed: Seed) -> Result<Running, Error> {
         let Self::Command(Outside { target: line, .. }) = self else {
             return Err(Error::new("`clock: preload` needs --server-cmd"));
         };
         raise_socket_limit();
         // To the server the clock is the real one, so it must not switch on a virtual one of its own.
-        Running::launch(line, Clock::Real, Some(Preload::unpack()?))
+        Running::launch(line, Clock::Real, Some(Preload::unpack(seed)?))
     }
 }
 
@@ -201,6 +201,13 @@ impl Running {
         let result = work();
         signal(Signal::CONT);
         result
+    }
+
+    /// Seeds the server's chance for its next game, and says whether it could: only a process
+    /// that we started under the preload can be seeded. Games must then come one after another.
+    pub fn reseed(&self, seed: Seed) -> Result<bool, Error> {
+        let seeded = self.preload().map(|preload| preload.reseed(seed));
+        Ok(seeded.transpose()?.is_some())
     }
 
     pub fn preload(&self) -> Option<&Preload> {

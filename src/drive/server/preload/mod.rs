@@ -1,8 +1,10 @@
-//! A virtual clock for an unchanged Node or Python server: see `docs/servers.md`.
+//! A virtual clock and seeded chance for an unchanged Node or Python server: see `docs/servers.md`.
 //!
 //! The scripts beside this file are unpacked into a folder, and the environment has the runtime load
 //! them. The process that listens on a port then takes one JSON line at a time at `PORT.sock` in
 //! that folder, and replies to each when it has nothing left to do.
+
+mod seeds;
 
 use std::ffi::OsString;
 use std::fs;
@@ -16,6 +18,8 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use self::seeds::{Keys, Seeds};
+use crate::base::Seed;
 use crate::base::error::Error;
 
 macro_rules! scripts {
@@ -24,6 +28,7 @@ macro_rules! scripts {
 
 const SCRIPTS: &[(&str, &str)] = scripts![
     "node/activity.cjs",
+    "node/chance.cjs",
     "node/contexts.cjs",
     "node/hook.cjs",
     "node/limits.cjs",
@@ -32,6 +37,7 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "node/timers.cjs",
     "python/renuncio_clock/__init__.py",
     "python/renuncio_clock/activity.py",
+    "python/renuncio_clock/chance.py",
     "python/renuncio_clock/clock.py",
     "python/renuncio_clock/hook.py",
     "python/renuncio_clock/limits.py",
@@ -42,6 +48,9 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "python/renuncio_clock/waits.py",
     "python/sitecustomize.py",
 ];
+
+/// Lets `chance.cjs` take the place of functions that a package has already kept.
+const EARLY_SCRIPT: &str = include_str!("../../../adapter/early.cjs");
 
 /// From when the server listens until the preload does.
 const ATTACH_TIMEOUT: Duration = Duration::from_secs(5);
@@ -70,6 +79,7 @@ struct State {
     /// The file that a second process leaves if it listens on the same port.
     sharing_mark: PathBuf,
     has_ended: bool,
+    seeds: Seeds,
 }
 
 #[derive(Serialize)]
@@ -78,6 +88,7 @@ enum Request {
     Settle,
     Advance { ms: u64 },
     Linger { ms: u64 },
+    Seed(Keys),
 }
 
 #[derive(Deserialize)]
@@ -106,18 +117,22 @@ impl Preload {
         (self.start_ms + self.now_ms()) as i64
     }
 
-    pub(super) fn unpack() -> io::Result<Self> {
+    pub(super) fn unpack(seed: Seed) -> io::Result<Self> {
         let folder = TempDir::with_prefix("renuncio-")?;
         fs::create_dir(folder.path().join("node"))?;
         fs::create_dir_all(folder.path().join("python/renuncio_clock"))?;
         for (path, text) in SCRIPTS {
             fs::write(folder.path().join(path), text)?;
         }
+        fs::write(folder.path().join("node/early.cjs"), EARLY_SCRIPT)?;
         Ok(Self {
             folder,
             // A whole second, so that a server that rounds to seconds does so alike in every run.
             start_ms: chrono::Utc::now().timestamp().unsigned_abs() * 1000,
-            state: Mutex::default(),
+            state: Mutex::new(State {
+                seeds: Seeds::new(seed),
+                ..State::default()
+            }),
         })
     }
 
@@ -133,11 +148,17 @@ impl Preload {
         let mut state = self.state();
         state.launched_ms = state.now_ms;
         let start_ms = self.start_ms + state.now_ms;
-        let script = serde_json::to_string(&folder.join("node/preload.cjs"))?;
-        let node_options = ahead_of("NODE_OPTIONS", format!("--require {script}"), " ");
+        let quoted = |name| serde_json::to_string(&folder.join("node").join(name));
+        let (early, script) = (quoted("early.cjs")?, quoted("preload.cjs")?);
+        let node_options = ahead_of(
+            "NODE_OPTIONS",
+            format!("--require {early} --require {script}"),
+            " ",
+        );
         command
             .env("RENUNCIO_CLOCK_FOLDER", folder)
             .env("RENUNCIO_CLOCK_START", start_ms.to_string())
+            .env("RENUNCIO_CHANCE", state.seeds.for_launch())
             .env("NODE_OPTIONS", node_options)
             // Node's file work must go through its thread pool, where the preload can wait for it.
             .env("UV_USE_IO_URING", "0")
@@ -171,7 +192,14 @@ impl Preload {
         socket.set_read_timeout(Some(REPLY_TIMEOUT))?;
         self.state().socket = Some(BufReader::new(socket));
         self.state().sharing_mark = path.with_extension("shared");
-        self.settle()
+        let keys = self.state().seeds.for_listening();
+        self.ask(&Request::Seed(keys))
+    }
+
+    /// Lets the server's work end, and then starts its chance afresh.
+    pub(super) fn reseed(&self, seed: Seed) -> Result<(), Error> {
+        let keys = self.state().seeds.for_game(seed);
+        self.ask(&Request::Seed(keys))
     }
 
     /// Returns when the server has read its sockets, and can do no more until time passes.

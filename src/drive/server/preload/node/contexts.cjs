@@ -1,4 +1,4 @@
-// Puts the `Date` of each `vm` context on the virtual clock. A context has no timers of its own.
+// Gives each `vm` context the virtual clock and the seeded chance. It has no timers of its own.
 
 'use strict';
 
@@ -16,6 +16,7 @@ function adopt(context) {
   if (!(Object(context) === context && vm.isContext(context)) || adopted.has(context)) return;
   adopted.add(context);
   const global = vm.runInContext('this', context);
+  if (context === global || !('Math' in context)) global.Math.random = Math.random;
   // The server has given the context a `Date`, or taken it away.
   if (context !== global && 'Date' in context) return;
   time.replaceDates(global);

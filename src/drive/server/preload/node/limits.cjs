@@ -15,9 +15,14 @@ const timers = require('./timers.cjs');
 const CHILD_PATIENCE_MS = 3000;
 /** These compile code or write logs, and run none of the game. */
 const TOOLS = /node_modules[\\/](@?esbuild|thread-stream|sonic-boom)[\\/]/;
+/** These may first connect to their database when an id has been drawn for it. */
+const DRIVERS =
+  /node_modules[\\/](pg|postgres|mysql2?|mongodb|ioredis|@redis|@prisma|@libsql)[\\/]/;
 
 /** @type {string | undefined} */
 let firstLoss;
+/** @type {boolean | undefined} */
+let hasDriver;
 /** @type {Set<string>} */
 const outsiders = new Set();
 /** @type {Map<childProcess.ChildProcess, string>} */
@@ -31,6 +36,12 @@ function outside() {
   const builtIns = Reflect.get(process, 'moduleLoadList');
   if (builtIns.includes('NativeModule sqlite')) noteOutside('its database engine');
   return [...outsiders];
+}
+
+/** Whether what the server writes may outlive it. To be asked once it listens. */
+function hasStore() {
+  hasDriver ??= Object.keys(require.cache).some((file) => DRIVERS.test(file));
+  return hasDriver || outside().length > 0;
 }
 
 /** @param {string} reason */
@@ -115,4 +126,13 @@ function install() {
   watchAddons();
 }
 
-module.exports = { awaitStartupChildren, install, lose, lost, noteOutside, outside, watchTemporal };
+module.exports = {
+  awaitStartupChildren,
+  hasStore,
+  install,
+  lose,
+  lost,
+  noteOutside,
+  outside,
+  watchTemporal,
+};

@@ -12,6 +12,7 @@ const { createInterface } = require('node:readline');
 const { isMainThread } = require('node:worker_threads');
 
 const activity = require('./activity.cjs');
+const chance = require('./chance.cjs');
 const contexts = require('./contexts.cjs');
 const limits = require('./limits.cjs');
 const time = require('./time.cjs');
@@ -20,7 +21,8 @@ const timers = require('./timers.cjs');
 /** A long advance reports back this often, so that it is not taken for a hang. */
 const LONGEST_ADVANCE_MS = 1000;
 
-/** @typedef {{ op: 'settle' } | { op: 'advance' | 'linger', ms: number }} Request */
+/** @typedef {{ op: 'settle' } | { op: 'advance' | 'linger', ms: number } | Seeding} Request */
+/** @typedef {{ op: 'seed', numbers: string, ids: string }} Seeding */
 
 /** Fires the timers that are due now, and all that follows from them. */
 async function fireDue() {
@@ -47,6 +49,7 @@ async function answer(request) {
   if (!limits.lost()) {
     await activity.idle();
     await fireDue();
+    if (request.op === 'seed') chance.seed(request);
     if (request.op === 'advance') await advance(request.ms);
     if (request.op === 'linger') {
       const writes = activity.writes();
@@ -85,6 +88,7 @@ if (folder && isMainThread) {
   if (!timers.install()) limits.lose(`the timers of Node ${process.version} are unknown to it`);
   activity.install(limits.noteOutside);
   limits.install();
+  chance.install(process.env.RENUNCIO_CHANCE ?? '');
   contexts.install();
   syncBuiltinESMExports();
 

@@ -1,4 +1,4 @@
-"""Puts a Python server on a virtual clock, and answers the requests of ../../mod.rs.
+"""Puts a Python server on a virtual clock and a seed, and answers the requests of ../../mod.rs.
 
 Every Python process of the command loads it. Only the one that listens is driven.
 """
@@ -14,7 +14,7 @@ from collections.abc import Callable
 from io import BufferedReader, FileIO
 from typing import Any
 
-from . import activity, clock, limits, loops, readings, sqlite, supervisors, waits
+from . import activity, chance, clock, limits, loops, readings, sqlite, supervisors, waits
 from .hook import around, on_socket_type
 
 # A long advance reports back this often, so that it is not taken for a hang.
@@ -45,6 +45,8 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     if not limits.lost:
         activity.await_idle()
         wake_due()
+        if request["op"] == "seed":
+            chance.seed(request["numbers"], request["ids"])
         if request["op"] == "advance":
             advance(request["ms"])
         if request["op"] == "linger":
@@ -100,6 +102,7 @@ def install() -> None:
     if "RENUNCIO_CLOCK_FOLDER" not in os.environ:
         return
     readings.install(int(os.environ["RENUNCIO_CLOCK_START"]))
+    chance.install(os.environ["RENUNCIO_CHANCE"])
     for part in (sqlite, waits, activity, limits, loops, supervisors):
         part.install()
     # Last, so that a preload that failed half way is not driven.
