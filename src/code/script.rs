@@ -14,6 +14,15 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// A decision's own place, whether it has code or not.
+    pub fn of(decision: &crate::spec::Decision) -> Self {
+        Self {
+            decision: Some(decision.id.clone()),
+            file: decision.file.clone(),
+            line: decision.line,
+        }
+    }
+
     /// Its decision, or else its place.
     pub fn name(&self) -> String {
         let place = || format!("{}:{}", self.file, self.line);

@@ -46,6 +46,7 @@ pub fn diagnose(
                     case,
                     Finding {
                         count: kind.count,
+                        settings: kind.settings.clone(),
                         ..found
                     },
                 );
@@ -149,5 +150,6 @@ fn merge(earlier: &mut Finding, mut later: Finding) {
         std::mem::swap(earlier, &mut later);
     }
     earlier.count = count;
+    earlier.settings.add(&later.settings);
     earlier.plays = earlier.plays.take().or(later.plays);
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::replies::Blames;
 use super::search::Find;
-use super::{Input, Party, REFUSAL};
+use super::{Input, Party, REFUSAL, Settings};
 use crate::adapter::refusal;
 use crate::play::walk::FailedGame;
 use crate::play::{Exchange, Table};
@@ -37,7 +37,7 @@ pub struct Line {
     pub seed: Option<u64>,
     pub failure: FailedGame,
     pub is_alone: bool,
-    /// It began at the position of its `setup`, and not with the deal of its seed.
+    /// It began as its `setup` says, and not as its seed alone would have it.
     pub is_loaded: bool,
 }
 
@@ -105,8 +105,22 @@ impl Mismatch {
         self
     }
 
-    pub fn of_find(table: &dyn Table, case: u64, find: Find) -> Self {
-        let mut mismatch = Self::of_failure(table, case, Some(find.seed), find.failure).alone();
+    /// The same with the setting of its game, which one that could not be dealt does not tell.
+    #[must_use]
+    pub fn under(mut self, setting: impl FnOnce() -> Map<String, Value>) -> Self {
+        let untold = (self.line.as_mut()).filter(|line| !line.failure.setup.contains_key("values"));
+        if let Some(line) = untold
+            && let setting = setting()
+            && !setting.is_empty()
+        {
+            line.failure.setup.insert("values".to_owned(), setting.into());
+        }
+        self
+    }
+
+    pub fn of_find(table: &dyn Table, case: u64, find: Find, setting: &Map<String, Value>) -> Self {
+        let mismatch = Self::of_failure(table, case, Some(find.seed), find.failure);
+        let mut mismatch = mismatch.alone().under(|| setting.clone());
         if let Some(line) = &mut mismatch.line {
             line.is_loaded = !line.failure.setup.is_empty();
         }
@@ -134,6 +148,7 @@ impl Mismatch {
 #[derive(Default)]
 pub(super) struct Kind {
     pub count: u64,
+    pub settings: Settings,
     pub first: Vec<Mismatch>,
     /// The games with the lowest cases, whatever their length.
     pub sample: Vec<Mismatch>,
@@ -152,7 +167,10 @@ impl Ledger {
             .entry((mismatch.party, mismatch.decision.clone(), mismatch.fault()))
             .or_default();
         kind.count += 1;
-        if mismatch.line.is_some() {
+        if let Some(line) = &mismatch.line {
+            if let Some(Value::Object(setting)) = line.failure.setup.get("values") {
+                kind.settings.add(&Settings::of(setting));
+            }
             kind.add_to_sample(&mismatch);
         }
         kind.keep(&mismatch);
@@ -162,6 +180,7 @@ impl Ledger {
         for (key, theirs) in other.0 {
             let kind = self.0.entry(key).or_default();
             kind.count += theirs.count;
+            kind.settings.add(&theirs.settings);
             theirs
                 .sample
                 .iter()

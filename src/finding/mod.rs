@@ -16,6 +16,7 @@ mod replies;
 pub mod request;
 mod save;
 pub mod search;
+mod settings;
 mod status;
 mod table_oracle;
 pub mod verdict;
@@ -29,12 +30,13 @@ pub use ledger::{Ledger, Mismatch};
 pub use oracle::{Input, Oracle};
 pub use replies::Blames;
 pub use save::save;
+pub use settings::Settings;
 pub use status::{TestStatus, Visited};
 pub use table_oracle::TableOracle;
 pub use version::Version;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::adapter::{Trouble, TroubleKind};
 use crate::base::Seed;
@@ -63,6 +65,9 @@ pub struct Finding {
     pub cause: String,
     /// How often it was seen.
     pub count: u64,
+    /// The options of the varying decisions with which it was.
+    #[serde(skip_serializing_if = "Settings::is_empty")]
+    pub settings: Settings,
     /// The first hand that shows it.
     pub seed: Option<Seed>,
     /// Where no one request shows it: a record of the fewest moves found that lead to it.
@@ -107,6 +112,18 @@ impl Finding {
             count: 1,
             ..Self::default()
         }
+    }
+
+    /// Says which setting its game had, unless that is known already.
+    #[must_use]
+    pub fn under(mut self, setting: &Map<String, Value>) -> Self {
+        if self.settings.is_empty() {
+            self.settings = Settings::of(setting);
+        }
+        if let Some(Value::Object(record)) = self.record.as_mut().filter(|_| !setting.is_empty()) {
+            record.entry("values").or_insert_with(|| setting.clone().into());
+        }
+        self
     }
 
     /// Its name in the known-failures file: `decision`, or `decision(fault)`.

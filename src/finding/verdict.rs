@@ -1,7 +1,7 @@
 //! Whether a decision was tested. It was if the subject gave an answer that could have gone the other
 //! way, at a step where the decision made a difference, and that answer was compared.
 
-use crate::code::{Claim, CodeCoverage, Origin, RuleCode, Tally, Witness};
+use crate::code::{Claim, CodeCoverage, Evidence, Origin, RuleCode, Tally, Witness};
 use crate::play::sample::sample_games;
 use crate::play::{Stop, Table};
 use crate::spec::Spec;
@@ -149,45 +149,71 @@ fn advice(claim: Claim, subject: Subject) -> &'static str {
 
 /// Tries the other values of the decisions on a few more games. That tests a value which only other
 /// decisions' code reads, and finds the untested rules that a value switches off.
-pub fn look_again(
-    spec: &Spec,
-    code: &RuleCode,
-    table: &dyn Table,
-    has_engine: bool,
-    coverage: &mut CodeCoverage,
-) -> Result<(), Stop> {
-    let subject = if has_engine {
-        Subject::Games
-    } else {
-        Subject::Nothing
-    };
-    let valued = code
-        .script
-        .valued()
-        .iter()
-        .filter_map(|id| spec.decision(id));
-    let values = valued
-        .filter(|decision| has_engine && !decision.has_code)
-        .map(|decision| Origin {
-            decision: Some(decision.id.clone()),
-            file: decision.file.clone(),
-            line: decision.line,
+pub struct SecondLook {
+    /// The decisions that have a value and no code, until each is held.
+    values: Vec<Origin>,
+    held: Evidence,
+    /// The untested decisions, with the claims that were switched off in every look so far.
+    untested: Vec<(Origin, Option<Vec<Claim>>)>,
+}
+
+impl SecondLook {
+    pub fn new(spec: &Spec, code: &RuleCode, has_engine: bool, coverage: &CodeCoverage) -> Self {
+        let subject = if has_engine {
+            Subject::Games
+        } else {
+            Subject::Nothing
+        };
+        let valued = code.script.valued();
+        let values = valued.iter().filter_map(|id| spec.decision(id));
+        let values = values.filter(|decision| has_engine && !decision.has_code);
+        let mut untested = code.script.decisions();
+        untested.retain(|id| {
+            !valued.is_empty() && verdict(id, Passed::default(), subject, coverage) != Verdict::Tested
         });
-    let values = Vec::from_iter(values);
-    let is_tested = |id: &str| verdict(id, Passed::default(), subject, coverage) == Verdict::Tested;
-    let mut untested = code.script.decisions();
-    untested.retain(|id| !is_tested(id));
-    if code.script.valued().is_empty() || (values.is_empty() && untested.is_empty()) {
-        return Ok(());
+        let untested = untested.into_iter().filter_map(|id| spec.decision(id));
+        Self {
+            values: values.map(Origin::of).collect(),
+            held: Evidence::default(),
+            untested: untested.map(|decision| (Origin::of(decision), None)).collect(),
+        }
     }
-    let (suspects, sample) = (code.suspects()?, sample_games(table.dealer()?.as_ref())?);
-    if !untested.is_empty() {
-        coverage
-            .evidence
-            .add(suspects.switched_off(&untested, &sample)?);
+
+    /// No other setting could change what was found.
+    pub fn is_done(&self) -> bool {
+        self.values.is_empty() && self.untested.is_empty()
     }
-    if !values.is_empty() {
-        Witness::new(suspects, sample).hold_values(&values, &mut coverage.evidence);
+
+    /// Looks under one setting, which is that of both the code and the table.
+    pub fn add(&mut self, code: &RuleCode, table: &dyn Table) -> Result<(), Stop> {
+        fn id(origin: &Origin) -> &str {
+            origin.decision.as_deref().unwrap_or_default()
+        }
+        let (suspects, sample) = (code.suspects()?, sample_games(table.dealer()?.as_ref())?);
+        if !self.untested.is_empty() {
+            let ids = Vec::from_iter(self.untested.iter().map(|(origin, _)| id(origin)));
+            let off = suspects.switched_off(&ids, &sample)?;
+            self.untested.retain_mut(|(origin, claims)| {
+                let off = off.of(id(origin));
+                let claims = claims.get_or_insert_with(|| off.keys().copied().collect());
+                claims.retain(|claim| off.contains_key(claim));
+                !claims.is_empty()
+            });
+        }
+        if !self.values.is_empty() {
+            Witness::new(suspects, sample).hold_values(&self.values, &mut self.held);
+            let is_held = |origin: &Origin| self.held.of(id(origin)).values().any(|it| it.held);
+            self.values.retain(|origin| !is_held(origin));
+        }
+        Ok(())
     }
-    Ok(())
+
+    pub fn evidence(mut self) -> Evidence {
+        for (origin, claims) in &self.untested {
+            for &claim in claims.iter().flatten() {
+                self.held.switch_off(origin, claim);
+            }
+        }
+        self.held
+    }
 }

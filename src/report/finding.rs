@@ -87,6 +87,9 @@ pub fn evidence(finding: &Finding) -> Outline {
     if finding.count > 1 {
         body.fact("Seen", format!("{} times", count(finding.count)));
     }
+    if !finding.settings.is_empty() {
+        body.fact("With", &finding.settings);
+    }
     if let Some(seed) = finding.seed {
         body.fact("Seed", seed);
     }

@@ -31,6 +31,9 @@ impl Report for Fuzz {
                 outline.fact(label, name);
             }
         }
+        if !self.settings.is_empty() {
+            outline.fact("With", &self.settings);
+        }
         code::operations(&mut outline, &self.operations);
         if let Some(coverage) = &self.code {
             code::cases(
@@ -69,6 +72,9 @@ impl Report for Fuzz {
         }
         if self.failures.is_empty() && !self.interrupted {
             outline.case(Case::new(Status::Pass, format!("fuzz.{}", self.game)).quiet());
+        }
+        if !self.unplayed.is_empty() {
+            outline.warning(format!("Too few games to play {}.", self.unplayed));
         }
         if self.interrupted {
             outline.warning("The run was interrupted.");

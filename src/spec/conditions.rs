@@ -108,7 +108,7 @@ impl Decision {
     }
 
     /// Every value that it may take, unless there is no end to them.
-    fn choices(&self) -> Option<Vec<Value>> {
+    pub(super) fn choices(&self) -> Option<Vec<Value>> {
         match (&self.value, self.options.as_slice()) {
             (Some(Value::Bool(_)), []) => Some(vec![true.into(), false.into()]),
             (Some(word @ Value::String(_)), []) => Some(vec![word.clone()]),

@@ -27,6 +27,7 @@ mod tag;
 mod tests;
 mod values;
 pub mod variations;
+mod variety;
 mod yaml;
 
 use std::collections::{BTreeMap, HashMap};
@@ -48,6 +49,7 @@ pub use {
     profile::Profile,
     source::{Citation, Source, Sources, Stance},
     values::{Fault, Values},
+    variety::{Variety, show_setting},
 };
 
 /// A YAML block that belongs to no decision. `node` is the whole block, `server` key included.
@@ -188,6 +190,7 @@ impl Spec {
             fallback,
             holds_defaults,
         };
+        spec.settle_game()?;
         spec.settle_conditions()?;
         Ok(spec)
     }

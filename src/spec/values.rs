@@ -1,9 +1,9 @@
 //! The value of every rule for one run: defaults, documents, profile, then `--set`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
 use super::{Decision, Node, Profile, Spec, show};
@@ -23,6 +23,8 @@ pub struct Fault {
 pub struct Values {
     /// By folded id.
     settings: Arc<BTreeMap<String, Setting>>,
+    /// The folded ids of those that were given after the documents', and so do not vary.
+    pinned: Arc<BTreeSet<String>>,
     /// The names of those that are planted.
     pub faults: Vec<String>,
 }
@@ -58,7 +60,7 @@ impl Values {
                 .valued(id)
                 .and_then(|decision| decision.admit(&node.to_json()));
             let value = admitted.map_err(|cause| node.error(&profile.file, cause))?;
-            values.put(id, value, &profile.file, node.line);
+            values.pin(id, value, &profile.file, node.line);
         }
         Ok(values)
     }
@@ -74,7 +76,7 @@ impl Values {
             .admit(&typed(written.trim(), decision))
             .map_err(error)?;
         let mut values = self.clone();
-        values.put(&decision.id, value, assignment, 0);
+        values.pin(&decision.id, value, assignment, 0);
         Ok(values)
     }
 
@@ -82,8 +84,14 @@ impl Values {
     pub fn with_value(&self, id: &str, value: Value) -> Self {
         let mut values = self.clone();
         let origin = format!("{id}={}", show(&value));
-        values.put(id, value, &origin, 0);
+        values.pin(id, value, &origin, 0);
         values
+    }
+
+    /// The same for several, by id.
+    pub fn with_all(&self, changed: &Map<String, Value>) -> Self {
+        let set = |values: Self, (id, value): (&String, &Value)| values.with_value(id, value.clone());
+        changed.iter().fold(self.clone(), set)
     }
 
     /// These values without what the documents of `spec` say, for a built-in game that they are not about.
@@ -119,6 +127,16 @@ impl Values {
         Arc::make_mut(&mut self.settings).insert(fold(id).into_owned(), setting);
     }
 
+    fn pin(&mut self, id: &str, value: Value, file: &str, line: usize) {
+        self.put(id, value, file, line);
+        Arc::make_mut(&mut self.pinned).insert(fold(id).into_owned());
+    }
+
+    /// The value that a profile, `--set` or a change gave a decision.
+    pub fn pinned(&self, id: &str) -> Option<&Value> {
+        self.get(id).filter(|_| self.pinned.contains(fold(id).as_ref()))
+    }
+
     /// Twelve hex digits that change when any value does. Wording and faults do not count.
     pub fn fingerprint(&self) -> String {
         fingerprint(self.iter().map(|(id, value)| format!("{id}={value}")))
@@ -138,7 +156,6 @@ impl Values {
     }
 
     /// An error at the place that gave `id` its value.
-    #[cfg(feature = "builtin")]
     pub fn error(&self, id: &str, cause: impl Into<String>) -> SpecError {
         let cause = cause.into();
         let cause = if cause.contains(id) {

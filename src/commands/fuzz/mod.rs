@@ -7,6 +7,7 @@ mod plan;
 mod result;
 mod rounds;
 mod schedule;
+mod settings;
 mod time_limit;
 mod totals;
 
@@ -24,13 +25,13 @@ use super::forecast::Forecast;
 use crate::base::error::Error;
 use crate::base::interrupt;
 use crate::base::jobs::Progress;
-use crate::code::{CodeCoverage, Machine, RuleCode};
+use crate::code::{Claim, CodeCoverage, Machine, Origin, RuleCode};
 use crate::finding::search::Starts;
-use crate::finding::verdict::look_again;
 use crate::finding::{Breakdown, Examiner, Finding, diagnose};
 use crate::play::walk::{Case, GameRunner};
 use crate::play::{Breach, Counts, GeneralCheck, Party, Purpose, Sampling, Stop, Table};
 use crate::project::{Harness, Owner};
+use crate::spec::Variety;
 
 pub fn fuzz(harness: &Harness<'_>, plan: &FuzzPlan, progress: Progress<'_>) -> Result<Fuzz, Error> {
     let table = harness.table(&plan.choice)?;
@@ -45,11 +46,11 @@ pub fn fuzz(harness: &Harness<'_>, plan: &FuzzPlan, progress: Progress<'_>) -> R
         sampling.one_in = 1;
     }
     let is_makers = plan.choice.owner == Owner::Maker;
-    let values = if harness.engine.is_some() {
-        harness.values
-    } else {
-        &harness.planted
-    };
+    let (values, variety) = (harness.played(), plan.choice.variety(harness));
+    if variety.breadth() > 1 {
+        // So many seeds in a row have every option, wherever they start.
+        sampling.first = sampling.first.max(2 * variety.breadth() as u64 - 1);
+    }
     let code = is_makers.then(|| RuleCode::that(harness.spec, values, Machine::judges_games));
     let code = code.transpose()?.flatten();
     let has_bots = is_makers && plan.choice.game.bots().len() > 1;
@@ -66,6 +67,7 @@ pub fn fuzz(harness: &Harness<'_>, plan: &FuzzPlan, progress: Progress<'_>) -> R
         sampling,
         code: code.as_ref(),
         starts: starts.as_ref(),
+        variety: &variety,
         timer: &Timer::start(plan.time.as_ref()),
         forecast: Forecast::new(
             harness,
@@ -92,6 +94,7 @@ struct Fuzzer<'a> {
     /// Of a maker's game.
     code: Option<&'a RuleCode>,
     starts: Option<&'a Starts>,
+    variety: &'a Variety,
     timer: &'a Timer,
     forecast: Forecast<'a>,
     progress: Progress<'a>,
@@ -179,7 +182,7 @@ impl<'a> Fuzzer<'a> {
             let (origin, goes_on) = (origin(case), !game.is_endless());
             self.forecast.add(origin.purpose, &mut lap);
             match origin.purpose {
-                Purpose::Play => totals.add_game(self.table, &origin, case, game),
+                Purpose::Play => totals.add_game((self.table, self.variety), &origin, case, game),
                 _ => inspected.push((case, game)),
             }
             Ok(goes_on)
@@ -190,7 +193,7 @@ impl<'a> Fuzzer<'a> {
         for (case, mut game) in inspected.into_iter().rev() {
             runner.repeat(Case::of(origin(case)), &mut game)?;
             self.forecast.add(Purpose::Repeat, &mut lap);
-            totals.add_game(self.table, &origin(case), case, game);
+            totals.add_game((self.table, self.variety), &origin(case), case, game);
         }
         if self.weighs_chance && cases.start == 0 && !totals.has_endless_game {
             totals.unfair = runner.dealer.weigh_chance(self.plan.seed)?;
@@ -247,9 +250,14 @@ impl<'a> Fuzzer<'a> {
         let slips = counts.slips(&code.script);
         let mut coverage = CodeCoverage::after_search(spec, &code.script, counts, &totals.lowest);
         if is_whole {
-            let has_engine = totals.report.engine.is_some();
-            look_again(spec, &code, self.table, has_engine, &mut coverage)
-                .map_err(Stop::into_error)?;
+            self.look_again(&code, &mut coverage).map_err(Stop::into_error)?;
+            for (id, options) in self.variety.open() {
+                if options.iter().any(|option| totals.report.unplayed.has(id, option)) {
+                    let advice = "not all of its options were played: play more hands";
+                    let rule = spec.decision(id).map(Origin::of);
+                    rule.inspect(|rule| coverage.evidence.doubt(rule, Claim::Value, advice));
+                }
+            }
             for (origin, cause) in slips {
                 let cause = format!("line {}: {cause}", origin.line);
                 let breach = match origin.decision {
@@ -285,6 +293,7 @@ impl<'a> Fuzzer<'a> {
         if is_whole && cases.start == 0 {
             self.seat_unasked_bots(&mut totals, &mut failures)?;
         }
+        (totals.report.settings, totals.report.unplayed) = plan.settings(self.variety);
         let code = self.code_coverage(&mut totals, &mut failures, is_whole)?;
 
         let left = cases.end - cases.start - totals.report.hands;

@@ -7,9 +7,13 @@ use serde_json::Value;
 use super::time_limit::TimeLimit;
 use crate::base::Seed;
 use crate::base::jobs::Shard;
-use crate::finding::Finding;
+use crate::finding::{Finding, Settings};
 use crate::play::{Origin, Purpose, Seating};
 use crate::project::{GameChoice, Harness};
+use crate::spec::Variety;
+
+/// No later game has an option that so many first ones lack.
+const HANDS_FOR_EVERY_OPTION: u64 = 512;
 
 /// Which games are played, and by whom. Case `i` is the game of seed `seed + i`.
 #[derive(Clone)]
@@ -66,6 +70,19 @@ impl FuzzPlan {
         }
     }
 
+    /// The options that the games of the whole run have, and those that they lack.
+    pub(super) fn settings(&self, variety: &Variety) -> (Settings, Settings) {
+        let (mut played, mut unplayed) = (Settings::default(), Settings::default());
+        for case in 0..self.hands.min(HANDS_FOR_EVERY_OPTION) {
+            played.add(&Settings::of(&variety.of_seed(self.seed_of(case).0)));
+        }
+        for (id, options) in variety.open() {
+            let lacking = options.iter().filter(|option| !played.has(id, option));
+            lacking.for_each(|option| unplayed.put(id, option));
+        }
+        (played, unplayed)
+    }
+
     pub(super) fn bot_names(&self) -> Vec<String> {
         let names = self.choice.game.bots();
         self.bots.iter().map(|&bot| names[bot].to_owned()).collect()
@@ -94,7 +111,7 @@ impl FuzzPlan {
         Finding {
             seed: Some(seed),
             reproduce,
-            ..finding
+            ..finding.under(&self.choice.variety(harness).of_seed(seed.0))
         }
     }
 
@@ -105,6 +122,7 @@ impl FuzzPlan {
         record: &Value,
         finding: Finding,
     ) -> Finding {
+        let setting = record["values"].as_object().cloned().unwrap_or_default();
         let mut record = record.clone();
         for made in record["moves"].as_array_mut().into_iter().flatten() {
             if !made["move"].is_object() {
@@ -115,7 +133,7 @@ impl FuzzPlan {
         Finding {
             searched: true,
             reproduce: harness.command(words.into_iter().chain(self.choice.flags(harness.project))),
-            ..finding
+            ..finding.under(&setting)
         }
     }
 }

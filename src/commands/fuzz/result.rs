@@ -8,7 +8,7 @@ use crate::code::CodeCoverage;
 use crate::commands::comparison::Compared;
 use crate::finding::known::Known;
 use crate::finding::search::Searched;
-use crate::finding::{Finding, TestStatus, Visited};
+use crate::finding::{Finding, Settings, TestStatus, Visited};
 use crate::play::GeneralCheck;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -22,6 +22,11 @@ pub struct Fuzz {
     pub shard: Option<Shard>,
     /// What `--bots` named.
     pub bots: Vec<String>,
+    /// The options of the varying decisions that the planned games have, and those that they lack.
+    #[serde(skip_serializing_if = "Settings::is_empty")]
+    pub settings: Settings,
+    #[serde(skip_serializing_if = "Settings::is_empty")]
+    pub unplayed: Settings,
     /// The names that the outside programs gave themselves.
     pub engine: Option<String>,
     pub bot: Option<String>,

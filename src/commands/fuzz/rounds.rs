@@ -10,26 +10,40 @@ use crate::play::{RecordedMove, Stop};
 impl<'a> Fuzzer<'a> {
     /// With no number of hands, time ends the round.
     pub(super) fn search(&self, job: &mut Option<Job<'a>>, at: u64, hands: Option<u64>) -> Totals {
+        match self.variety.breadth() {
+            1 => self.round(job, (at, self.plan.seed_of(at).0), hands, hands.is_none()),
+            _ => self.search_each_setting(at, hands),
+        }
+    }
+
+    /// `is_long` says that the round goes on for as long as there is time to search.
+    pub(super) fn is_cut_short(&self, at: u64, is_long: bool, has_found: bool) -> bool {
+        if self.is_sure(at) {
+            return self.timer.is_stopped();
+        }
+        if has_found && (self.plan.time.as_ref()).is_some_and(|limit| !limit.goes_past_failures) {
+            self.timer.run_out();
+        }
+        match is_long {
+            true => self.timer.is_search_over(),
+            false => self.timer.is_up(),
+        }
+    }
+
+    /// Under one setting. Its finds have the cases from `at` on.
+    pub(super) fn round(
+        &self,
+        job: &mut Option<Job<'a>>,
+        (at, seed): (u64, u64),
+        hands: Option<u64>,
+        is_long: bool,
+    ) -> Totals {
+        let setting = self.variety.of_seed(seed);
         let mut totals = Totals::default();
         let started = job.take().map_or_else(|| self.start_job(), Ok);
         let (Some(starts), Ok((runner, examiner))) = (self.starts, started) else {
             // The games beside it report a program that does not start.
             return totals;
-        };
-        let is_cut_short = |has_found: bool| {
-            if self.is_sure(at) {
-                return self.timer.is_stopped();
-            }
-            if has_found
-                && self
-                    .plan
-                    .time
-                    .as_ref()
-                    .is_some_and(|limit| !limit.goes_past_failures)
-            {
-                self.timer.run_out();
-            }
-            hands.map_or_else(|| self.timer.is_search_over(), |_| self.timer.is_up())
         };
         let round = Round {
             game: &*self.plan.choice.game,
@@ -37,9 +51,9 @@ impl<'a> Fuzzer<'a> {
             starts,
             has_engine: self.harness.engine.is_some(),
             seats_bots: self.harness.bot.is_none(),
-            seed: self.plan.seed_of(at).0,
+            seed,
             hands,
-            is_cut_short: &is_cut_short,
+            is_cut_short: &|has_found| self.is_cut_short(at, is_long, has_found),
             open: &|| self.start_job().map(|(runner, _)| runner),
         };
         let (runner, outcome) = round.run(runner);
@@ -53,7 +67,7 @@ impl<'a> Fuzzer<'a> {
             totals
                 .vouchers
                 .extend(find.voucher.clone().map(|voucher| (case, voucher)));
-            totals.finds.note(Mismatch::of_find(self.table, case, find));
+            totals.finds.note(Mismatch::of_find(self.table, case, find, &setting));
         }
         if let Some((stop, mut record)) = outcome.stop {
             if let (Stop::Trouble(_, trouble), Some(record)) = (&stop, &mut record)
@@ -65,6 +79,9 @@ impl<'a> Fuzzer<'a> {
                     .cloned()
                     .map(RecordedMove::bare)
                     .collect();
+            }
+            if let Some(record) = record.as_mut().filter(|_| !setting.is_empty()) {
+                record.setup.insert("values".to_owned(), setting.into());
             }
             totals.stop_of_search = Some((stop, record));
         }

@@ -4,7 +4,7 @@ use super::parts::{Part, Parts};
 use super::{Fuzzer, Job, TimeLimit, Totals};
 use crate::base::jobs::in_order;
 use crate::code::{CodeCoverage, Evidence};
-use crate::finding::verdict::{self, look_again};
+use crate::finding::verdict;
 
 impl<'a> Fuzzer<'a> {
     /// Whether a case is played however long it takes.
@@ -74,7 +74,7 @@ impl<'a> Fuzzer<'a> {
             (limit.untested.iter()).any(|id| verdict::awaits_games(id, has_engine, coverage))
         };
         if switched_off.is_none() && awaits_games(&coverage) {
-            let _ = look_again(spec, code, self.table, has_engine, &mut coverage);
+            let _ = self.look_again(code, &mut coverage);
             *switched_off = Some(coverage.evidence.clone());
         }
         coverage

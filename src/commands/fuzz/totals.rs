@@ -7,6 +7,7 @@ use crate::finding::search::{Searched, Voucher};
 use crate::finding::{Finding, Ledger, Mismatch, TestStatus};
 use crate::play::walk::Transcript;
 use crate::play::{Breach, Consulted, Counts, GeneralCheck, Origin, Purpose, Record, Stop, Table};
+use crate::spec::Variety;
 
 /// What a batch of games, or all of them, add up to.
 #[derive(Default)]
@@ -43,7 +44,7 @@ impl Totals {
 
     pub fn add_game(
         &mut self,
-        table: &dyn Table,
+        (table, variety): (&dyn Table, &Variety),
         origin: &Origin<'_>,
         case: u64,
         game: Transcript,
@@ -57,12 +58,8 @@ impl Totals {
         add_counts(&mut self.checked, &game.checked);
         self.add_review(game.bots, game.failed_load);
         for failure in game.failures {
-            self.ledger.note(Mismatch::of_failure(
-                table,
-                case,
-                Some(origin.seed),
-                failure,
-            ));
+            let mismatch = Mismatch::of_failure(table, case, Some(origin.seed), failure);
+            self.ledger.note(mismatch.under(|| variety.of_seed(origin.seed)));
         }
     }
 

@@ -18,6 +18,8 @@ impl Fuzz {
             bots: _,
             interrupted: _,
             resume: _,
+            settings: _,
+            unplayed: _,
             engine,
             bot,
             reference,
@@ -125,6 +127,7 @@ fn join_failures(failures: &mut Vec<Finding>, later: Vec<Finding>) {
             (_, true) => {}
             (false, false) => {
                 add(&mut failure.count, later.count);
+                failure.settings.add(&later.settings);
                 failure.known &= later.known;
             }
         },

@@ -58,9 +58,7 @@ impl<'a> Trial<'_, 'a> {
     }
 
     fn own_values_with(&self, conditions: &Map<String, Value>) -> Values {
-        let set =
-            |values: Values, (id, value): (&String, &Value)| values.with_value(id, value.clone());
-        conditions.iter().fold(Values::of(self.harness.spec), set)
+        Values::of(self.harness.spec).with_all(conditions)
     }
 
     /// Sorts the values of this run before any others.

@@ -141,7 +141,7 @@ fn about_positions(version: &Version, spec: &Spec, positions: &Positions) -> Ask
         RuleKind::View,
     ];
     let [offers, ends, holds, shows] = kinds.map(|kind| version.machine.has(kind));
-    let seats = spec.game.as_ref().and_then(|game| game.seats).unwrap_or(2);
+    let seats = spec.seats(version.values()).ok().flatten().unwrap_or(2);
     let played = positions.0.iter().filter_map(|seen| match &seen.use_for {
         Use::Playing(played) if !offers => Some(played),
         _ => None,

@@ -1,12 +1,12 @@
 //! A document with a `rule.start` is a whole game, and plays with no engine.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::Map;
-
+use super::varying::{Rulebook, Ruleset};
 use super::{RANDOM, alone, line_up};
 use crate::adapter::protocol;
-use crate::code::{Coverage, Machine, RuleCode, RuleKind};
+use crate::code::{Coverage, Machine, RuleKind};
 use crate::play::{Dealer, Game, Origin, Playout, Sampling, Setting, Stop, Table};
 use crate::spec::SpecError;
 
@@ -30,13 +30,14 @@ impl Game for DocumentGame {
 
     /// Whatever `--plant` changed is played: there is nothing else to hold it to.
     fn table(&self, setting: &Setting<'_>) -> Result<Box<dyn Table>, SpecError> {
-        let code = RuleCode::that(setting.spec, setting.planted, |code| {
+        let rulebook = Rulebook::new(setting.spec, setting.planted, |code| {
             code.has(RuleKind::Start)
         })?;
-        let no_deal = || SpecError::new(&self.name, 0, "the documents have no `rule.start`");
+        if rulebook.usual.code.is_none() {
+            return Err(SpecError::new(&self.name, 0, "the documents have no `rule.start`"));
+        }
         Ok(Box::new(DocumentTable {
-            code: code.ok_or_else(no_deal)?,
-            seats: setting.spec.game.as_ref().and_then(|game| game.seats),
+            rulebook,
             has_outside_bot: self.has_outside_bot,
         }))
     }
@@ -61,30 +62,34 @@ impl Game for DocumentGame {
 }
 
 struct DocumentTable {
-    code: RuleCode,
-    seats: Option<usize>,
+    rulebook: Rulebook,
     has_outside_bot: bool,
 }
 
 impl Table for DocumentTable {
     fn dealer(&self) -> Result<Box<dyn Dealer + '_>, Stop> {
-        let machine = self.code.machine()?;
-        Ok(Box::new(DocumentDealer {
-            table: self,
-            machine,
-        }))
+        self.rulebook.dealer(|rules| {
+            let code = rules.code.as_ref().expect("the table was made of code");
+            Ok(Box::new(DocumentDealer {
+                table: self,
+                machine: code.machine()?,
+                rules,
+            }))
+        })
     }
 }
 
 struct DocumentDealer<'a> {
     table: &'a DocumentTable,
+    rules: Arc<Ruleset>,
     machine: Machine,
 }
 
 impl Dealer for DocumentDealer<'_> {
     fn deal(&self, origin: &Origin<'_>) -> Result<Box<dyn Playout + '_>, Stop> {
         let line_up = line_up(origin, self.table.has_outside_bot);
-        alone::deal(&self.machine, origin, line_up, self.table.seats, Map::new())
+        let Ruleset { seats, values, .. } = &*self.rules;
+        alone::deal(&self.machine, origin, line_up, *seats, values.clone())
     }
 
     fn code_coverage(&self) -> Option<Coverage> {

@@ -20,12 +20,13 @@ mod second;
 mod secrets;
 mod stepwise;
 mod trail;
+mod varying;
 mod weights;
 mod whole;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use serde_json::Value;
@@ -42,10 +43,11 @@ use self::play::{Context, USUAL_BOT};
 use self::second::SecondAdapter;
 use self::secrets::Secrets;
 use self::trail::Trail;
+use self::varying::{Rulebook, Ruleset};
 use self::weights::Weights;
 use crate::adapter::{Offers, Program, protocol};
 use crate::base::{Dice, Seed};
-use crate::code::{Coverage, Machine, RuleCode, RuleKind};
+use crate::code::{Claim, Coverage, Machine, RuleKind};
 use crate::play::{
     Breach, Counts, Dealer, Game, LineUp, Origin, Party, Playout, Purpose, Referee, Sampling,
     Seating, Setting, Stop, Table,
@@ -101,10 +103,9 @@ impl Game for OwnGame {
         let declared = setting.spec.game.as_ref();
         Ok(Box::new(OwnTable {
             game: self.clone(),
-            code: RuleCode::that(setting.spec, setting.values, Machine::judges_games)?,
+            rulebook: Rulebook::new(setting.spec, setting.values, Machine::judges_games)?,
             pace: OnceLock::new(),
             bots: self.bots().into_iter().map(str::to_owned).collect(),
-            seats: declared.and_then(|game| game.seats),
             unordered: declared.map_or(Vec::new(), |game| game.unordered.clone()),
         }))
     }
@@ -133,12 +134,10 @@ impl Game for OwnGame {
 
 struct OwnTable {
     game: OwnGame,
-    code: Option<RuleCode>,
+    rulebook: Rulebook,
     bots: Vec<String>,
     /// Measured once, so that every job asks the same bots.
     pace: OnceLock<Pace>,
-    /// What the documents say.
-    seats: Option<usize>,
     unordered: Vec<String>,
 }
 
@@ -148,21 +147,27 @@ impl Table for OwnTable {
         if self.game.has_outside_bot && !engine.offers(protocol::PLAY) {
             engine.require(&[protocol::VIEW])?;
         }
-        Ok(Box::new(OwnDealer {
-            table: self,
-            engine,
-            reference: OnceCell::new(),
-            judge: OnceCell::new(),
-            leader: self.code.as_ref().map(Leader::new).map(Rc::new),
-        }))
+        let (engine, reference) = (Rc::new(engine), Rc::new(OnceCell::new()));
+        self.rulebook.dealer(move |rules| {
+            Ok(Box::new(OwnDealer {
+                table: self,
+                engine: engine.clone(),
+                reference: reference.clone(),
+                judge: OnceCell::new(),
+                leader: rules.code.as_ref().map(Leader::new).map(Rc::new),
+                rules,
+            }))
+        })
     }
 }
 
+/// Of one setting. It shares its programs with those of the job's other settings.
 struct OwnDealer<'a> {
     table: &'a OwnTable,
-    engine: Link,
+    rules: Arc<Ruleset>,
+    engine: Rc<Link>,
     /// Started by the first game that needs it.
-    reference: OnceCell<Link>,
+    reference: Rc<OnceCell<Link>>,
     judge: OnceCell<Judge>,
     leader: Option<Rc<Leader>>,
 }
@@ -236,6 +241,7 @@ impl OwnDealer<'_> {
         let moves_from_views =
             *has_outside_bot || (offers.has(protocol::MOVE) && !offers.seats_players);
         Ok(Start {
+            values: self.rules.values.clone(),
             leader: self.leader.clone(),
             positions: has_reference || judge.is_some() || is_shown,
             results: has_reference
@@ -273,6 +279,23 @@ impl OwnDealer<'_> {
         breach.map_or(Ok(()), |breach| trail.note(breach, true))
     }
 
+    /// Holds the seats of a game that the engine dealt to the decision that says how many there are.
+    fn check_seats(&self, engine: &Engine<'_>, judge: Option<&Judge>) -> Result<(), Breach> {
+        let (Some(rule), Some(ours), Some(theirs)) =
+            (&self.rules.seats_decision, self.rules.seats, engine.facts.seats)
+        else {
+            return Ok(());
+        };
+        if ours != theirs {
+            let cause = format!("the engine's game has {theirs} seats, and should have {ours}");
+            return Err(Breach::new(rule.decision.as_deref().unwrap_or_default(), cause));
+        }
+        if let Some(judge) = judge {
+            judge.evidence.borrow_mut().hold(rule, Claim::Value, 1);
+        }
+        Ok(())
+    }
+
     /// An engine that plays whole games chooses every move itself.
     fn line_up(&self, origin: &Origin<'_>) -> LineUp {
         let OwnGame {
@@ -295,7 +318,7 @@ impl OwnDealer<'_> {
     }
 
     fn judge_for(&self, purpose: Purpose) -> Result<Option<&Judge>, Stop> {
-        let Some(code) = self.table.code.as_ref().filter(|_| is_judged(purpose)) else {
+        let Some(code) = self.rules.code.as_ref().filter(|_| is_judged(purpose)) else {
             return Ok(None);
         };
         if self.judge.get().is_none() {
@@ -336,6 +359,9 @@ impl Dealer for OwnDealer<'_> {
             return Err(Stop::bad_record(cause.to_owned()));
         }
         let engine = Engine::start(&self.engine, start.clone(), origin.script)?;
+        if is_judged(origin.purpose) && start.state.is_none() && start.position.is_none() {
+            self.check_seats(&engine, judge)?;
+        }
         let is_narrated = origin.purpose == Purpose::Narrate;
         let secrets = judge
             .filter(|judge| is_inspected && judge.machine.has(RuleKind::View))
@@ -344,11 +370,11 @@ impl Dealer for OwnDealer<'_> {
             judge,
             secrets: secrets.map(|secrets| Rc::new(RefCell::new(secrets))),
             bots: &self.table.bots,
-            seats: self.table.seats,
+            seats: self.rules.seats,
             seats_players: self.table.game.offers.seats_players,
             start: start.clone(),
             // The seeds of a game without code give the games that they always gave.
-            weights: match (&self.table.code, origin.seating) {
+            weights: match (&self.rules.code, origin.seating) {
                 (Some(_), Seating::Usual) => Weights::of_seed(origin.seed),
                 _ => Weights::Even,
             },

@@ -1,4 +1,5 @@
 use super::{assert_starts, error, files, from_files, spec};
+use crate::spec::Values;
 
 #[test]
 fn rule_code_keeps_its_order_its_lines_and_its_decision() {
@@ -66,9 +67,9 @@ fn a_game_block_belongs_to_no_decision() {
         "[decision: a]\n```yaml\ngame: {name: nim, seats: 2, unordered: [heaps], picture: false}\n```\n\
          ```yaml\nvalue: 7\n```",
     );
-    let game = spec.game.unwrap();
+    let game = spec.game.as_ref().unwrap();
     assert_eq!(
-        (game.line, game.name.as_str(), game.seats),
+        (game.line, game.name.as_str(), spec.seats(&Values::of(&spec)).unwrap()),
         (3, "nim", Some(2))
     );
     assert_eq!(game.unordered, ["heaps"]);
@@ -100,9 +101,9 @@ fn documents_may_name_one_game_twice_but_not_two_games() {
         let first = "```yaml\ngame: {name: nim, seats: 2}\n```";
         from_files(files(&[("a.md", first), ("b.md", &second)]))
     };
-    let game = read("{name: Nim, unordered: heaps}").unwrap().game.unwrap();
+    let spec = read("{name: Nim, unordered: heaps}").unwrap();
     assert_eq!(
-        (game.seats, game.unordered),
+        (spec.seats(&Values::of(&spec)).unwrap(), spec.game.unwrap().unordered),
         (Some(2), vec!["heaps".to_owned()])
     );
     assert_starts(
