@@ -12,7 +12,14 @@ import { fileURLToPath } from 'node:url';
 
 /**
  * @template State, Move
- * @typedef {(state: State) => Awaitable<Move>} Bot
+ * @typedef {(state: State, seat: number) => Awaitable<Move>} Bot
+ */
+
+/**
+ * A move in which `{$min: 2, $max: 9}` may stand for each whole number from 2 to 9.
+ * @template Move
+ * @typedef {Move | (Move extends number ? {$min: number, $max: number}
+ *   : Move extends object ? {[Key in keyof Move]: Listed<Move[Key]>} : never)} Listed
  */
 
 /**
@@ -22,18 +29,24 @@ import { fileURLToPath } from 'node:url';
  * @template [Move=any]
  * @typedef {object} Game
  * @property {(seed: string) => Awaitable<State>} new Starts a game from a seed, which is a whole
- *   number of up to 64 bits. It also decides `Math.random` and `node:crypto`.
- * @property {(state: State) => Awaitable<Iterable<Move>>} legal The moves of the seat on turn.
- *   There are none once play is over.
- * @property {(state: State, move: Move) => unknown} apply Makes a move in place. It refuses one by
- *   throwing, or by returning false.
+ *   number of up to 64 bits, or any text from a log. It also decides `Math.random` and `node:crypto`.
+ * @property {(state: State, seat: number) => Awaitable<Iterable<Listed<Move>>>} [legal] The moves of
+ *   the seat on turn. There are none once play is over. Without this function the rules document
+ *   chooses the moves.
+ * @property {(state: State, move: Move, seat: number) => unknown} apply Makes a move in place. It
+ *   refuses one by throwing, or by returning false.
  * @property {(state: State) => Awaitable<Record<string, any>>} position The whole game in the
  *   words of the rules document, with the `seat` on turn.
  * @property {(state: State) => unknown} result How the game ended. It is asked when no move is left.
+ *   Without `legal` it is asked in every position, and gives null until play is over.
  * @property {number | ((state: State) => Awaitable<number>)} seats
  * @property {number} [maxMoves] A game that takes more moves than this has failed to end.
+ * @property {boolean} [anySeat] Whether `legal`, `apply` and `bot` get the mover's seat. The
+ *   position's `seat` may then be a list, and `apply` must refuse a move out of turn.
  * @property {(position: any, seed: string) => Awaitable<State>} [load] Starts from a position, with
  *   a seed for later chance. It throws if it cannot.
+ * @property {(text: string) => Awaitable<Iterable<object>>} [read] Turns the text of the game's own
+ *   log into records.
  * @property {(state: State, seat: any) => unknown} [view] What the engine shows to a seat.
  * @property {(state: State, seat: any) => Awaitable<Iterable<unknown>>} [hidden] What a seat must
  *   not be shown.
@@ -63,13 +76,20 @@ import { fileURLToPath } from 'node:url';
  */
 
 /**
- * The value in force of each decision, by id. It is filled before any of your functions runs.
+ * The position's `seat`, and the legal moves as the engine gave them. While several seats are on
+ * turn, each move is wrapped as `{$seat, $move}`.
+ * @typedef {{seat: any, moves: any[]}} Turn
+ */
+
+/**
+ * The value in force of each decision, by id. It is up to date whenever your functions run.
  * @type {Record<string, any>}
  */
 export const values = {};
 
 const DEFAULT_MAX_MOVES = 2000;
 const FLUSH_MS = 5;
+const RANGE = '"$min"';
 const ACCEPTED = { accepted: 'true' };
 
 /**
@@ -102,11 +122,14 @@ export async function serve(adapter) {
 
 /** @param {Game<any>} game */
 function requireFunctions(game) {
-  for (const name of /** @type {const} */ (['new', 'legal', 'apply', 'position', 'result'])) {
+  for (const name of /** @type {const} */ (['new', 'apply', 'position', 'result'])) {
     if (typeof game[name] !== 'function')
       throw new TypeError(`a game needs a function \`${name}\``);
   }
   if (!game.seats) throw new TypeError('a game needs its number of `seats`');
+  if (game.trustsMoves && !game.legal) {
+    throw new TypeError('a game with `trustsMoves` needs `legal`, or nothing checks a move');
+  }
 }
 
 /**
@@ -164,18 +187,6 @@ function plain(key, value) {
   return value instanceof Map ? Object.fromEntries(value) : value;
 }
 
-/**
- * One text for equal values, whatever the order of their keys.
- * @type {(value: unknown) => string}
- */
-function canonical(value) {
-  return JSON.stringify(JSON.parse(encode(value)), (_, part) =>
-    part?.constructor === Object
-      ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : part,
-  );
-}
-
 /** @type {(fields: Encoded) => string} */
 function join(fields) {
   const parts = Object.entries(fields).map(([key, text]) => `${JSON.stringify(key)}:${text}`);
@@ -183,9 +194,13 @@ function join(fields) {
 }
 
 /** The same for a step, of which there are many. @type {(step: Encoded) => string} */
-const joinStep = ({ seat, moves, position, views, move, bots }) =>
-  `{"seat":${seat},"moves":${moves},"position":${position}${views ? `,"views":${views}` : ''}` +
-  `${move ? `,"move":${move}` : ''}${bots ? `,"bots":${bots}` : ''}}`;
+const joinStep = ({ seat, moves, result, position, views, move, bots }) =>
+  `{"seat":${seat},${moves ? `"moves":${moves}` : `"result":${result}`},"position":${position}` +
+  `${views ? `,"views":${views}` : ''}${move ? `,"move":${move}` : ''}` +
+  `${bots ? `,"bots":${bots}` : ''}}`;
+
+/** For the engine, which may keep what it is given and change it. @type {(json: any) => any} */
+const copy = (json) => (typeof json === 'object' ? JSON.parse(JSON.stringify(json)) : json);
 
 /** @type {(fields: object) => Encoded} */
 function encodeFields(fields) {
@@ -322,22 +337,13 @@ function takeChance() {
 const gamesOf = ({ game, games = {} }) => (game ? [game] : Object.values(games));
 
 /**
- * By name, from the weakest. Each is handed the whole game.
- * @type {(game: Game<any>) => Map<string, Bot<any, unknown>>}
+ * By name, from the weakest. Each is handed the whole game, and null is `botFromView`.
+ * @type {(game: Game<any>) => Map<string, Function | null>}
  */
-function botsOf(game) {
-  const { bot } = game;
+function botsOf({ bot, botFromView }) {
+  /** @type {[string, Function | null][]} */
   const own = Object.entries(typeof bot === 'function' ? { bot } : (bot ?? {}));
-  if (!game.botFromView) return new Map(own);
-  /** @type {Bot<any, unknown>} */
-  async function fromView(state) {
-    if (!game.view) throw new RefusedError('`botFromView` needs a `view` to move from');
-    const { seat } = await game.position(state);
-    const seen = [await game.view(state, seat), [...(await game.legal(state))]];
-    const [view, moves] = JSON.parse(encode(seen));
-    return game.botFromView?.(view, seat, moves);
-  }
-  return new Map([[own.length > 0 ? 'from-view' : 'bot', fromView], ...own]);
+  return new Map(botFromView ? [[own.length > 0 ? 'from-view' : 'bot', null], ...own] : own);
 }
 
 /** @type {(adapter: Adapter<any>) => string[]} */
@@ -345,7 +351,8 @@ function offered(adapter) {
   const games = gamesOf(adapter);
   const play = games.length > 0 ? ['game.play'] : [];
   const move = games.some((game) => game.botFromView) ? ['game.move'] : [];
-  return [...new Set([...play, ...move, ...Object.keys(adapter.ops ?? {})])];
+  const read = games.some((game) => game.read) ? ['game.read'] : [];
+  return [...new Set([...play, ...move, ...read, ...Object.keys(adapter.ops ?? {})])];
 }
 
 /** @type {(adapter: Adapter<any>, request: any) => Promise<string>} */
@@ -362,15 +369,20 @@ async function answer(adapter, request) {
  */
 let lastPlay;
 
+/** Those of `hello`, over which a game's own are laid. */
+let runValues = {};
+
 /** @type {(adapter: Adapter<any>, request: any) => Promise<Encoded>} */
 async function reply(adapter, request) {
   const last = lastPlay;
   lastPlay = undefined;
   const { ops = {}, games = {} } = adapter;
   const { op } = request;
+  if (op === 'hello') runValues = request.values ?? {};
+  for (const id of Object.keys(values)) if (!Object.hasOwn(runValues, id)) delete values[id];
+  // In an operation of the maker's own, `values` may mean anything.
+  Object.assign(values, runValues, Object.hasOwn(ops, op) ? {} : request.values);
   if (op === 'hello') {
-    for (const id of Object.keys(values)) delete values[id];
-    Object.assign(values, request.values);
     const bots = new Set(gamesOf(adapter).flatMap((game) => [...botsOf(game).keys()]));
     const players = gamesOf(adapter).length > 0 && { bots: [...bots], seats_players: true };
     return encodeFields({ name: adapter.name, ops: offered(adapter), ...players });
@@ -389,9 +401,39 @@ async function reply(adapter, request) {
   }
   const game = adapter.game ?? games[name];
   if (op === 'game.play') return (lastPlay = new Play(game, request)).reply(last);
+  if (op === 'game.read') return { records: encode(await readLog(game, request.text)) };
   if (!game.botFromView) throw new RefusedError('this game has no `botFromView`');
   chance = new Chance(String(request.seed));
   return { move: encode(await game.botFromView(request.view, request.seat, request.moves ?? [])) };
+}
+
+/** @type {(game: Game<any>, text: string) => Promise<object[]>} */
+async function readLog(game, text) {
+  if (!game.read) throw new RefusedError('this game has no `read`');
+  const records = await game.read(text);
+  if (typeof records === 'object' && records?.[Symbol.iterator]) return [...records];
+  throw new RefusedError('`read` must return a list of records');
+}
+
+/** @type {(seat: any) => number[]} */
+function onTurn(seat) {
+  if (seat === undefined || seat === null) return [];
+  return typeof seat === 'object' ? [...new Set(seat)].sort((a, b) => a - b) : [seat];
+}
+
+/** @type {(seat: any) => boolean} */
+const areSeveral = (seat) => typeof seat === 'object' && onTurn(seat).length > 1;
+
+/** @type {(move: unknown, mover: number, seat: any) => unknown} */
+const wrap = (move, mover, seat) => (areSeveral(seat) ? { $seat: mover, $move: move } : move);
+
+/** @type {(move: any) => {$move: unknown, $seat?: number}} */
+const unwrap = (move) => (move?.$seat === undefined ? { $move: move } : move);
+
+/** One seat's moves, without their wrapping. @type {(mover: number, turn: Turn) => unknown[]} */
+function movesOf(mover, { seat, moves }) {
+  if (!areSeveral(seat)) return onTurn(seat).includes(mover) ? moves : [];
+  return moves.filter(({ $seat }) => $seat === mover).map(({ $move }) => $move);
 }
 
 /** One request for a whole game. */
@@ -403,8 +445,8 @@ class Play {
   #unsteady = new Set();
 
   /**
-   * The engine's game and its legal moves, if a later request may go on with them.
-   * @type {{state: unknown, moves: unknown[]} | undefined}
+   * The engine's game and its turn, if a later request may go on with them.
+   * @type {{state: unknown, turn: Turn} | undefined}
    */
   #end;
 
@@ -439,6 +481,8 @@ class Play {
         max_moves: game.maxMoves,
         spectators: game.spectators || undefined,
         trusts_moves: game.trustsMoves || undefined,
+        any_seat: game.anySeat || undefined,
+        lists_moves: game.legal ? undefined : false,
         from_position: this.request.position ? true : undefined,
         skipped_steps: skipped || undefined,
         takes_attempts: true,
@@ -446,7 +490,7 @@ class Play {
         bots: [...this.bots.keys()],
       });
       try {
-        await this.#replay(state, given.slice(resumed?.made, skipped), resumed?.moves);
+        await this.#replay(state, given.slice(resumed?.made, skipped), resumed?.turn);
         fields.result = encode(await this.#play(state, seats));
       } finally {
         if (this.request.bots) await this.#addBotMoves();
@@ -470,8 +514,10 @@ class Play {
   #resume(last) {
     if (!this.skipped || !last || !last.#end || last.game !== this.game) return undefined;
     const made = last.#moves();
-    const ours = [this.seed, this.request.position, this.given.slice(0, made.length)];
-    const isSame = encode(ours) === encode([last.seed, last.request.position, made]);
+    /** @type {(play: Play, moves: unknown[]) => string} */
+    const name = ({ seed, request }, moves) =>
+      JSON.stringify([seed, request.position, request.values, moves]);
+    const isSame = name(this, this.given.slice(0, made.length)) === name(last, made);
     return isSame && made.length <= this.skipped ? { ...last.#end, made: made.length } : undefined;
   }
 
@@ -479,23 +525,128 @@ class Play {
     const { game, seed, request } = this;
     chance = new Chance(seed);
     if (!request.position) return game.new(seed);
-    // A copy, since the engine may keep it and change it.
-    if (game.load) return game.load(JSON.parse(JSON.stringify(request.position)), seed);
+    if (game.load) return game.load(copy(request.position), seed);
     throw new RefusedError('the adapter has no `load`, so it cannot start from a position');
   }
 
-  /** @type {(state: unknown, move: unknown) => Promise<void>} */
-  async #apply(state, move) {
-    if ((await this.game.apply(state, move)) === false) {
+  /**
+   * The seat, as a last argument for an engine that takes it.
+   * @type {(mover: number) => [number]}
+   */
+  #told(mover) {
+    return /** @type {[number]} */ (this.game.anySeat ? [mover] : []);
+  }
+
+  /** @type {(state: unknown, seat: any) => Promise<unknown[]>} */
+  async #movesAt(state, seat) {
+    const { game } = this;
+    if (!game.legal) return [];
+    if (!game.anySeat) return [...(await game.legal(state, ...this.#told(seat)))];
+    const moves = [];
+    for (const mover of onTurn(seat)) {
+      for (const move of await game.legal(state, mover)) moves.push(wrap(move, mover, seat));
+    }
+    return moves;
+  }
+
+  /**
+   * The seat is asked for only if the engine needs to be told it.
+   * @type {(state: unknown) => Promise<Turn>}
+   */
+  async #turn(state) {
+    const seat = this.game.anySeat ? (await this.game.position(state)).seat : undefined;
+    return { seat, moves: await this.#movesAt(state, seat) };
+  }
+
+  /** @type {(state: unknown, move: unknown, mover: number) => Promise<void>} */
+  async #apply(state, move, mover) {
+    if ((await this.game.apply(state, move, ...this.#told(mover))) === false) {
       throw new RefusedError(`\`apply\` returned false for ${encode(move)}`);
     }
   }
 
-  /** @type {(state: unknown, given: unknown, moves: unknown[]) => Promise<void>} */
-  #applyGiven(state, given, moves) {
-    const index = find(given, moves);
-    if (index < 0 && this.game.trustsMoves) throw new RefusedError(`${encode(given)} is not legal`);
-    return this.#apply(state, index < 0 ? given : moves[index]);
+  /**
+   * A move that came as JSON, as the engine has it, or why it cannot be handed to the engine.
+   * @type {(given: unknown, turn: Turn) => {move: unknown, mover: number, isListed: boolean} | string}
+   */
+  #resolve(given, turn) {
+    const { anySeat } = this.game;
+    const { $move, $seat } = unwrap(given);
+    if ($seat === undefined && areSeveral(turn.seat)) {
+      return `several seats are on turn, and ${encode($move)} names none`;
+    }
+    if ($seat !== undefined && !anySeat) {
+      return 'a move names its seat, so the game needs `anySeat: true`';
+    }
+    const mover = $seat ?? onTurn(turn.seat)[0] ?? 0;
+    const found = find($move, anySeat ? movesOf(mover, turn) : turn.moves);
+    return { move: found.length > 0 ? found[0] : copy($move), mover, isListed: found.length > 0 };
+  }
+
+  /** @type {(state: unknown, given: unknown, turn: Turn) => Promise<void>} */
+  async #applyGiven(state, given, turn) {
+    const resolved = this.#resolve(given, turn);
+    if (typeof resolved === 'string') throw new RefusedError(resolved);
+    const { move, mover, isListed } = resolved;
+    if (this.game.trustsMoves && !isListed) throw new RefusedError(`${encode(given)} is not legal`);
+    await this.#apply(state, move, mover);
+  }
+
+  /** @type {(state: unknown) => Promise<{step: Encoded, turn: Turn}>} */
+  async #look(state) {
+    const { game } = this;
+    const position = await game.position(state);
+    const seat = position?.seat;
+    if (!game.anySeat && typeof seat === 'object' && onTurn(seat).length > 0) {
+      throw new RefusedError('`seat` is a list, so the game needs `anySeat: true`');
+    }
+    let moves = await this.#movesAt(state, seat);
+    /** @type {Encoded} */
+    const step = game.legal
+      ? { seat: encode(seat), moves: encode(moves), position: encode(position) }
+      : {
+          seat: encode(seat),
+          position: encode(position),
+          result: encode(await game.result(state)),
+        };
+    if (seat === undefined && (moves.length > 0 || step.result === 'null')) {
+      throw new RefusedError('`position` must return an object with the `seat` on turn');
+    }
+    if (step.moves?.includes(RANGE)) {
+      moves = moves.filter((move) => rangesIn(move).every(([least, most]) => least <= most));
+    }
+    // A copy of the seats, since the engine's own list changes with the next move.
+    return { step, turn: { seat: typeof seat === 'object' ? onTurn(seat) : seat, moves } };
+  }
+
+  /**
+   * The seats that have a move, from the lowest.
+   * @type {(step: Encoded, turn: Turn) => number[]}
+   */
+  #movers(step, { seat, moves }) {
+    if (!this.game.legal) return step.result === 'null' ? onTurn(seat) : [];
+    if (areSeveral(seat)) return [...new Set(moves.map(({ $seat }) => $seat))];
+    return moves.length > 0 ? onTurn(seat) : [];
+  }
+
+  /** @type {(seat: number) => string} */
+  #playerAt(seat) {
+    const { players } = this.request;
+    return players?.[seat % players.length] ?? 'random';
+  }
+
+  /**
+   * The seat for which the library moves, if any. With no list, it moves only for bots.
+   * @type {(step: Encoded, turn: Turn, at: number) => number | undefined}
+   */
+  #nextMover(step, turn, at) {
+    if (turn.moves.length > 0 && !this.game.anySeat) return turn.seat;
+    const movers = this.#movers(step, turn).filter((seat) => {
+      const name = this.#playerAt(seat);
+      return this.game.legal || (name !== 'random' && this.#canAsk(name));
+    });
+    if (movers.length < 2) return movers[0];
+    return movers[Math.floor(generator(`seat ${this.seed} ${at}`)() * movers.length)];
   }
 
   /** @type {(state: unknown, seats: number) => Promise<unknown>} */
@@ -503,47 +654,46 @@ class Play {
     const { game, request, given } = this;
     const maxMoves = game.maxMoves ?? DEFAULT_MAX_MOVES;
     const limit = Math.min(request.limit ?? maxMoves, Math.max(maxMoves, given.length));
-    const players = request.players?.length ? request.players : undefined;
     // The bias stops, or a liking for `pass` could keep a sound game from ending.
-    const chooser = new Chooser(this.seed, players ? 0 : Math.min(200, Math.floor(maxMoves / 4)));
+    const biasedMoves = request.players?.length ? 0 : Math.min(200, Math.floor(maxMoves / 4));
+    const chooser = new Chooser(this.seed, biasedMoves);
     for (let at = this.skipped; ; at++) {
-      const position = await game.position(state);
-      const moves = [...(await game.legal(state))];
-      if (moves.length > 0 && position?.seat === undefined) {
-        throw new RefusedError('`position` must return an object with the `seat` on turn');
-      }
-      const seat = encode(position.seat);
-      /** @type {Encoded} */
-      const step = { seat, moves: encode(moves), position: encode(position) };
+      const { step, turn } = await this.#look(state);
       this.steps.push(step);
       if (request.views && game.view) step.views = await this.#views(state, seats);
-      if (at >= limit || (moves.length === 0 && at >= given.length)) {
-        if (moves.length === 0) return game.result(state);
-        if (!request.bots) this.#end = { state, moves };
-        return null;
-      }
-      const player = players?.[JSON.parse(seat) % players.length] ?? 'random';
-      if (at >= given.length && player !== 'random') {
-        state = await this.#letBotMove(state, player, at);
+      if (at < limit && at < given.length) {
+        step.move = encode(given[at]);
+        await this.#applyGiven(state, given[at], turn);
         continue;
       }
-      const move = at < given.length ? given[at] : moves[chooser.index(moves, seat, at)];
-      step.move = encode(move);
-      await (at < given.length ? this.#applyGiven(state, move, moves) : this.#apply(state, move));
+      const mover = at < limit ? this.#nextMover(step, turn, at) : undefined;
+      if (mover === undefined) {
+        if (game.legal && turn.moves.length === 0) return game.result(state);
+        if (!request.bots) this.#end = { state, turn };
+        return game.legal ? null : JSON.parse(step.result);
+      }
+      if (this.#playerAt(mover) !== 'random') {
+        state = await this.#letBotMove(state, at, mover, turn);
+        continue;
+      }
+      const moves = game.anySeat ? movesOf(mover, turn) : turn.moves;
+      let move = moves[chooser.index(moves, game.anySeat ? String(mover) : step.seat, at)];
+      if (step.moves.includes(RANGE)) move = chooser.withAmounts(move, at);
+      step.move = encode(wrap(move, mover, turn.seat));
+      await this.#apply(state, move, mover);
     }
   }
 
   /**
    * Returns the game after the move. It starts over if the bot has disturbed it.
-   * @type {(state: unknown, name: string, at: number) => Promise<unknown>}
+   * @type {(state: unknown, at: number, mover: number, turn: Turn) => Promise<unknown>}
    */
-  async #letBotMove(state, name, at) {
+  async #letBotMove(state, at, mover, turn) {
     const step = this.steps[at - this.skipped];
-    step.move = encode(await this.#askBot(state, name, at));
-    const isSound = await this.#leadsTo(step, state, []);
-    const moves = isSound ? [JSON.parse(step.move)] : this.#moves();
-    if (!isSound) state = await this.#start();
-    await this.#replay(state, moves);
+    step.move = await this.#askBot(state, this.#playerAt(mover), at, mover, turn);
+    const here = await this.#turnAt(step, state, []);
+    if (!here) state = await this.#start();
+    await this.#replay(state, here ? [JSON.parse(step.move)] : this.#moves(), here);
     return state;
   }
 
@@ -561,19 +711,19 @@ class Play {
 
   /** Offers each illegal move in one game, which starts over whenever it is disturbed. */
   async #attemptAll() {
-    const { game, request } = this;
     const outcomes = [];
-    let [state, made] = [undefined, -1];
-    for (const { after: at, move } of request.attempts) {
+    let [state, made] = [/** @type {unknown} */ (undefined), -1];
+    for (const { after: at, move } of this.request.attempts) {
       if (made < 0) [state, made] = [await this.#start(), 0];
       await this.#replay(state, this.given.slice(made, at));
       made = at;
-      const moves = [...(await game.legal(state))];
-      const before = encode({ position: await game.position(state), moves });
+      const tried = this.#resolve(move, await this.#turn(state));
       let outcome = '{}';
-      // An engine that does not repeat itself may be somewhere else, where the move is legal.
-      if (find(move, moves) < 0) {
-        const after = await this.#apply(state, move).then(
+      // An engine that does not repeat itself may be somewhere else, where the move is legal
+      // or other seats are on turn.
+      if (typeof tried !== 'string' && !tried.isListed) {
+        const before = await this.#snapshot(state);
+        const after = await this.#apply(state, tried.move, tried.mover).then(
           () => undefined,
           () => this.#snapshot(state),
         );
@@ -587,43 +737,48 @@ class Play {
   /** @type {(state: unknown) => Promise<string>} */
   async #snapshot(state) {
     try {
-      const moves = [...(await this.game.legal(state))];
-      return encode({ position: await this.game.position(state), moves });
+      const { position, moves, result } = (await this.#look(state)).step;
+      return join(moves ? { position, moves } : { position, result });
     } catch (error) {
       return encode({ error: describe(error) });
     }
   }
 
   /**
-   * `listed` are the legal moves at the start, if they are known.
-   * @type {(state: unknown, moves: unknown[], listed?: unknown[]) => Promise<void>}
+   * `turn` is that at the start, if it is known.
+   * @type {(state: unknown, moves: unknown[], turn?: Turn) => Promise<void>}
    */
-  async #replay(state, moves, listed) {
+  async #replay(state, moves, turn) {
     for (const move of moves) {
-      await this.#applyGiven(state, move, listed ?? [...(await this.game.legal(state))]);
-      listed = undefined;
+      await this.#applyGiven(state, move, turn ?? (await this.#turn(state)));
+      turn = undefined;
     }
   }
 
   /** Asks each bot in a second game, which starts over whenever a bot disturbs it. */
   async #addBotMoves() {
     const { steps, request } = this;
-    const names = [...this.bots.keys()].filter((name) => !request.skip_bots?.includes(name));
+    const names = [...this.bots.keys()].filter(
+      (name) => !request.skip_bots?.includes(name) && this.#canAsk(name),
+    );
     if (names.length === 0) return;
     const moves = this.#moves();
     let [state, made] = [await this.#start(), 0];
     for (const [at, step] of steps.entries()) {
       /** @type {Encoded} */
       const answers = {};
-      for (const name of step.moves === '[]' ? [] : names) {
-        if (!(await this.#leadsTo(step, state, moves.slice(made, at)))) {
-          state = await this.#start();
-          // Renuncio has a check of its own for an engine that does not repeat itself.
-          if (!(await this.#leadsTo(step, state, moves.slice(0, at), true))) return;
-        }
+      for (const name of names) {
+        let turn = await this.#turnAt(step, state, moves.slice(made, at));
+        if (!turn) state = await this.#start();
+        turn ??= await this.#turnAt(step, state, moves.slice(0, at), true);
+        // Renuncio has a check of its own for an engine that does not repeat itself.
+        if (!turn) return;
         made = at;
-        answers[name] = await this.#askBot(state, name, at)
-          .then((move) => join({ move: encode(move) }))
+        const movers = this.#movers(step, turn);
+        if (movers.length === 0) break;
+        const mover = movers.find((seat) => seat === unwrap(moves[at]).$seat) ?? movers[0];
+        answers[name] = await this.#askBot(state, name, at, mover, turn)
+          .then((move) => join({ move }))
           .catch((error) => encode({ error: describe(error) }));
       }
       step.bots = join(answers);
@@ -631,54 +786,135 @@ class Play {
   }
 
   /**
-   * Fields that differ though no bot has seen the game, such as an id, are passed over.
-   * @type {(step: Encoded, state: unknown, moves: unknown[], isFresh?: boolean) => Promise<boolean>}
+   * The turn after `moves`, if they lead to the position of `step`. Fields that differ
+   * though no bot has seen the game, such as an id, are passed over.
+   * @type {(step: Encoded, state: unknown, moves: unknown[], isFresh?: boolean) =>
+   *   Promise<Turn | undefined>}
    */
-  async #leadsTo(step, state, moves, isFresh = false) {
+  async #turnAt(step, state, moves, isFresh = false) {
     try {
       await this.#replay(state, moves);
-      const position = encode(await this.game.position(state));
-      if (position === step.position) return true;
-      const [ours, theirs] = [JSON.parse(position), JSON.parse(step.position)];
+      const { step: here, turn } = await this.#look(state);
+      if (here.position === step.position) return turn;
+      const [ours, theirs] = [JSON.parse(here.position), JSON.parse(step.position)];
       const names = Object.keys({ ...ours, ...theirs });
       const differing = names.filter((name) => encode(ours[name]) !== encode(theirs[name]));
-      if (isFresh && encode([...(await this.game.legal(state))]) === step.moves) {
+      if (isFresh && here.moves === step.moves) {
         for (const name of differing) this.#unsteady.add(name);
       }
-      return differing.every((name) => this.#unsteady.has(name));
+      return differing.every((name) => this.#unsteady.has(name)) ? turn : undefined;
     } catch {
-      return false;
+      return undefined;
     }
   }
 
-  /** @type {(state: unknown, name: string, at: number) => Promise<unknown>} */
-  async #askBot(state, name, at) {
+  /**
+   * `botFromView` needs the legal moves. With no list, Renuncio asks it by `game.move`.
+   * @type {(name: string) => boolean}
+   */
+  #canAsk(name) {
+    return Boolean(this.game.legal) || this.bots.get(name) !== null;
+  }
+
+  /**
+   * The bot's move, as JSON.
+   * @type {(state: unknown, name: string, at: number, mover: number, turn: Turn) => Promise<string>}
+   */
+  async #askBot(state, name, at, mover, turn) {
     const bot = this.bots.get(name);
-    if (!bot) throw new RefusedError(`this game has no bot \`${name}\``);
+    if (bot === undefined) throw new RefusedError(`this game has no bot \`${name}\``);
     const engineChance = chance;
     chance = new Chance(`bot ${this.seed} ${at}`);
     try {
-      return await bot(state);
+      const move = bot
+        ? await bot(state, ...this.#told(mover))
+        : await this.#moveFromView(state, mover, movesOf(mover, turn));
+      return encode(wrap(move ?? null, mover, turn.seat));
     } finally {
       chance = engineChance;
     }
   }
+
+  /**
+   * The bot gets only copies, so it cannot disturb the game.
+   * @type {(state: unknown, seat: number, legal: unknown[]) => Promise<unknown>}
+   */
+  async #moveFromView(state, seat, legal) {
+    const { game } = this;
+    if (!game.view) throw new RefusedError('`botFromView` needs a `view` to move from');
+    const [view, moves] = JSON.parse(encode([await game.view(state, seat), legal]));
+    return game.botFromView?.(view, seat, moves);
+  }
 }
 
 /**
- * Where a move that came as JSON stands among the engine's own objects, or -1.
- * @type {(given: unknown, moves: unknown[]) => number}
+ * The engine's own object for a move that came as JSON, in a list, or an empty list.
+ * @type {(given: unknown, moves: unknown[]) => unknown[]}
  */
 function find(given, moves) {
-  if (moves.includes(given)) return moves.indexOf(given);
-  /** @type {(write: (move: unknown) => string) => number} */
-  const findBy = (write) => {
-    const text = write(given);
-    return moves.findIndex((move) => typeof move === 'object' && write(move) === text);
-  };
+  if (moves.includes(given)) return [given];
+  const objects = moves.filter((move) => typeof move === 'object');
+  const text = encode(given);
   // A move nearly always comes back with its keys in the order in which it went.
-  const index = findBy(encode);
-  return index < 0 ? findBy(canonical) : index;
+  const index = text.includes(RANGE) ? -1 : objects.findIndex((move) => encode(move) === text);
+  if (index >= 0) return [objects[index]];
+  for (const move of objects) {
+    /** @type {number[]} */
+    const amounts = [];
+    if (covers(JSON.parse(encode(move)), given, amounts)) return [fill(move, amounts)];
+  }
+  return [];
+}
+
+/** @type {(part: any) => boolean} */
+const isRange = (part) =>
+  part?.$min !== undefined && part.$max !== undefined && Object.keys(part).length === 2;
+
+/**
+ * The ends of each range, in the order in which they are written.
+ * @type {(move: unknown) => number[][]}
+ */
+function rangesIn(move) {
+  /** @type {(part: any) => number[][]} */
+  const within = (part) => {
+    if (isRange(part)) return [[Math.ceil(part.$min), Math.floor(part.$max)]];
+    return typeof part === 'object' && part ? Object.values(part).flatMap(within) : [];
+  };
+  const text = encode(move);
+  return text.includes(RANGE) ? within(JSON.parse(text)) : [];
+}
+
+/**
+ * Adds to `amounts` the number that `given` has in place of each range.
+ * @type {(pattern: any, given: any, amounts: number[]) => boolean}
+ */
+function covers(pattern, given, amounts) {
+  if (isRange(pattern)) {
+    amounts.push(given);
+    return Number.isInteger(given) && given >= pattern.$min && given <= pattern.$max;
+  }
+  if (typeof pattern !== 'object' || typeof given !== 'object' || !pattern || !given) {
+    return pattern === given;
+  }
+  const keys = Object.keys(pattern);
+  return (
+    Array.isArray(pattern) === Array.isArray(given) &&
+    keys.length === Object.keys(given).length &&
+    keys.every((key) => Object.hasOwn(given, key) && covers(pattern[key], given[key], amounts))
+  );
+}
+
+/**
+ * A copy with the next of `amounts` in place of each range. The rest stays the engine's own.
+ * @type {(move: any, amounts: number[]) => unknown}
+ */
+function fill(move, amounts) {
+  if (isRange(move)) return amounts.shift();
+  if (typeof move !== 'object' || !encode(move).includes(RANGE)) return move;
+  if (Array.isArray(move)) return move.map((part) => fill(part, amounts));
+  if (move.toJSON || move[Symbol.iterator]) return fill(JSON.parse(encode(move)), amounts);
+  const fields = Object.entries(move).map(([key, part]) => [key, fill(part, amounts)]);
+  return Object.setPrototypeOf(Object.fromEntries(fields), Object.getPrototypeOf(move));
 }
 
 /**
@@ -715,6 +951,21 @@ class Chooser {
     let rest = roll * weights.reduce((sum, weight) => sum + weight);
     const index = weights.findIndex((weight) => (rest -= weight) < 0);
     return index < 0 ? moves.length - 1 : index;
+  }
+
+  /**
+   * Faults gather at the ends of a range, and small amounts keep a game going.
+   * @type {(move: unknown, at: number) => unknown}
+   */
+  withAmounts(move, at) {
+    const roll = generator(`amounts ${this.seed} ${at}`);
+    const amounts = rangesIn(move).map(([least, most]) => {
+      const small = least + Math.floor((most - least + 2) ** roll()) - 1;
+      const any = least + Math.floor(roll() * (most - least + 1));
+      const choices = [least, least, least + 1, most - 1, most, small, small, small, any];
+      return Math.max(least, Math.min(choices[Math.floor(roll() * choices.length)], most));
+    });
+    return fill(move, amounts);
   }
 
   /**

@@ -1,52 +1,14 @@
 """Holds both adapter libraries to the protocol, through a real process and the same small game."""
 
 import json
-import os
 import shlex
 import subprocess
-import sys
 from collections import Counter
-from pathlib import Path
 
 import pytest
+from protocol import ENVIRONMENT, moves_of, play
 
-HERE = Path(__file__).parent
-COMMANDS = {"python": [sys.executable, HERE / "race.py"], "javascript": ["node", HERE / "race.mjs"]}
-ENVIRONMENT = {**os.environ, "PYTHONPATH": str(HERE.parent / "python")}
-
-
-@pytest.fixture(params=COMMANDS)
-def command(request):
-    return COMMANDS[request.param]
-
-
-@pytest.fixture
-def ask(command):
-    def ask(*requests, habits=""):
-        lines = [json.dumps({"id": id, **request}) for id, request in enumerate(requests)]
-        run = subprocess.run(
-            [*command, *habits.split()],
-            input="\r\n".join(lines),
-            env=ENVIRONMENT,
-            capture_output=True,
-            text=True,
-            timeout=120,
-            check=True,
-        )
-        lines = [line for line in run.stdout.splitlines() if line not in ("", "loading")]
-        replies = [json.loads(line) for line in lines]
-        assert [reply.pop("id") for reply in replies] == list(range(len(requests)))
-        return replies
-
-    return ask
-
-
-def play(seed=7, **fields):
-    return {"op": "game.play", "seed": str(seed), "limit": 100_001, **fields}
-
-
-def moves_of(reply):
-    return [step["move"] for step in reply["steps"] if "move" in step]
+ENGINE = "race"
 
 
 def test_hello_lists_the_operations_and_hands_over_the_values(ask):
@@ -235,17 +197,6 @@ def test_a_game_goes_on_only_from_its_own_start_and_moves(ask):
     assert [game["steps"][0]["position"]["squares"] for game in games] == [[4, 0], [10, 1], [10, 1]]
     assert games[2]["steps"][0]["seat"] == 1
     assert "no such move" in refused["error"] and refused["steps"] == []
-
-
-@pytest.fixture
-def renuncio(command, tmp_path):
-    def renuncio(*words, habits):
-        engine = shlex.join([*map(str, command), *habits.split()])
-        words = [os.environ["RENUNCIO"], *words, "--format", "json", "--engine", engine]
-        run = subprocess.run(words, cwd=tmp_path, env=ENVIRONMENT, capture_output=True)
-        return run.returncode, json.loads(run.stdout)
-
-    return renuncio
 
 
 def test_bots_do_not_start_the_game_again_for_each_move(renuncio, command, tmp_path):

@@ -9,6 +9,7 @@ import functools
 import hashlib
 import json
 import marshal
+import math
 import os
 import random
 import re
@@ -25,46 +26,61 @@ __all__ = ["Game", "Json", "Operation", "serve", "values"]
 State = TypeVar("State")
 Json = dict[str, Any]
 Operation = Callable[[Json], Mapping[str, Any]]
+_Bot = Callable[[State], Any] | Callable[[State, int], Any]
 
 values: Json = {}
-"""The value in force of each decision, by id. It is filled before any of your functions runs."""
+"""The value in force of each decision, by id. It is up to date whenever your functions run."""
 
 _DEFAULT_MAX_MOVES = 2000
 _FLUSH_SECONDS = 0.005
 _NEEDS_SEAT = "`position` must return a dict with the `seat` on turn"
+_RANGE = '"$min"'
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Game(Generic[State]):
     """How to play an engine whose state is an ordinary mutable object."""
 
-    new: Callable[[int], State]
-    """Starts a game from a seed. It also decides `random`, `secrets` and NumPy's generators."""
-    legal: Callable[[State], Iterable[Any]]
-    """The moves of the seat on turn. There are none once play is over."""
-    apply: Callable[[State, Any], object]
+    new: Callable[[Any], State]
+    """Starts a game from a seed, which is an int, or a str if a log has a seed that is no number.
+    It also decides `random`, `secrets` and NumPy's generators."""
+    legal: Callable[[State], Iterable[Any]] | Callable[[State, int], Iterable[Any]] | None = None
+    """The moves of the seat on turn. There are none once play is over. In a move,
+    `{"$min": 2, "$max": 9}` stands for each whole number from 2 to 9. Without this function the
+    rules document chooses the moves."""
+    apply: Callable[[State, Any], object] | Callable[[State, Any, int], object]
     """Makes a move in place. It refuses one by raising, or by returning False."""
     position: Callable[[State], Mapping[str, Any]]
     """The whole game in the words of the rules document, with the `seat` on turn."""
     result: Callable[[State], Any]
-    """How the game ended. It is asked when no move is left."""
+    """How the game ended. It is asked when no move is left. Without `legal` it is asked in every
+    position, and gives None until play is over."""
     seats: int | Callable[[State], int]
     max_moves: int | None = None
     """A game that takes more moves than this has failed to end."""
-    load: Callable[[Json, int], State] | None = None
+    any_seat: bool = False
+    """Whether `legal`, `apply` and `bot` take the mover's seat as their last argument. The
+    position's `seat` may then be a list, and `apply` must refuse a move out of turn."""
+    load: Callable[[Json, Any], State] | None = None
     """Starts from a position, with a seed for later chance. It raises if it cannot."""
+    read: Callable[[str], Iterable[Any]] | None = None
+    """Turns the text of the game's own log into records."""
     view: Callable[[State, Any], Any] | None = None
     """What the engine shows to a seat."""
     hidden: Callable[[State, Any], Iterable[Any]] | None = None
     """What a seat must not be shown."""
     spectators: bool = False
     """Whether `view` and `hidden` also take None for the seat."""
-    bot: Callable[[State], Any] | Mapping[str, Callable[[State], Any]] | None = None
+    bot: _Bot[State] | Mapping[str, _Bot[State]] | None = None
     """The move of a bot that is handed the whole game, or several by name, from the weakest."""
     bot_from_view: Callable[[Any, int, list[Any]], Any] | None = None
     """The move of a bot that is handed only a view, its seat and the legal moves."""
     trusts_moves: bool = False
     """Set this if `apply` does not check its move. It is then never given an illegal one."""
+
+    def __post_init__(self) -> None:
+        if self.trusts_moves and not self.legal:
+            raise TypeError("a game with `trusts_moves` needs `legal`, or nothing checks a move")
 
 
 def serve(
@@ -255,6 +271,15 @@ def _take_entropy() -> None:
     random.Random.seed = seed  # type: ignore[assignment]
 
 
+def _read_seed(request: Json) -> tuple[int | str, int]:
+    """The seed as the engine gets it, and as a number for the library's own generators."""
+    text = str(request.get("seed", 0))
+    # As a number, `007` would lose its zeros.
+    if re.fullmatch("0|[1-9][0-9]{0,19}", text):
+        return int(text), int(text)
+    return text, random.Random(text).getrandbits(64)
+
+
 def _seed_global_chance(seed: int) -> None:
     random.seed(seed)
     # NumPy 2 loads `random` on first use, and takes some entropy then.
@@ -264,19 +289,23 @@ def _seed_global_chance(seed: int) -> None:
 
 
 def _position_of(game: Game[Any], state: Any) -> Any:
-    """Its `seat` is a number, even if the engine's is an `IntEnum`."""
+    """Its `seat` is a number or a list of them, even if the engine's is an `IntEnum`."""
     position: Any = game.position(state)
     is_dict = isinstance(position, (dict, Mapping))
-    seat = position.get("seat") if is_dict else getattr(position, "seat", None)
+    seat: Any = position.get("seat") if is_dict else getattr(position, "seat", None)
     if is_dict and type(seat) is int:
         return position
     position = _plain(position)
     if not isinstance(position, dict):
         raise _RefusedError(_NEEDS_SEAT)
+    if isinstance(listed := position.get("seat"), list):
+        if listed and not game.any_seat:
+            raise _RefusedError("`seat` is a list, so the game needs `any_seat=True`")
+        return {**position, "seat": [*map(int, seat)]}
     return {**position, "seat": int(seat)} if isinstance(seat, int) else position
 
 
-def _bots_of(game: Game[Any]) -> Mapping[str, Callable[[Any], Any] | None]:
+def _bots_of(game: Game[Any]) -> Mapping[str, Callable[..., Any] | None]:
     """By name, from the weakest. Each is handed the whole game, and None is `bot_from_view`."""
     own = game.bot if isinstance(game.bot, Mapping) else {"bot": game.bot} if game.bot else {}
     return {"from-view" if own else "bot": None, **own} if game.bot_from_view else own
@@ -290,6 +319,7 @@ class _Adapter:
     ops: Mapping[str, Operation]
     last: "_Play | None" = None
     """The game of the last request, if that was for one. Any other may have disturbed it."""
+    run_values: Json = dataclasses.field(default_factory=dict)
 
     def answer(self, request: Json) -> str:
         try:
@@ -301,8 +331,12 @@ class _Adapter:
     def _reply(self, request: Json) -> _Encoded:
         op, last, self.last = request.get("op", ""), self.last, None
         if op == "hello":
-            values.clear()
-            values.update(request.get("values") or {})
+            self.run_values = request.get("values") or {}
+        # In an operation of the maker's own, `values` may mean anything.
+        varied = {} if op in self.ops else request.get("values") or {}
+        values.clear()
+        values.update(self.run_values, **varied)
+        if op == "hello":
             reply: Mapping[str, Any] = {"name": self.name, "ops": self._offered()}
             if games := self._games():
                 bots = dict.fromkeys(name for game in games for name in _bots_of(game))
@@ -316,7 +350,7 @@ class _Adapter:
             self.last = _Play(self._game(request), request)
             return self.last.reply(last)
         elif op in self._offered():
-            reply = self._bot_move(request)
+            reply = self._read(request) if op == "game.read" else self._bot_move(request)
         else:
             raise _RefusedError(f"there is no operation `{op}`")
         return {str(_plain_key(key)): _encode(value) for key, value in reply.items()}
@@ -328,7 +362,8 @@ class _Adapter:
         games = self._games()
         play = ["game.play"] if games else []
         move = ["game.move"] if any(game.bot_from_view for game in games) else []
-        return list(dict.fromkeys([*play, *move, *self.ops]))
+        read = ["game.read"] if any(game.read for game in games) else []
+        return list(dict.fromkeys([*play, *move, *read, *self.ops]))
 
     def _game(self, request: Json) -> Game[Any]:
         # `own` is Renuncio's name for the game when nothing names one.
@@ -342,12 +377,48 @@ class _Adapter:
         bot = self._game(request).bot_from_view
         if bot is None:
             raise _RefusedError("this game has no `bot_from_view`")
-        _seed_global_chance(int(request.get("seed", 0)))
+        _seed_global_chance(_read_seed(request)[1])
         return {"move": bot(request["view"], request["seat"], request.get("moves", []))}
 
+    def _read(self, request: Json) -> Json:
+        read = self._game(request).read
+        if read is None:
+            raise _RefusedError("this game has no `read`")
+        records = _plain(read(request["text"]))
+        if not isinstance(records, list):
+            raise _RefusedError("`read` must return a list of records")
+        return {"records": records}
 
-# The seat on turn, and its legal moves as the engine gave them.
+
+# The position's `seat`, and the legal moves as the engine gave them. While several seats are on
+# turn, each move is wrapped as `{"$seat": seat, "$move": move}`.
 _Turn = tuple[Any, list[Any]]
+
+
+def _on_turn(seat: Any) -> list[int]:
+    return sorted({*seat}) if isinstance(seat, list) else [] if seat is None else [seat]
+
+
+def _are_several(seat: Any) -> bool:
+    return isinstance(seat, list) and len({*seat}) > 1
+
+
+def _wrap(move: Any, mover: int, seat: Any) -> Any:
+    return {"$seat": mover, "$move": move} if _are_several(seat) else move
+
+
+def _unwrap(move: Any) -> tuple[Any, int | None]:
+    """The bare move, and the seat that it names."""
+    is_wrapped = type(move) is dict and "$seat" in move
+    return (move.get("$move"), move["$seat"]) if is_wrapped else (move, None)
+
+
+def _moves_of(mover: int, turn: _Turn) -> list[Any]:
+    """One seat's moves, without their wrapping."""
+    seat, moves = turn
+    if _are_several(seat):
+        return [move["$move"] for move in moves if move["$seat"] == mover]
+    return moves if mover in _on_turn(seat) else []
 
 
 class _Play:
@@ -357,7 +428,10 @@ class _Play:
         self.game = game
         self.bots = _bots_of(game)
         self.request = request
-        self.seed = int(request["seed"])
+        # They take the mover or not, as `any_seat` says.
+        self.legal: Callable[..., Iterable[Any]] | None = game.legal
+        self.apply: Callable[..., object] = game.apply
+        self.own_seed, self.seed = _read_seed(request)
         self.given: list[Any] = request.get("moves") or []
         # The bots are asked in a game of their own, which needs every step.
         skipped = 0 if request.get("bots") else request.get("skip_steps") or 0
@@ -367,21 +441,19 @@ class _Play:
         self.made: list[str] = []
         self.extras: dict[int, str] = {}
         self.unsteady: set[str] = set()
-        # The engine's game and its legal moves, if a later request may go on with them.
-        self.end: tuple[Any, list[Any]] | None = None
+        # The engine's game and its turn, if a later request may go on with them.
+        self.end: tuple[Any, _Turn] | None = None
 
     def reply(self, last: "_Play | None") -> _Encoded:
         game, reply = self.game, {}
         try:
             if self.request.get("attempts"):
                 return {"attempts": f"[{','.join(self._attempt_all())}]", "steps": "[]"}
-            state, moves, done = self._resume(last) or (self._start(), None, 0)
+            state, turn, done = self._resume(last) or (self._start(), None, 0)
             seats = game.seats(state) if callable(game.seats) else game.seats
             reply = self._facts(seats)
             try:
-                for given in self.given[done : self.skipped]:
-                    self._apply_given(state, given, moves or list(game.legal(state)))
-                    moves = None
+                self._replay(state, self.given[done : self.skipped], turn)
                 reply["result"] = _encode(self._play(state, seats))
             finally:
                 if self.request.get("bots"):
@@ -403,6 +475,8 @@ class _Play:
             "max_moves": game.max_moves and _encode(game.max_moves),
             "spectators": game.spectators and "true",
             "trusts_moves": game.trusts_moves and "true",
+            "any_seat": game.any_seat and "true",
+            "lists_moves": not game.legal and "false",
             "from_position": self.request.get("position") is not None and "true",
             "skipped_steps": self.skipped and _encode(self.skipped),
             "takes_attempts": "true",
@@ -415,11 +489,11 @@ class _Play:
         """All that have been made, as they come in a request."""
         return [*self.given[: self.skipped], *json.loads(f"[{','.join(self.made)}]")]
 
-    def _resume(self, last: "_Play | None") -> tuple[Any, list[Any], int] | None:
+    def _resume(self, last: "_Play | None") -> tuple[Any, _Turn, int] | None:
         """Where the last request ended, if the skipped moves lead through there."""
         if not (self.skipped and last and last.end and last.game is self.game):
             return None
-        if (last.seed, last.request.get("position")) != (self.seed, self.request.get("position")):
+        if any(last.request.get(k) != self.request.get(k) for k in ("seed", "position", "values")):
             return None
         made = last._moves()
         is_on_the_way = len(made) <= self.skipped and self.given[: len(made)] == made
@@ -428,29 +502,73 @@ class _Play:
     def _start(self) -> Any:
         _seed_global_chance(self.seed)
         if self.request.get("position") is None:
-            return self.game.new(self.seed)
+            return self.game.new(self.own_seed)
         if self.game.load is None:
             raise _RefusedError("the adapter has no `load`, so it cannot start from a position")
         # A copy, since the engine may keep it and change it.
-        return self.game.load(_copy(self.request["position"]), self.seed)
+        return self.game.load(_copy(self.request["position"]), self.own_seed)
 
-    def _apply(self, state: Any, move: Any) -> None:
-        if self.game.apply(state, move) is False:
+    def _moves_at(self, state: Any, seat: Any) -> list[Any]:
+        if not (legal := self.legal):
+            return []
+        if not self.game.any_seat:
+            return list(legal(state))
+        return [_wrap(move, one, seat) for one in _on_turn(seat) for move in legal(state, one)]
+
+    def _turn(self, state: Any) -> _Turn:
+        """The seat is asked for only if the engine needs to be told it."""
+        seat = _position_of(self.game, state).get("seat") if self.game.any_seat else None
+        return seat, self._moves_at(state, seat)
+
+    def _apply(self, state: Any, move: Any, mover: Any) -> None:
+        answer = self.apply(state, move, mover) if self.game.any_seat else self.apply(state, move)
+        if answer is False:
             raise _RefusedError(f"`apply` returned False for {_encode(move)}")
 
-    def _apply_given(self, state: Any, given: Any, moves: list[Any]) -> None:
-        index = _find(given, moves)
-        if index is None and self.game.trusts_moves:
-            raise _RefusedError(f"{_encode(given)} is not legal")
-        self._apply(state, _copy(given) if index is None else moves[index])
+    def _resolve(self, given: Any, turn: _Turn) -> tuple[Any, Any, bool]:
+        """A move that came as JSON: as the engine has it, its mover, and whether it is listed."""
+        (move, mover), (seat, moves) = _unwrap(given), turn
+        if self.game.any_seat:
+            if mover is None and _are_several(seat):
+                raise _RefusedError(f"several seats are on turn, and {_encode(move)} names none")
+            mover = min(_on_turn(seat), default=0) if mover is None else mover
+            moves = _moves_of(mover, turn)
+        elif mover is not None:
+            raise _RefusedError("a move names its seat, so the game needs `any_seat=True`")
+        found = _find(move, moves)
+        return found[0] if found else _copy(move), mover, bool(found)
 
-    def _look(self, state: Any) -> tuple[str, Any, list[Any]]:
-        """A step as JSON, with its seat and its moves."""
-        position, moves = _position_of(self.game, state), list(self.game.legal(state))
-        if moves and "seat" not in position:
-            raise _RefusedError(_NEEDS_SEAT)
+    def _apply_given(self, state: Any, given: Any, turn: _Turn) -> None:
+        move, mover, is_listed = self._resolve(given, turn)
+        if self.game.trusts_moves and not is_listed:
+            raise _RefusedError(f"{_encode(given)} is not legal")
+        self._apply(state, move, mover)
+
+    def _look(self, state: Any) -> tuple[str, _Turn]:
+        """A step as JSON, with its turn."""
+        position = _position_of(self.game, state)
         seat = position.get("seat")
-        return _encode({"seat": seat, "moves": moves, "position": position}), seat, moves
+        moves = self._moves_at(state, seat)
+        if self.legal:
+            step, goes_on = {"seat": seat, "moves": moves, "position": position}, bool(moves)
+        else:
+            step = {"seat": seat, "position": position, "result": self.game.result(state)}
+            goes_on = step["result"] is None
+        if goes_on and "seat" not in position:
+            raise _RefusedError(_NEEDS_SEAT)
+        look = _encode(step)
+        if _RANGE in look:
+            moves = [move for move in moves if all(a <= b for a, b in _ranges_in(move))]
+        return look, (seat, moves)
+
+    def _movers(self, look: str, turn: _Turn) -> list[int]:
+        """The seats that have a move, from the lowest."""
+        seat, moves = turn
+        if not self.legal:
+            return _on_turn(seat) if look.endswith(',"result":null}') else []
+        if _are_several(seat):
+            return [*dict.fromkeys(move["$seat"] for move in moves)]
+        return _on_turn(seat) if moves else []
 
     def _play(self, state: Any, seats: int) -> Any:
         game, given, looks, made = self.game, self.given, self.looks, self.made
@@ -460,33 +578,55 @@ class _Play:
         shows_views = self.request.get("views") and game.view
         chooser, at = None, self.skipped
         while True:
-            look, seat, moves = self._look(state)
+            look, turn = self._look(state)
             looks.append(look)
             if shows_views:
                 self.extras[len(made)] = ',"views":' + self._views(state, seats)
-            if at >= limit or (not moves and at >= len(given)):
-                if not moves:
-                    return game.result(state)
-                self.end = state, moves
-                return None
+            if at >= limit:
+                break
+            mover, moves = turn
             if at < len(given):
                 made.append(_encode(given[at]))
-                self._apply_given(state, given[at], moves)
-            elif players and (player := players[seat % len(players)]) != "random":
-                state = self._let_bot_move(state, player, at, (seat, moves))
+                self._apply_given(state, given[at], turn)
+            elif (game.any_seat or not moves) and (
+                mover := self._next_mover(look, turn, at)
+            ) is None:
+                break
+            elif players and (player := players[mover % len(players)]) != "random":
+                state = self._let_bot_move(state, player, at, mover, turn)
             else:
                 # The bias stops, or a liking for `pass` could keep a sound game from ending.
                 chooser = chooser or _Chooser(self.seed, 0 if players else min(200, max_moves // 4))
-                move = moves[chooser.index(moves, seat, at)]
-                made.append(_encode(move))
-                self._apply(state, move)
+                moves = _moves_of(mover, turn) if game.any_seat else moves
+                move = moves[chooser.index(moves, mover, at)]
+                if _RANGE in look:
+                    move = chooser.with_amounts(move, at)
+                made.append(_encode(_wrap(move, mover, turn[0]) if game.any_seat else move))
+                self._apply(state, move, mover)
             at += 1
+        if self.legal and not turn[1]:
+            return game.result(state)
+        self.end = state, turn
+        return None if self.legal else json.loads(look)["result"]
 
-    def _let_bot_move(self, state: Any, name: str, at: int, turn: _Turn) -> Any:
+    def _next_mover(self, look: str, turn: _Turn, at: int) -> int | None:
+        """The seat for which the library moves, if any. With no list, it moves only for bots."""
+        movers = self._movers(look, turn)
+        if not self.legal:
+            players = self.request.get("players") or ["random"]
+            names = {one: players[one % len(players)] for one in movers}
+            movers = [
+                one for one, name in names.items() if name != "random" and self._can_ask(name)
+            ]
+        if len(movers) > 1:
+            return random.Random(f"seat {self.seed} {at}").choice(movers)
+        return movers[0] if movers else None
+
+    def _let_bot_move(self, state: Any, name: str, at: int, mover: int, turn: _Turn) -> Any:
         """Returns the game after the move. It starts over if the bot has disturbed it."""
-        self.made.append(self._ask_bot(state, name, at, turn))
+        self.made.append(self._ask_bot(state, name, at, mover, turn))
         if here := self._turn_at(self.looks[-1], state, []) if self.bots[name] else turn:
-            self._apply_given(state, json.loads(self.made[-1]), here[1])
+            self._apply_given(state, json.loads(self.made[-1]), here)
             return state
         state = self._start()
         self._replay(state, self._moves())
@@ -512,13 +652,17 @@ class _Play:
             if made < attempt["after"]:
                 self._replay(state, self.given[made : attempt["after"]])
                 before = ""
-            made, moves = attempt["after"], list(self.game.legal(state))
-            # An engine that does not repeat itself may be somewhere else, where the move is legal.
-            if _find(attempt["move"], moves) is not None:
+            made, turn = attempt["after"], self._turn(state)
+            # An engine that does not repeat itself may be somewhere else, where the move is legal
+            # or other seats are on turn.
+            is_moot = True
+            with suppress(_RefusedError):
+                move, mover, is_moot = self._resolve(attempt["move"], turn)
+            if is_moot:
                 yield "{}"
                 continue
-            before = before or _encode({"position": _position_of(self.game, state), "moves": moves})
-            if self._accepts(state, attempt["move"]):
+            before = before or self._snapshot(state)
+            if self._accepts(state, move, mover):
                 made = None
                 yield '{"accepted":true}'
             elif (after := self._snapshot(state)) != before:
@@ -527,40 +671,52 @@ class _Play:
             else:
                 yield "{}"
 
-    def _accepts(self, state: Any, move: Any) -> bool:
+    def _accepts(self, state: Any, move: Any, mover: Any) -> bool:
         try:
-            return self.game.apply(state, move) is not False
+            self._apply(state, move, mover)
         except Exception:
             return False
+        return True
 
     def _snapshot(self, state: Any) -> str:
         try:
-            moves = list(self.game.legal(state))
-            return _encode({"position": _position_of(self.game, state), "moves": moves})
+            position = _position_of(self.game, state)
+            if not self.legal:
+                return _encode({"position": position, "result": self.game.result(state)})
+            moves = self._moves_at(state, position.get("seat"))
+            return _encode({"position": position, "moves": moves})
         except Exception as error:
             return _encode({"error": _describe(error)})
 
-    def _replay(self, state: Any, moves: list[Any]) -> None:
+    def _replay(self, state: Any, moves: list[Any], turn: _Turn | None = None) -> None:
+        """`turn` is that at the start, if it is known."""
         for move in moves:
-            self._apply_given(state, move, list(self.game.legal(state)))
+            self._apply_given(state, move, turn or self._turn(state))
+            turn = None
 
     def _add_bot_moves(self) -> None:
         """Asks each bot in a second game, which starts over whenever a bot disturbs it."""
         skipped = self.request.get("skip_bots") or []
-        if not (names := [name for name in self.bots if name not in skipped]):
+        if not (
+            names := [name for name in self.bots if name not in skipped and self._can_ask(name)]
+        ):
             return
         moves, state, made = self._moves(), self._start(), 0
         for at, look in enumerate(self.looks):
             answers: _Encoded = {}
-            for name in [] if _NO_MOVES.match(look) else names:
+            for name in names:
                 if not (turn := self._turn_at(look, state, moves[made:at])):
                     state = self._start()
                     # Renuncio has a check of its own for an engine that does not repeat itself.
                     if not (turn := self._turn_at(look, state, moves[:at], is_fresh=True)):
                         return
                 made = at
+                if not (movers := self._movers(look, turn)):
+                    break
+                mover = _unwrap(moves[at])[1] if at < len(moves) else None
+                mover = next((one for one in movers if one == mover), movers[0])
                 try:
-                    answers[name] = f'{{"move":{self._ask_bot(state, name, at, turn)}}}'
+                    answers[name] = f'{{"move":{self._ask_bot(state, name, at, mover, turn)}}}'
                 except Exception as error:
                     answers[name] = _encode({"error": _describe(error)})
             self.extras[at] = self.extras.get(at, "") + ',"bots":' + _join(answers)
@@ -572,19 +728,23 @@ class _Play:
         though no bot has seen the game, such as an id, are passed over."""
         try:
             self._replay(state, moves)
-            here, seat, legal = self._look(state)
+            here, turn = self._look(state)
         except Exception:
             return None
         if here == look:
-            return seat, legal
+            return turn
         steps = json.loads(here), json.loads(look)
         ours, theirs = (step["position"] for step in steps)
         differing = {name for name in {*ours, *theirs} if ours.get(name) != theirs.get(name)}
-        if is_fresh and steps[0]["moves"] == steps[1]["moves"]:
+        if is_fresh and steps[0].get("moves") == steps[1].get("moves"):
             self.unsteady |= differing
-        return (seat, legal) if differing <= self.unsteady else None
+        return turn if differing <= self.unsteady else None
 
-    def _ask_bot(self, state: Any, name: str, at: int, turn: _Turn) -> str:
+    def _can_ask(self, name: str) -> bool:
+        """`bot_from_view` needs the legal moves. With no list, Renuncio asks it by `game.move`."""
+        return bool(self.legal or name not in self.bots or self.bots[name])
+
+    def _ask_bot(self, state: Any, name: str, at: int, mover: int, turn: _Turn) -> str:
         """The bot's move, as JSON."""
         if name not in self.bots:
             raise _RefusedError(f"this game has no bot `{name}`")
@@ -592,13 +752,16 @@ class _Play:
         random.seed(self.seed << 20 | at)
         _Entropy.current = _Entropy(~(self.seed << 20 | at))
         try:
-            bot = self.bots[name]
-            return _encode(bot(state) if bot else self._move_from_view(state, *turn))
+            if bot := self.bots[name]:
+                move = bot(state, mover) if self.game.any_seat else bot(state)
+            else:
+                move = self._move_from_view(state, mover, _moves_of(mover, turn))
+            return _encode(_wrap(move, mover, turn[0]))
         finally:
             random.setstate(engine_chance)
             _Entropy.current = engine_entropy
 
-    def _move_from_view(self, state: Any, seat: Any, moves: list[Any]) -> Any:
+    def _move_from_view(self, state: Any, seat: int, moves: list[Any]) -> Any:
         """The bot gets only copies, so it cannot disturb the game."""
         view, bot = self.game.view, self.game.bot_from_view
         if not (view and bot):
@@ -606,16 +769,63 @@ class _Play:
         return bot(*json.loads(_encode([view(state, seat), seat, moves])))
 
 
-_NO_MOVES = re.compile(r'{"seat":[^,]*,"moves":\[\],')
+def _find(given: Any, moves: list[Any]) -> list[Any]:
+    """The engine's own object for a move that came as JSON, in a list, or an empty list."""
+    text = "" if _SCALARS.issuperset(map(type, moves)) else _encode(moves)
+    written = json.loads(text) if text else moves
+    if _RANGE not in text:
+        return [moves[written.index(given)]] if given in written else []
+    for move, pattern in zip(moves, written, strict=True):
+        amounts: list[int] = []
+        if _covers(pattern, given, amounts):
+            return [_fill(move, iter(amounts))]
+    return []
 
 
-def _find(given: Any, moves: list[Any]) -> int | None:
-    """Where a move that came as JSON stands among the engine's own objects."""
-    written = moves if _SCALARS.issuperset(map(type, moves)) else json.loads(_encode(moves))
-    try:
-        return written.index(given)
-    except ValueError:
-        return None
+def _is_range(part: Any) -> bool:
+    return type(part) is dict and part.keys() == {"$min", "$max"}
+
+
+def _ranges_in(move: Any) -> list[tuple[int, int]]:
+    """The ends of each range, in the order in which they are written."""
+    ranges: list[tuple[int, int]] = []
+
+    def note(part: Json) -> None:
+        if _is_range(part):
+            ranges.append((math.ceil(part["$min"]), math.floor(part["$max"])))
+
+    if _RANGE in (text := _encode(move)):
+        json.loads(text, object_hook=note)
+    return ranges
+
+
+def _covers(pattern: Any, given: Any, amounts: list[int]) -> bool:
+    """Adds to `amounts` the number that `given` has in place of each range."""
+    if _is_range(pattern):
+        is_whole = type(given) in (int, float) and given % 1 == 0
+        amounts.append(int(given) if is_whole else 0)
+        return bool(is_whole and pattern["$min"] <= given <= pattern["$max"])
+    if type(pattern) is type(given) is dict and pattern.keys() == given.keys():
+        return all(_covers(part, given[key], amounts) for key, part in pattern.items())
+    if type(pattern) is type(given) is list and len(pattern) == len(given):
+        return all(_covers(part, given[at], amounts) for at, part in enumerate(pattern))
+    return bool(pattern == given)
+
+
+def _fill(move: Any, amounts: Iterator[int]) -> Any:
+    """A copy with an amount in place of each range. The rest stays the engine's own."""
+    if _is_range(move):
+        return next(amounts)
+    if type(move) in _SCALARS or _RANGE not in _encode(move):
+        return move
+    if type(move) is dict:
+        return {key: _fill(part, amounts) for key, part in move.items()}
+    if isinstance(move, list | tuple):
+        return getattr(move, "_make", type(move))([_fill(part, amounts) for part in move])
+    if dataclasses.is_dataclass(move) and not isinstance(move, type):
+        names = [field.name for field in dataclasses.fields(move) if field.init]
+        return dataclasses.replace(move, **{n: _fill(getattr(move, n), amounts) for n in names})
+    return _fill(_plain(move), amounts)
 
 
 class _Chooser:
@@ -626,6 +836,7 @@ class _Chooser:
     """
 
     def __init__(self, seed: int, biased_moves: int) -> None:
+        self.seed = seed
         self.roll = random.Random(f"moves {seed}").random
         self.rolled = 0
         self.weigh = [None, _by_move, _by_kind, _by_place][int(self.roll() * 4)]
@@ -646,6 +857,18 @@ class _Chooser:
             if rest < 0:
                 return index
         return len(moves) - 1
+
+    def with_amounts(self, move: Any, at: int) -> Any:
+        """Faults gather at the ends of a range, and small amounts keep a game going."""
+        if not (ranges := _ranges_in(move)):
+            return move
+        chance, amounts = random.Random(f"amounts {self.seed} {at}"), []
+        for least, most in ranges:
+            small = least + int((most - least + 2) ** chance.random()) - 1
+            ends = [least, least, least + 1, most - 1, most]
+            amount = chance.choice([*ends, small, small, small, chance.randint(least, most)])
+            amounts.append(max(least, min(amount, most)))
+        return _fill(move, iter(amounts))
 
 
 class _Likings(dict[str, float]):
