@@ -24,13 +24,15 @@ pub const RESULT: &str = "game.result";
 pub const MOVE: &str = "game.move";
 pub const POSITION: &str = "game.position";
 pub const PLAY: &str = "game.play";
+pub const READ: &str = "game.read";
 
 /// With these a game is played one position at a time. Without them, it takes [`PLAY`].
 pub const STEPWISE: [&str; 3] = [NEW, LEGAL, APPLY];
 
-/// Whether an adapter that `offers` these operations can play a game step by step.
+/// Whether an adapter that `offers` these operations can play a game step by step. One that lists
+/// no moves must tell when play is over.
 pub fn is_stepwise(offers: impl Fn(&str) -> bool) -> bool {
-    STEPWISE.into_iter().all(offers)
+    offers(NEW) && offers(APPLY) && (offers(LEGAL) || offers(RESULT))
 }
 
 /// A seat is a number below this.
@@ -66,6 +68,9 @@ pub struct NewRequest {
     pub game: String,
     /// Decides every shuffle and roll of the game.
     pub seed: Seed,
+    /// For this game alone, the values of the decisions that vary. They stand in place of those of `hello`.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub values: Map<String, Value>,
     /// Start here, and use the seed only for later chance. It is sent only if `game.position` is offered, and an adapter may refuse it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub position: Option<Value>,
@@ -97,6 +102,32 @@ pub struct Facts {
     /// Whether the engine can start from a `position`. One that says so must not refuse them all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub loads: Option<bool>,
+    /// The engine takes a move that names its seat, as `{"$seat": 1, "$move": …}`, and refuses it if that seat is not on turn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub any_seat: Option<bool>,
+    /// False in a reply to `game.play` whose steps have a `result` in place of `moves`. The documents then choose the moves.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lists_moves: Option<bool>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum OnTurn {
+    One(u8),
+    Several(Vec<u8>),
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ReadRequest {
+    pub game: String,
+    /// A file that holds none of Renuncio's own records.
+    pub text: String,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ReadReply {
+    /// The games that it tells of.
+    pub records: Vec<Value>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -106,10 +137,10 @@ pub struct StateRequest {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct LegalReply {
-    /// The seat on turn, from 0. Not needed once the game is over.
+    /// The seat on turn, from 0, or a list of them. Not needed once the game is over.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub seat: Option<u8>,
-    /// Its legal moves, each as any JSON. Empty once the game is over.
+    pub seat: Option<OnTurn>,
+    /// Its legal moves, each as any JSON, in which `{"$min": 2, "$max": 9}` stands for each whole number. While several seats are on turn, each is `{"$seat": 1, "$move": …}`. Empty once the game is over.
     pub moves: Vec<Value>,
 }
 
@@ -184,6 +215,9 @@ pub struct PlayRequest {
     pub game: String,
     /// Decides every shuffle and roll, and the moves that the adapter chooses.
     pub seed: Seed,
+    /// For this game alone, the values of the decisions that vary. They stand in place of those of `hello`.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub values: Map<String, Value>,
     /// Stop once this many moves have been made in all.
     pub limit: u32,
     /// Make these first. One that is not legal must be refused with `error`.
@@ -261,11 +295,15 @@ pub struct PlayReply {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct PlayStep {
-    /// The seat on turn, from 0. Not needed once the game is over.
+    /// The seat on turn, from 0, or a list of them. Not needed once the game is over.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub seat: Option<u8>,
-    /// Its legal moves. Empty once the game is over.
+    pub seat: Option<OnTurn>,
+    /// Its legal moves, as `game.legal` gives them. Empty once the game is over. Left out with `lists_moves: false`.
+    #[serde(default)]
     pub moves: Vec<Value>,
+    /// With `lists_moves: false`, the outcome, or null while the game goes on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub result: Option<Value>,
     /// The position as plain JSON, in the words of the rules document.
     #[serde(default)]
     pub position: Value,
@@ -317,15 +355,28 @@ fn check_play_reply(reply: &Value) -> Result<(), String> {
     let steps = reply["steps"].as_array().ok_or("`steps` must be a list")?;
     for (index, step) in steps.iter().enumerate() {
         let flaw = match step {
-            _ if !step["moves"].is_array() => "a list of `moves`",
-            _ if !is_seat(&step["seat"]) => "a `seat` from 0 to 255",
+            _ if !step["moves"].is_array() && reply["lists_moves"] != false => "a list of `moves`",
+            _ if !step["seat"]
+                .as_array()
+                .map_or(is_seat(&step["seat"]), |seats| seats.iter().all(is_seat)) =>
+            {
+                "a `seat` from 0 to 255"
+            }
             _ if !has_views(&step["views"]) => "`views` that is a list of `{seat, view, hidden}`",
             _ => continue,
         };
         return Err(format!("`steps[{index}]` needs {flaw}"));
     }
-    let facts = ["seats", "max_moves", "spectators", "trusts_moves", "loads"]
-        .map(|key| (key.to_owned(), reply[key].clone()));
+    let facts = [
+        "seats",
+        "max_moves",
+        "spectators",
+        "trusts_moves",
+        "loads",
+        "any_seat",
+        "lists_moves",
+    ]
+    .map(|key| (key.to_owned(), reply[key].clone()));
     crate::adapter::parse_request::<Facts>(&facts.into_iter().collect()).map(drop)
 }
 
@@ -348,6 +399,7 @@ pub fn operations() -> &'static [Operation] {
                 check_reply: check_play_reply,
                 ..Operation::new::<PlayRequest, PlayReply>(PLAY, "A whole game in one request.")
             },
+            Operation::new::<ReadRequest, ReadReply>(READ, "The game's own log as records."),
         ];
         general.into()
     });

@@ -1,16 +1,48 @@
 //! A seed, as people and programs write it.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
+use std::sync::{PoisonError, RwLock};
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value;
 
+use super::Dice;
+
 /// Written as a string, because JavaScript loses digits past 2^53. Read from a string or a number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Seed(pub u64);
+
+/// The seeds that are a game's own text, by the numbers that stand for them. A seed is copied all
+/// over, and only an adapter or a reader needs the text.
+static TEXTS: RwLock<BTreeMap<u64, String>> = RwLock::new(BTreeMap::new());
+
+impl Seed {
+    /// One of ours, or else any text that only the game's own engine can deal.
+    pub fn of_any(text: &str) -> Result<Self, String> {
+        text.parse().or_else(|cause| {
+            if text.trim().is_empty() {
+                return Err(cause);
+            }
+            let mixed = |state: u64, byte: u8| Dice::new(state ^ u64::from(byte)).roll();
+            let number = text.bytes().fold(0, mixed);
+            let mut texts = TEXTS.write().unwrap_or_else(PoisonError::into_inner);
+            texts.insert(number, text.to_owned());
+            Ok(Self(number))
+        })
+    }
+
+    fn text(self) -> Option<String> {
+        TEXTS.read().ok()?.get(&self.0).cloned()
+    }
+
+    pub fn is_text(self) -> bool {
+        self.text().is_some()
+    }
+}
 
 impl FromStr for Seed {
     type Err = String;
@@ -33,7 +65,10 @@ impl FromStr for Seed {
 
 impl fmt::Display for Seed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        match self.text() {
+            Some(text) => text.fmt(f),
+            None => self.0.fmt(f),
+        }
     }
 }
 
@@ -46,7 +81,7 @@ impl Serialize for Seed {
 impl<'de> Deserialize<'de> for Seed {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Value::deserialize(deserializer)? {
-            Value::String(text) => text.parse(),
+            Value::String(text) => Self::of_any(&text),
             other => other.to_string().parse(),
         }
         .map_err(de::Error::custom)
@@ -60,7 +95,7 @@ impl JsonSchema for Seed {
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         json_schema!({
-            "description": "A 64-bit seed, written as a string of digits. A number is read too.",
+            "description": "A 64-bit seed, written as a string of digits. A number is read too. In a maker's game, a record may give any text.",
             "type": ["string", "integer"],
         })
     }

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 use super::choices::Choices;
 use super::error::CodeError;
 use super::machine::{Machine, Reason, RuleKind};
+use super::moves;
 use super::runtime::Position;
 use crate::base::text::{self, SpecError};
 
@@ -108,7 +109,8 @@ impl Machine {
 
     fn try_moves(&self, ask: &Value, expect: &Value) -> Result<Value, CodeError> {
         let mut position = self.position(&self.completed(&ask["position"])?)?;
-        for played in ask["moves"].as_array().into_iter().flatten() {
+        for written in ask["moves"].as_array().into_iter().flatten() {
+            let played = &self.move_of_example(&position, written)?;
             if let Some(refusal) = self.refusal(&position, played)? {
                 return Ok(json!({ "error": refusal }));
             }
@@ -139,6 +141,22 @@ impl Machine {
         Ok(reply)
     }
 
+    /// `{seat: 1, move: …}` is that seat's move, unless the code offers it just so.
+    pub fn move_of_example(
+        &self,
+        position: &Position,
+        written: &Value,
+    ) -> Result<Value, CodeError> {
+        let seated = moves::of_example(written);
+        let is_own = seated == *written
+            || !self.has(RuleKind::Offer)
+            || self
+                .ruled_out(position, std::slice::from_ref(written))?
+                .iter()
+                .all(|one| one.reason != Reason::NotOffered);
+        Ok(if is_own { written.clone() } else { seated })
+    }
+
     /// An engine's reply to a `game.try`, in the words of the code's own wherever the two mean the
     /// same, and with the code's for what the engine was not asked.
     pub fn in_our_words(&self, ours: &Value, theirs: &Value) -> Result<Value, CodeError> {
@@ -154,7 +172,12 @@ impl Machine {
         let excluded = self.ruled_out(position, std::slice::from_ref(played))?;
         let found = excluded.into_iter().find(|one| one.played == *played);
         Ok(found.map(|one| {
-            let (played, rule) = (crate::spec::show(played), one.origin.name());
+            let by =
+                moves::seat_of(played).map_or(String::new(), |seat| format!(" by seat {seat}"));
+            let (played, rule) = (
+                crate::spec::show(moves::bare(played)) + &by,
+                one.origin.name(),
+            );
             match one.reason {
                 Reason::Forbidden => format!("{played} is forbidden by {rule}"),
                 Reason::NotOffered => format!("{played} is offered by no rule"),

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::error::{CodeError, Lacking};
+use super::lead::Answers;
 use super::machine::{Machine, Told};
+use super::moves::show;
 use super::runtime::Position;
 use super::script::Origin;
 use crate::base::text::{self, SpecError};
@@ -16,6 +18,9 @@ use crate::base::text::{self, SpecError};
 pub struct Claims<'a> {
     pub seat: Option<usize>,
     pub moves: &'a [Value],
+    /// Of a subject with no list. `moves` are then only those that it was seen to take.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refused: Option<&'a [Value]>,
     /// Null while play goes on. None if the engine does not tell results.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<&'a Value>,
@@ -35,6 +40,8 @@ pub struct Moment {
     pub position: Value,
     pub seat: Option<usize>,
     pub moves: Vec<Value>,
+    /// Of a subject with no list. `moves` are then the code's own.
+    pub answers: Option<Answers>,
     pub result: Option<Value>,
     pub played: Option<Value>,
 }
@@ -45,7 +52,8 @@ impl Moment {
             position: &self.position,
             claims: Claims {
                 seat: self.seat,
-                moves: &self.moves,
+                moves: (self.answers.as_ref()).map_or(&self.moves, |answers| &answers.taken),
+                refused: self.answers.as_ref().map(|answers| &answers.refused[..]),
                 result: self.result.as_ref(),
             },
             played: self.played.as_ref(),
@@ -298,14 +306,6 @@ fn has_field(value: &Value, name: &str) -> bool {
     }
 }
 
-/// Text as it is, and anything else as JSON.
-fn brief(value: &Value) -> String {
-    match value {
-        Value::String(word) if !word.is_empty() => text::abridged(word, 120),
-        other => text::abridged(&other.to_string(), 120),
-    }
-}
-
 impl Mismatch {
     /// One word, as in JSON.
     pub fn kind(&self) -> &'static str {
@@ -344,13 +344,13 @@ impl fmt::Display for Mismatch {
                 write!(f, "the seat on turn is {}", both(expected, actual))
             }
             Self::Forbidden { r#move, .. } => {
-                write!(f, "the engine allows {}, which is forbidden", brief(r#move))
+                write!(f, "the engine allows {}, which is forbidden", show(r#move))
             }
             Self::NotOffered { r#move, .. } => {
                 write!(
                     f,
                     "the engine allows {}, which no rule offers",
-                    brief(r#move)
+                    show(r#move)
                 )
             }
             Self::Missing {
@@ -360,20 +360,20 @@ impl fmt::Display for Mismatch {
             } => write!(
                 f,
                 "the engine has no move, though no `rule.result` ends the game and {} is legal",
-                brief(r#move)
+                show(r#move)
             ),
             Self::Missing { r#move, .. } => {
                 write!(
                     f,
                     "the engine does not allow {}, which is legal",
-                    brief(r#move)
+                    show(r#move)
                 )
             }
             Self::AfterEnd { r#move } => {
                 write!(
                     f,
                     "the game is over, but the engine allows {}",
-                    brief(r#move)
+                    show(r#move)
                 )
             }
             Self::Result { expected, actual } => {
@@ -390,7 +390,7 @@ impl fmt::Display for Mismatch {
                 } else {
                     ""
                 };
-                write!(f, "{lead}after {}: {}", brief(r#move), listed(differences))
+                write!(f, "{lead}after {}: {}", show(r#move), listed(differences))
             }
             Self::Deal {
                 in_doubt,

@@ -15,7 +15,9 @@ mod follow;
 mod guide;
 pub mod lead;
 mod limits;
+mod logged;
 mod machine;
+pub mod moves;
 mod rule_code;
 mod runtime;
 mod script;
@@ -36,6 +38,8 @@ pub use {
     examples::TRY,
     follow::{Claims, Disagreement, Mismatch, Moment, Step},
     guide::{Guide, Leap, Manner, Nearest, Node},
+    lead::Answers,
+    logged::ToldOutcome,
     machine::{Exclusion, Machine, Reason, RuleKind},
     runtime::{Position, Reading, Readings, Signal},
     script::{Origin, Script},

@@ -99,7 +99,7 @@ impl Testimony {
                 return None;
             };
             let excluded = machine
-                .ruled_out(&self.positions[step], &[])
+                .ruled_out(&self.positions[step], std::slice::from_ref(r#move))
                 .unwrap_or_default();
             Some(
                 excluded

@@ -10,9 +10,9 @@ use super::blame::{Change, Suspects};
 use super::evidence::{Claim, Evidence};
 use super::follow::{Disagreement, Mismatch, Moment, Step};
 use super::machine::Machine;
+use super::moves;
 use super::script::{MutantKind, Origin};
 use super::testimony::{Answer, Fit, Testimony, fit};
-use crate::spec::pattern::only_in;
 
 /// A change is tried on so many steps of the game on each side of a disagreement.
 const MAX_OTHER_STEPS: usize = 60;
@@ -206,7 +206,8 @@ impl Witness {
                     .contains(&true)
                     .then_some(())?;
                 let legal = machine.legal(&machine.position(step.position).ok()?).ok()?;
-                let lost_here = only_in(step.claims.moves, &legal).len();
+                let listed = step.claims.moves.iter().flat_map(moves::ends);
+                let lost_here = listed.filter(|one| !moves::is_among(one, &legal)).count();
                 let mut known = self.nearness.borrow_mut();
                 let elsewhere = *known
                     .entry(account.number)

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::general::GeneralCheck;
+use super::moves;
 use super::stop::{Breach, Exchange, Party};
 use crate::base::text::brief;
 use crate::spec::pattern::only_in;
@@ -21,6 +22,7 @@ pub fn changed_moves(expected: &[Value], actual: &[Value]) -> Option<String> {
 /// The word that names a move's kind, such as `raise` in `"raise 100"` or in `{"type": "raise"}`.
 /// Cards, squares and numbers are all of one kind.
 pub fn kind_of_move(made: &Value) -> &str {
+    let made = moves::bare(made);
     let named = ["type", "kind", "action"]
         .iter()
         .find_map(|key| made.get(key));
@@ -32,14 +34,19 @@ pub fn kind_of_move(made: &Value) -> &str {
     }
 }
 
-/// The end of a sentence about a move that is not among these.
-pub fn but_legal(seat: Option<usize>, legal: &[Value]) -> String {
-    match seat {
-        Some(seat) => format!(
+/// The end of a sentence about a move that is not among these. `seat` is the one to move.
+pub fn but_legal(made: &Value, seat: Option<usize>, legal: &[Value]) -> String {
+    let Some(to_move) = seat else {
+        return "though the game is over".to_owned();
+    };
+    let seat = moves::seat_of(made).unwrap_or(to_move);
+    let is_own = |listed: &Value| moves::seat_of(listed).unwrap_or(to_move) == seat;
+    match legal.iter().any(is_own) {
+        true => format!(
             "though the legal moves of seat {seat} are {}",
-            brief(&legal.into())
+            brief(&moves::of_seat(seat, legal).into())
         ),
-        None => "though the game is over".to_owned(),
+        false => format!("though seat {seat} is not on turn"),
     }
 }
 

@@ -29,6 +29,7 @@ pub mod proof;
 pub mod study;
 pub mod tree;
 
+pub use crate::code::moves;
 pub use data::{but_legal, changed_moves, headline, kind_of_move, scores_of, silent_bot};
 pub use dealer::{Dealer, Origin, Purpose, Sampling};
 pub use game::{Game, Setting};
@@ -36,7 +37,7 @@ pub use general::{ENDLESS, GeneralCheck};
 pub use line_up::{LineUp, Seating};
 pub use phrase::{Argument, Phrase};
 pub use picture::{Board, Face, Picture, Row, Square};
-pub use playout::{Counting, Counts, Narration, Playout, Probe, Probing, Recording};
+pub use playout::{Counting, Counts, Guess, Narration, Playout, Probe, Probing, Recording};
 pub use record::{RECORD_FORMAT, Record, RecordedMove};
 pub use referee::{Blame, Players, Referee, USUAL_MAX_MOVES};
 pub use review::{Attempt, Consulted, Lapse, Noted, Review, Reviewed, Secrecy};

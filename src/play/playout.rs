@@ -11,6 +11,7 @@ use super::record::{Record, RecordedMove};
 use super::review::{Reviewed, Secrecy};
 use super::rules::View;
 use super::stop::{Breach, Exchange, Party, Stop};
+use crate::code::Answers;
 
 pub trait Playout: Recording + Narration + Probing + Counting {
     fn seats(&self) -> usize;
@@ -18,6 +19,10 @@ pub trait Playout: Recording + Narration + Probing + Counting {
     /// The seat to move, or `None` once play is over.
     fn seat(&self) -> Option<usize>;
 
+    /// It has the seat to move, and any others that may move first.
+    fn seats_on_turn(&self) -> Vec<usize>;
+
+    /// Each names its seat if several are on turn, and may have ranges: see [`moves`](super::moves).
     fn legal(&self) -> Vec<Value>;
 
     /// The moves so far, with a legal one after which something went wrong.
@@ -46,7 +51,7 @@ pub trait Playout: Recording + Narration + Probing + Counting {
     /// Checks this position, and lets the seats play to the end. This is the fuzz's hot loop.
     fn play_out(&mut self, counts: &mut Counts) -> Result<(), Stop>;
 
-    /// Offers the subject a move, legal or not, and stays here. `None` if it is refused.
+    /// Offers the subject an illegal move, and stays here. `None` if it is refused, or is legal.
     fn attempt(&self, written: &Value) -> Result<Option<Exchange>, Stop>;
 
     /// Whether the subject has said that it does not check its moves.
@@ -103,9 +108,10 @@ pub trait Recording {
         None
     }
 
-    /// Whether chance has had a part since the record's position, which the record does not tell.
-    fn has_guessed(&self) -> bool {
-        false
+    /// The moves so far after which the game may not be the one that its record means, in order.
+    /// If that must be found by trying, it is tried more often once the record has failed.
+    fn guesses(&self, _has_failed: bool) -> Result<Vec<Guess>, Stop> {
+        Ok(Vec::new())
     }
 
     /// The decision broken by a record that moves after the end, gives the move to another seat,
@@ -119,6 +125,17 @@ pub trait Recording {
     fn blame_result(&self, _field: &str) -> Option<String> {
         None
     }
+}
+
+/// A move of a record in which chance had a part. Moves are counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guess {
+    /// The record tells nothing of the outcome.
+    Untold(usize),
+    /// What it tells leaves several outcomes.
+    PartlyTold(usize),
+    /// It tells the outcome, and no rule code says which can come.
+    Trusted(usize),
 }
 
 /// How a game is shown to a reader. `viewer` is a seat, or `None` to show everything.
@@ -173,6 +190,11 @@ pub trait Probing {
     /// `wanted` says whether it offers an operation.
     fn probes(&self, _wanted: &dyn Fn(&str) -> bool) -> Vec<Probe> {
         Vec::new()
+    }
+
+    /// What a subject with no list of moves makes of some here, legal and forbidden.
+    fn answers(&self) -> Result<Option<Answers>, Stop> {
+        Ok(None)
     }
 
     /// The request that asks a bot for the move of the seat on turn. It names no bot.

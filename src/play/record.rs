@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::moves;
 use crate::base::Seed;
 use crate::spec::SpecError;
 
@@ -41,6 +42,9 @@ pub struct RecordedMove {
     /// Text in a built-in game, and any JSON in a maker's own.
     #[serde(rename = "move")]
     pub notation: Value,
+    /// Some fields of the position after it, which tell what chance did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<Map<String, Value>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub legal: Option<Vec<Value>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -48,6 +52,9 @@ pub struct RecordedMove {
     /// Where an imported move stands in its file.
     #[serde(skip)]
     pub line: Option<usize>,
+    /// Others are known to have been on turn beside `seat`.
+    #[serde(skip)]
+    pub is_one_of_several: bool,
 }
 
 /// One game of a file in a game's own notation.
@@ -80,18 +87,38 @@ impl Record {
 
     /// The moves alone.
     pub fn script(&self) -> Vec<Value> {
-        self.moves
-            .iter()
-            .map(|made| made.notation.clone())
-            .collect()
+        self.moves.iter().map(RecordedMove::played).collect()
     }
 }
 
 impl RecordedMove {
-    pub fn bare(notation: Value) -> Self {
+    /// Of a move as it is played, with the seat and the outcome that it may carry.
+    pub fn bare(played: Value) -> Self {
+        let seat = moves::seat_of(&played);
         Self {
-            notation,
+            seat,
+            position: moves::outcome_of(&played)
+                .and_then(Value::as_object)
+                .cloned(),
+            notation: moves::bare(&played).clone(),
+            is_one_of_several: seat.is_some(),
             ..Self::default()
+        }
+    }
+
+    pub fn played(&self) -> Value {
+        self.played_by(self.seat.filter(|_| self.is_one_of_several))
+    }
+
+    /// `seat` is given if several are on turn.
+    pub fn played_by(&self, seat: Option<usize>) -> Value {
+        let made = seat.map_or_else(
+            || self.notation.clone(),
+            |seat| moves::wrap(seat, &self.notation),
+        );
+        match &self.position {
+            Some(told) => moves::with_outcome(&made, &told.clone().into()),
+            None => made,
         }
     }
 }

@@ -35,6 +35,12 @@ pub trait Players<Move> {
     fn unguided_move(&self) -> Result<Option<Move>, Stop> {
         Ok(None)
     }
+
+    /// Which seat moves next, if several are on turn.
+    #[inline]
+    fn mover(&self) -> Option<usize> {
+        None
+    }
 }
 
 /// Which rule was broken. It too is implemented on a game's [`Referee`].
@@ -45,6 +51,11 @@ pub trait Blame<Move> {
     fn blame_move(&self, chosen: &Move, party: Party) -> Breach;
 
     fn blame_difference(&self, aspect: Aspect) -> Breach;
+
+    /// The subject has stopped at a legal move, which is not yet in the history.
+    fn blame_refusal(&self, _chosen: &Move, stop: Stop) -> Stop {
+        stop
+    }
 
     /// What must hold in every position, besides that the two sides agree.
     fn invariants(&self) -> Result<(), Breach> {
@@ -103,8 +114,12 @@ where
         }
         self.invariants()?;
         match (self.subject.turn(), self.subject.result()) {
-            (Some(turn), _) if self.seat_count().is_some_and(|seats| turn.seat() >= seats) => {
-                Err(no_such_seat(turn.seat(), self.seat_count()).into())
+            (Some(turn), _)
+                if self
+                    .seat_count()
+                    .is_some_and(|seats| turn.last_seat() >= seats) =>
+            {
+                Err(no_such_seat(turn.last_seat(), self.seat_count()).into())
             }
             (Some(turn), Some(_)) => Err(early_result(turn.seat()).into()),
             (Some(_), None) if self.history.len() >= self.max_moves() => {
@@ -119,13 +134,13 @@ where
     }
 
     #[inline]
-    fn allows(&self, chosen: &S::Move) -> bool {
-        self.subject.turn().is_some_and(|turn| turn.allows(chosen))
+    fn seat_to_move(&self, turn: &S::Turn) -> usize {
+        self.mover().unwrap_or_else(|| turn.seat())
     }
 
     fn legal_move(&self, written: &Value, party: Party) -> Result<S::Move, Breach> {
         let chosen = self.read_move(written).map_err(|breach| breach.by(party))?;
-        match self.allows(&chosen) {
+        match self.subject.allows(&chosen) {
             true => Ok(chosen),
             false => Err(self.blame_move(&chosen, party).by(party)),
         }
@@ -141,6 +156,7 @@ where
         });
         let played = played.map_err(|stop| match stop {
             Stop::Refused => refused(&to_reply(&chosen), party).into(),
+            other if party == Party::Engine => self.blame_refusal(&chosen, other),
             other => other,
         });
         self.history.push(chosen);
@@ -151,10 +167,10 @@ where
     /// The legal move of whoever has the seat on turn, and whether a bot chose it.
     #[inline(always)]
     fn next_move(&self, turn: &S::Turn) -> Result<(S::Move, bool), Stop> {
-        if let Some(bot) = self.line_up.bot(turn.seat())
+        if let Some(bot) = self.line_up.bot(self.seat_to_move(turn))
             && let Some(chosen) = self.bot_move(Some(bot))?
         {
-            return match turn.allows(&chosen) {
+            return match self.subject.allows(&chosen) {
                 true => Ok((chosen, true)),
                 false => Err(self.illegal_bot_move(bot, &chosen)?.into()),
             };
@@ -189,7 +205,11 @@ where
     }
 
     fn seat(&self) -> Option<usize> {
-        self.subject.turn().map(Turn::seat)
+        self.subject.turn().map(|turn| self.seat_to_move(turn))
+    }
+
+    fn seats_on_turn(&self) -> Vec<usize> {
+        self.subject.turn().map_or(Vec::new(), Turn::seats)
     }
 
     fn legal(&self) -> Vec<Value> {
@@ -249,8 +269,8 @@ where
 
     fn attempt(&self, written: &Value) -> Result<Option<Exchange>, Stop> {
         match self.read_move(written) {
-            Ok(chosen) => self.subject.attempt(&chosen),
-            Err(_) => Ok(None),
+            Ok(chosen) if !self.subject.allows(&chosen) => self.subject.attempt(&chosen),
+            _ => Ok(None),
         }
     }
 

@@ -17,6 +17,9 @@ pub trait Reviewed {
     /// Illegal moves that are worth trying, in lists of one sort, each with the likeliest first.
     fn illegal_moves(&self) -> Result<Vec<Vec<Attempt>>, Stop>;
 
+    /// The attempt as its position would write it, unless it is legal there or means nothing.
+    fn fitted(&self, attempt: Attempt) -> Option<Attempt>;
+
     /// About how many attempts a game can afford.
     fn most_attempts(&self) -> usize;
 

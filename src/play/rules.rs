@@ -19,6 +19,11 @@ pub trait Rules: Clone {
     /// Who moves and what is legal, or `None` once play is over.
     fn turn(&self) -> Option<&Self::Turn>;
 
+    #[inline]
+    fn allows(&self, chosen: &Self::Move) -> bool {
+        self.turn().is_some_and(|turn| turn.allows(chosen))
+    }
+
     /// Plays a move of the seat on turn. One that is not legal is [`Stop::Refused`].
     fn apply(&mut self, chosen: &Self::Move) -> Result<(), Stop>;
 
@@ -49,7 +54,17 @@ pub trait Rules: Clone {
 
 /// The seat that is to move, and its legal moves.
 pub trait Turn<Move>: PartialEq {
+    /// The lowest, if several are on turn.
     fn seat(&self) -> usize;
+
+    fn seats(&self) -> Vec<usize> {
+        vec![self.seat()]
+    }
+
+    #[inline]
+    fn last_seat(&self) -> usize {
+        self.seat()
+    }
 
     fn allows(&self, chosen: &Move) -> bool;
 

@@ -24,7 +24,10 @@ fn add_game(dealer: &dyn Dealer, seed: u64, moments: &mut Vec<Moment>) -> Result
         ..Origin::of_seed(seed)
     })?;
     loop {
-        moments.push(moment(game.as_ref()));
+        moments.push(Moment {
+            answers: game.answers()?,
+            ..moment(game.as_ref())
+        });
         if game.seat().is_none() || game.moves_played() == MOST_MOVES_OF_GAME {
             return Ok(());
         }
@@ -43,6 +46,7 @@ pub fn moment(game: &dyn Playout) -> Moment {
         position: game.position().unwrap_or_default(),
         seat,
         moves: game.legal(),
+        answers: None,
         result: (seat.is_some() || !result.is_null()).then_some(result),
         played: None,
     }

@@ -1,7 +1,8 @@
-// How each call from Rust begins, and how it tells a mismatch.
+// How each call from Rust begins, runs code on what no game has had, and tells a mismatch.
 
 import { fields } from './fields.mjs';
-import { examine, now } from './rules.mjs';
+import { shallowCopy } from './json.mjs';
+import { counts, examine, now } from './rules.mjs';
 import { host } from './sandbox.mjs';
 
 /** @import { Json } from './json.mjs' */
@@ -32,4 +33,25 @@ export function reported(found = []) {
   const { lacking } = fields;
   if (all.length === 0) return '[]';
   return JSON.stringify(all.map((mismatch) => ({ mismatch, rule: mismatch.rule, lacking })));
+}
+
+/** For code that is given what its maker may not have foreseen. @type {(work: () => Json) => Json} */
+export function unlessFails(work) {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Outcomes that did not happen are no coverage. @type {<T>(work: () => T) => T} */
+export function uncounted(work) {
+  const [before, { isMadeUp }] = [shallowCopy(counts), fields];
+  fields.isMadeUp = true;
+  try {
+    return work();
+  } finally {
+    fields.isMadeUp = isMadeUp;
+    for (let index = before.length - 1; index >= 0; index--) counts[index] = before[index];
+  }
 }

@@ -1,8 +1,8 @@
 // Holds an engine's deals to the code's own, and tells which rules draw. What chance.rs calls is exported.
 
-import { begin, reported } from './call.mjs';
+import { begin, reported, uncounted } from './call.mjs';
 import { drawFrom } from './draw.mjs';
-import { comparable, findDraws, shown, uncounted } from './follow.mjs';
+import { comparable, findDraws, shown } from './follow.mjs';
 import { differences } from './json.mjs';
 import { MAX_STEERED_TRIALS } from './outcomes.mjs';
 import { applied, combined, now, rules } from './rules.mjs';
@@ -56,7 +56,7 @@ export function dealers() {
 function takesDraw({ run }) {
   const text = String(run);
   if (run.length < 3) return /^[^)]*\.\.\.|\barguments\b/.test(text);
-  const name = /^[^)]*,\s*(\w+)\s*\)/.exec(text)?.[1];
+  const name = (run.length > 3 ? /^[^)]*,\s*(\w+)\s*,\s*\w+\s*\)/ : /^[^)]*,\s*(\w+)\s*\)/).exec(text)?.[1];
   return name === undefined || text.indexOf(name, text.indexOf(')')) >= 0;
 }
 

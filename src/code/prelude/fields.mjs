@@ -1,6 +1,7 @@
 // The fields on which a position and the code differ: those that one has, and the other knows nothing of.
 
 import { canonical, isContainer, isObject, same, scan } from './json.mjs';
+import { onTurn } from './moves.mjs';
 
 /** @import { Json } from './json.mjs' */
 
@@ -93,6 +94,7 @@ export function withoutForeign(value, field) {
 /** The engine's value, with ours in each field that the code never mentions, at any depth.
  * @type {(ours: Json, theirs: Json, field?: string) => Json} */
 export function overlaid(ours, theirs, field = POSITION) {
+  if (field === 'seat' && ours !== theirs && same(onTurn(ours), onTurn(theirs))) return ours;
   if (!isContainer(ours) || !isContainer(theirs) || same(ours, theirs)) return theirs;
   if (Array.isArray(ours) !== Array.isArray(theirs)) return theirs;
   if (Array.isArray(theirs)) {

@@ -1,34 +1,13 @@
 // Holds one step of an engine's game to the rules. Each check returns all that is wrong.
 
+import { uncounted, unlessFails } from './call.mjs';
 import { drawFrom } from './draw.mjs';
 import { fields, overlaid } from './fields.mjs';
-import {
-  copy,
-  differences,
-  isObject,
-  keyOf,
-  keysOf,
-  overlap,
-  same,
-  scan,
-  shallowCopy,
-  showPath,
-  valueAt,
-} from './json.mjs';
+import { copy, differences, isObject, overlap, same, showPath, valueAt } from './json.mjs';
+import { checkAnswers, checkList } from './lists.mjs';
+import { onTurn, seatOf } from './moves.mjs';
 import { MAX_STEERED_TRIALS, search } from './outcomes.mjs';
-import {
-  allowed,
-  applied,
-  brokenAlways,
-  counts,
-  ending,
-  enter,
-  examine,
-  holds,
-  now,
-  offered,
-  rules,
-} from './rules.mjs';
+import { applied, brokenAlways, counts, ending, examine, holds, now, rules } from './rules.mjs';
 import { host } from './sandbox.mjs';
 import { watch, writtenPaths } from './writes.mjs';
 
@@ -37,8 +16,9 @@ import { watch, writtenPaths } from './writes.mjs';
 /** @import { Outcome, Verdict } from './outcomes.mjs' */
 /** @typedef {{kind: string, rule?: Rule} & Record<string, Json>} Mismatch */
 /** @typedef {{move: Json, rule: Rule}} Refusal */
-/** What the engine says of a position. It may leave out the result.
- * @typedef {{seat: number | null, moves: Json[], result?: Json}} Claims */
+/** What the engine says of a position. It may leave out the result. With `refused`, it has no list,
+ * and `moves` are those that it was seen to take.
+ * @typedef {{seat: number | null, moves: Json[], refused?: Json[], ranged?: boolean, result?: Json}} Claims */
 
 export const followed = {
   /** The rule that drew, for each step whose draws were neither found nor ruled out. @type {Rule[]} */
@@ -73,117 +53,22 @@ export function checkPosition(position, claims, refused) {
 }
 
 /** @type {(position: Json, claims: Claims, refused: Refusal[]) => Mismatch[]} */
-function checkTurn(position, { seat, moves, result }, refused) {
+function checkTurn(position, claims, refused) {
+  const { seat, moves, result } = claims;
   const end = ending(position);
   if (end && moves.length > 0) return [{ kind: 'after-end', rule: end.rule, move: moves[0] }];
-  if (moves.length > 0 && seat !== null && isObject(position) && Object.hasOwn(position, 'seat')) {
-    if (position.seat !== seat) return [{ kind: 'seat', expected: position.seat, actual: seat }];
+  const expectedSeat = moves.length > 0 && seat !== null ? seatOf(position) : undefined;
+  if (expectedSeat !== undefined && expectedSeat !== seat && !onTurn(expectedSeat).includes(Number(seat))) {
+    return [{ kind: 'seat', expected: expectedSeat, actual: seat }];
   }
-  const found = (!end && checkMoves(position, moves, refused)) || [];
+  const found = (!end && (claims.refused ? checkAnswers : checkList)(position, claims, refused)) || [];
   // An engine that stops too soon gives a result for that reason alone.
-  const stopsEarly = found.length > 0 && moves.length === 0;
+  const stopsEarly = found.length > 0 && moves.length === 0 && !claims.refused;
   if (stopsEarly || rules.result.length === 0 || result === undefined) return found;
   const [rule, expected] = [end?.rule ?? rules.result[0], end?.result ?? null];
   if (!sameResult(expected, result)) found.push({ kind: 'result', rule, expected, actual: result });
   else if (end) rule.held = true;
   return found;
-}
-
-/** @type {(refusals: Refusal[], legal: Json[]) => Mismatch[]} */
-function oneForEachRule(refusals, legal) {
-  const seen = new Set();
-  return refusals
-    .filter(({ rule }) => !seen.has(rule) && seen.add(rule))
-    .map((refusal) => ({ kind: 'forbidden', ...refusal, legal }));
-}
-
-/** Up to this length, searching one list for each item of another is quicker than making a set. */
-const SHORT_LIST = 32;
-
-/** The quick test of two lists of moves, which may say no though they have the same ones.
- * @type {(legal: Json[], listed: Json[]) => boolean} */
-const areSurelySame = (legal, listed) =>
-  legal.length === listed.length &&
-  (scan.equal(legal, listed, legal.length) < 0 ||
-    (legal.length <= SHORT_LIST && legal.every((move) => listed.includes(move))));
-
-/** @type {(position: Json, listed: Json[], refused: Refusal[]) => Mismatch[] | undefined} */
-function checkMoves(position, listed, refused) {
-  if (rules.offer.length === 0) {
-    /** @type {Refusal[]} */
-    const forbidden = [];
-    const left = allowed(position, listed, forbidden);
-    return forbidden.length > 0 ? oneForEachRule(forbidden, left) : undefined;
-  }
-  const unheld = rules.offer.some(isUnheld) ? rules.offer.filter(isUnheld) : undefined;
-  const before = unheld?.map((rule) => counts[rule.block]);
-  const legal = allowed(position, offered(position), refused);
-  for (let index = 0; unheld && before && index < unheld.length; index++) {
-    const rule = unheld[index];
-    if (counts[rule.block] > before[index]) holdOffer(rule, position, legal, listed);
-  }
-  /** @type {Set<Json> | undefined} */
-  let listedKeys;
-  for (let index = 0; index < refused.length; index++) {
-    if (refused[index].rule.held) continue;
-    holdForbid(refused[index], position, (listedKeys ??= new Set(keysOf(listed))));
-  }
-  if (areSurelySame(legal, listed)) return;
-  return wrongInList(position, listed, legal, refused);
-}
-
-/** @type {(rule: Rule) => boolean} */
-const isUnheld = (rule) => !rule.held;
-
-/** @type {(position: Json, listed: Json[], legal: Json[], refused: Refusal[]) => Mismatch[] | undefined} */
-function wrongInList(position, listed, legal, refused) {
-  const keys = new Set(keysOf(listed));
-  const missing = legal.filter((move) => !keys.has(keyOf(move)));
-  if (missing.length === 0 && keys.size === legal.length) return;
-
-  const forbidden = refused.filter(({ move }) => keys.has(keyOf(move)));
-  if (forbidden.length > 0) return oneForEachRule(forbidden, legal);
-  /** @type {Map<Json, Rule>} */
-  const offerers = new Map();
-  offered(position, offerers);
-  if (missing.length > 0) {
-    const [move] = missing;
-    const stops = listed.length === 0;
-    return [{ kind: 'missing', rule: offerers.get(keyOf(move)), move, legal, stops }];
-  }
-  const legalKeys = new Set(keysOf(legal));
-  const move = listed.find((one) => !legalKeys.has(keyOf(one)));
-  return [{ kind: 'not-offered', rule: [...offerers.values(), ...rules.offer][0], move, legal }];
-}
-
-/** An offer is held once the engine lists a legal move of its.
- * @type {(rule: Rule, position: Json, legal: Json[], listed: Json[]) => void} */
-function holdOffer(rule, position, legal, listed) {
-  enter(rule);
-  const own = keysOf(uncounted(() => rule.run(position) || []));
-  const [ours, theirs] = [new Set(keysOf(legal)), new Set(keysOf(listed))];
-  rule.held = own.some((key) => ours.has(key) && theirs.has(key));
-}
-
-/** A forbid is held once the engine leaves out a move that no other decision forbids.
- * @type {(refusal: Refusal, position: Json, listedKeys: Set<Json>) => void} */
-export function holdForbid({ move, rule }, position, listedKeys) {
-  if (listedKeys.size === 0 || listedKeys.has(keyOf(move))) return;
-  const later = rules.forbid.slice(rules.forbid.indexOf(rule) + 1);
-  // A later rule may count on the earlier ones to keep such a move from it.
-  /** @type {(other: Rule) => boolean} */
-  const forbids = (other) =>
-    other.block !== rule.block && unlessFails(() => other.run(position, move));
-  rule.held = !uncounted(() => later.some(forbids));
-}
-
-/** For code that is given what its maker may not have foreseen. @type {(work: () => Json) => Json} */
-export function unlessFails(work) {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }
 
 /** The engine's position, with our values wherever the code has nothing to say.
@@ -201,21 +86,9 @@ export function comparable(ours, theirs, written) {
   return actual;
 }
 
-/** @type {(run: (draw: object) => Outcome, steered?: number) => Verdict} */
-export const findDraws = (run, steered) =>
-  uncounted(() => search((source) => (host.renew(), run(drawFrom(source))), steered));
-
-/** Outcomes that did not happen are no coverage. @type {<T>(work: () => T) => T} */
-export function uncounted(work) {
-  const [before, { isMadeUp }] = [shallowCopy(counts), fields];
-  fields.isMadeUp = true;
-  try {
-    return work();
-  } finally {
-    fields.isMadeUp = isMadeUp;
-    for (let index = before.length - 1; index >= 0; index--) counts[index] = before[index];
-  }
-}
+/** @type {(run: (draw: object) => Outcome, steered?: number, seed?: number) => Verdict} */
+export const findDraws = (run, steered, seed) =>
+  uncounted(() => search((source) => (host.renew(), run(drawFrom(source))), steered, seed));
 
 /** @type {(wrong: Difference[]) => Json[]} */
 export const shown = (wrong) =>

@@ -3,6 +3,7 @@
 import { POSITION, withoutForeign } from './fields.mjs';
 import { measure, measureMove, meter, newShape, tallies } from './gauges.mjs';
 import { copy, isContainer, isObject, same } from './json.mjs';
+import { ranges, samplesOf, seatOf } from './moves.mjs';
 import { manners, pick, plan } from './plans.mjs';
 import { draw, drawing, redrawn } from './redraws.mjs';
 import * as game from './rules.mjs';
@@ -48,14 +49,15 @@ function begin(model) {
  * @type {(position: Json, told?: Told) => Json[]} */
 function legalMoves(position, told) {
   const { offer } = game.rules;
+  const seat = seatOf(position);
   let moves = offer.length > 0 ? [] : (told?.moves ?? []);
   for (let place = 0; place < offer.length; place++) {
-    const offered = offer[place].run(position) || [];
+    const offered = game.offerOf(offer[place], position, seat);
     if (offered.length === 0) continue;
     counts[offer[place].block]++;
     moves = moves.concat(offered);
   }
-  const allowed = game.allowed(position, moves);
+  const allowed = game.allowed(position, ranges.areOffered ? moves.flatMap(samplesOf) : moves);
   return told?.moves ?? allowed;
 }
 
@@ -80,8 +82,12 @@ function arrive(position, depth, old, told, listsMoves = true) {
 /** Changes the position. @type {(position: Json, move: Json) => Json} */
 function applied(position, move) {
   const { effect } = game.rules;
+  const seat = copy(seatOf(position));
+  const isBare = typeof move !== 'object' && typeof seat !== 'object';
   for (let place = 0; place < effect.length; place++) {
-    effect[place].run(position, typeof move === 'object' ? copy(move) : move, draw);
+    const rule = effect[place];
+    if (isBare && rule.run.length < 4) rule.run(position, move, draw);
+    else game.affect(rule, position, move, draw, seat);
   }
   return position;
 }
@@ -124,6 +130,7 @@ export function guideMove(text, from, given) {
  * @type {(text: string, given: Node, from?: Node) => Node} */
 export function guideFollow(text, given, from) {
   const [move, told] = parse(text);
+  if (told && text.includes('"$min"')) told.moves = told.moves.flatMap(samplesOf);
   begin();
   if (from) applied(copy(from.position), move);
   drawing.made = undefined;

@@ -1,18 +1,12 @@
 // What follow.rs, examples.rs and switches.rs call to hold an engine's game to the rules.
 
-import { begin, reported } from './call.mjs';
+import { begin, reported, uncounted, unlessFails } from './call.mjs';
 import { choosing, drawFrom } from './draw.mjs';
 import { POSITION, WHOLE, fields, overlaid } from './fields.mjs';
-import {
-  checkMove,
-  checkPosition,
-  holdForbid,
-  sameResult,
-  shown,
-  uncounted,
-  unlessFails,
-} from './follow.mjs';
-import { copy, differences, isObject, keyOf, keysOf, same } from './json.mjs';
+import { checkMove, checkPosition, sameResult, shown } from './follow.mjs';
+import { copy, differences, isObject, keyOf, same } from './json.mjs';
+import { isSoleForbidder } from './lists.mjs';
+import { isAmong, moverOf, samplesOf, seatOf, unwrap } from './moves.mjs';
 import * as game from './rules.mjs';
 import { host } from './sandbox.mjs';
 
@@ -29,6 +23,7 @@ const { parse, stringify } = JSON;
  * @type {(text: string, box: Box, before?: Box) => string} */
 export function followPosition(text, box, before) {
   const [position, claims] = [begin(box.position), parse(text)];
+  claims.ranged = text.includes('"$min"');
   for (const name in isObject(position) ? position : {}) fields.everPresent.add(name);
   box.passed = { position, listed: claims.moves, refused: [], before: before?.passed };
   return reported(checkPosition(position, claims, box.passed.refused));
@@ -61,16 +56,15 @@ export function forbiddenMoves(_, box) {
     if (!isGuessed || listed.length === 0) continue;
     host.renew();
     begin(position);
-    const keys = new Set(keysOf(listed));
+    const isListed = isAmong(listed);
     const near = ever.slice(Math.max(0, passed - 3 * CANDIDATES), passed + 3 * CANDIDATES);
-    const others = new Map(near.map((move) => [keyOf(move), move]));
-    for (const key of keys) others.delete(key);
-    for (const move of [...others.values()].slice(-CANDIDATES)) {
+    const others = new Map(near.flatMap(samplesOf).map((move) => [keyOf(move), move]));
+    for (const move of [...others.values()].filter((one) => !isListed(one)).slice(-CANDIDATES)) {
       /** @type {Refusal[]} */
       const against = [];
       unlessFails(() => uncounted(() => game.allowed(position, [move], against)));
       if (against.length === 0) continue;
-      if (!against[0].rule.held) holdForbid(against[0], position, keys);
+      against[0].rule.held ||= isSoleForbidder(against[0], position);
       byRule.get(against[0].rule)?.push([after, move]);
     }
   }
@@ -100,21 +94,30 @@ export function inOurWords(text) {
  * position, and whether they decide something. @type {(text: string, box: Box) => string} */
 export function activity(text, { position }) {
   /** @type {[number[], Json[]]} */
-  const [blocks, moves] = parse(text);
+  const [blocks, listed] = parse(text);
+  const moves = listed.flatMap(samplesOf);
   const first = drawFrom(choosing(() => 0));
   /** @type {[Rule, boolean, boolean][]} */
   const calls = [];
+  const seat = seatOf(position);
+  /** @type {(rule: Rule, own: Json, second: Json) => Json} */
+  function call(rule, own, second) {
+    if (rule.kind === 'effect') return game.affect(rule, own, second, first, seat);
+    if (rule.kind === 'offer') return game.offerOf(rule, own, seat);
+    if (rule.kind !== 'forbid') return rule.run(own, second);
+    return rule.run(own, copy(unwrap(second)), rule.run.length > 2 ? moverOf(second, seat) : undefined);
+  }
   /** @type {(rule: Rule, own: Json, second: Json) => void} */
   function run(rule, own, second) {
     const isEffect = rule.kind === 'effect';
     if (!blocks.includes(rule.block)) {
-      if (isEffect) unlessFails(() => rule.run(own, copy(second), first));
+      if (isEffect) unlessFails(() => call(rule, own, second));
       return;
     }
     let looks = false;
     const before = isEffect && copy(own);
     const watched = new Proxy(own, { get: (target, key) => ((looks = true), target[key]) });
-    const given = unlessFails(() => rule.run(watched, copy(second), first));
+    const given = unlessFails(() => call(rule, watched, second));
     calls.push([rule, looks, isEffect ? !same(before, own) : Boolean(given) && given.length !== 0]);
   }
   const { always, offer, forbid, effect, result, view } = game.rules;

@@ -6,8 +6,9 @@ import { choosing, drawFrom } from './draw.mjs';
 import { fields } from './fields.mjs';
 import { followed } from './follow.mjs';
 import { gauges, meter, tallies } from './gauges.mjs';
-import { copy, isObject, keyOf, keysOf, scan, unordered } from './json.mjs';
+import { copy, isObject, keyOf, scan, unordered } from './json.mjs';
 import { forgetMemos } from './memo.mjs';
+import { asListed, isAmong, onTurn, ranges, seatOf } from './moves.mjs';
 import * as game from './rules.mjs';
 import { Misuse, host } from './sandbox.mjs';
 
@@ -15,6 +16,7 @@ export * from './chance.mjs';
 export * from './guide.mjs';
 export * from './judging.mjs';
 export * from './leading.mjs';
+export * from './logged.mjs';
 export * from './table.mjs';
 
 /** @import { Json } from './json.mjs' */
@@ -55,6 +57,7 @@ export function connect(text, lent, scans, metering) {
   for (const name of script.unordered) unordered.add(name);
   fields.required = new Set(script.required);
   fields.mentioned = new Set(script.mentioned);
+  ranges.areOffered = fields.mentioned.has('$min');
   fields.ofPositions = new Set(script.of_positions);
   fields.indexed = new Set(script.indexed);
   while (counts.length < script.counters) counts.push(0);
@@ -97,18 +100,26 @@ export function start() {
   return { position: copy(position) };
 }
 
-/** @type {(text: string, box: Box) => string} */
-export function seat(_, { position }) {
-  const seat = position?.seat ?? null;
-  if (seat === null || (Number.isInteger(seat) && seat >= 0)) return String(seat);
+/** The lowest seat on turn. @type {(position: Json, isNeeded: boolean) => number | null} */
+function firstSeat(position, isNeeded) {
+  const seat = seatOf(position);
+  if (Number.isInteger(seat) && seat >= 0) return seat;
+  const seats = onTurn(seat);
+  if (seats.every((one) => Number.isInteger(one) && one >= 0) && (seats.length > 0 || !isNeeded)) {
+    return seats[0] ?? null;
+  }
   begin(position);
-  throw new Misuse(`a position's \`seat\` must be a number from 0, not ${stringify(seat)}`);
+  const shown = stringify(seat);
+  throw new Misuse(`a position's \`seat\` must be a number from 0, or a list of them, not ${shown}`);
 }
+
+/** @type {(text: string, box: Box) => string} */
+export const seat = (_, { position }) => String(firstSeat(position, false));
 
 /** @type {(text: string, box: Box) => string} */
 export function legal(_, box) {
   const position = begin(box.position);
-  return endOf(box) ? '[]' : stringify(game.allowed(position, game.offered(position)));
+  return endOf(box) ? '[]' : stringify(game.legal(position));
 }
 
 /** @type {(text: string, box: Box) => string} */
@@ -117,11 +128,8 @@ export function outlook(_, { position }) {
   if (broken) return stringify([0, [], null, broken]);
   const end = game.ending(position);
   if (end) return stringify([0, [], end.result, null]);
-  const moves = game.allowed(position, game.offered(position));
-  const { seat } = position;
-  if ((moves.length > 0 || (seat ?? null) !== null) && !(Number.isInteger(seat) && seat >= 0)) {
-    throw new Misuse(`a position's \`seat\` must be a number from 0, not ${stringify(seat)}`);
-  }
+  const moves = game.legal(position);
+  const seat = firstSeat(position, moves.length > 0);
   return `[${moves.length > 0 ? seat : 0},${stringify(moves)},null,null]`;
 }
 
@@ -130,20 +138,24 @@ export function ruledOut(text, box) {
   const position = begin(box.position);
   const end = endOf(box);
   /** @type {Json[]} */
-  const others = parse(text);
-  if (end) return stringify(others.map((move) => ({ move, reason: 'ended', rule: end.rule })));
-  const offers = game.rules.offer.length > 0 ? game.offered(position) : others;
+  const given = parse(text);
+  if (end) return stringify(given.map((move) => ({ move, reason: 'ended', rule: end.rule })));
+  const others = given.map((move) => asListed(move, position));
+  const offers = game.rules.offer.length > 0 ? game.offered(position, others) : others;
   /** @type {{move: Json, rule: Rule}[]} */
   const refused = [];
   game.allowed(position, offers, refused);
-  const keys = keysOf(offers);
+  const isOffered = isAmong(offers);
   const places = new Map(offers.map((move, place) => [move, place]));
   refused.sort((a, b) => Number(places.get(a.move)) - Number(places.get(b.move)));
-  const unoffered = others.filter((move) => !keys.includes(keyOf(move)));
-  return stringify([
+  const unoffered = others.filter((move) => !isOffered(move));
+  // The caller knows a move as it wrote it.
+  const written = new Map(others.map((move, place) => [keyOf(move), given[place]]));
+  const all = [
     ...refused.map((one) => ({ ...one, reason: 'forbidden' })),
     ...unoffered.map((move) => ({ move, reason: 'not-offered', rule: game.rules.offer[0] })),
-  ]);
+  ];
+  return stringify(all.map((one) => ({ ...one, move: written.get(keyOf(one.move)) ?? one.move })));
 }
 
 /** @type {(text: string, box: Box) => Box} */

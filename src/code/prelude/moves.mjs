@@ -1,1 +1,161 @@
-export {};
+// Moves that name their seat, and moves with a range of amounts. moves.rs has the same in Rust.
+
+import { isContainer, isObject, keyOf, keysOf, namesOfBoth, same } from './json.mjs';
+
+/** @import { Json } from './json.mjs' */
+/** @typedef {{$min: number, $max: number}} Range */
+
+/** A range with no more numbers than this is tried in full. */
+const NARROW = 16;
+/** A move with more ranges than this is tried only at their ends. */
+const MOST_SAMPLED = 2;
+/** Where in a wide range some more numbers are taken. */
+const INSIDE = [0.01, 0.137, 0.5, 0.859];
+
+/** Looking for ranges is slow, so it is done only if the code spells one. */
+export const ranges = { areOffered: false };
+
+/** An example's position may have none, and that is no slip. @type {(position: Json) => Json} */
+export const seatOf = (position) =>
+  typeof position === 'object' && position && Object.hasOwn(position, 'seat')
+    ? position.seat
+    : undefined;
+
+/** Each seat that a position's `seat` puts on turn, from the lowest. @type {(seat: Json) => number[]} */
+export const onTurn = (seat) =>
+  Array.isArray(seat) ? [...new Set(seat)].sort((a, b) => a - b) : [seat ?? []].flat();
+
+/** @type {(move: Json) => boolean} */
+export const isWrapped = (move) => typeof move === 'object' && move?.$seat !== undefined;
+
+/** @type {(move: Json) => Json} */
+export const unwrap = (move) => (isWrapped(move) ? move.$move : move);
+
+/** A move names its seat unless that alone is on turn. @type {(move: Json, mover: number, seat: Json) => Json} */
+export const wrap = (move, mover, seat) =>
+  same(onTurn(seat), [mover]) ? move : { $seat: mover, $move: move };
+
+/** @type {(move: Json, seat: Json) => number} */
+export const moverOf = (move, seat) =>
+  isWrapped(move) ? move.$seat : Array.isArray(seat) ? seat[0] : seat;
+
+/** As lists of legal moves write it. @type {(move: Json, position: Json) => Json} */
+export const asListed = (move, position) =>
+  isWrapped(move) ? wrap(move.$move, move.$seat, seatOf(position)) : move;
+
+/** @type {(value: Json) => boolean} */
+const isRange = (value) => isObject(value) && value.$min !== undefined && value.$max !== undefined;
+
+/** @type {(move: Json) => Range[]} */
+export function rangesIn(move) {
+  if (!isContainer(move)) return [];
+  return isRange(move) ? [move] : Object.values(move).flatMap(rangesIn);
+}
+
+/** @type {(move: Json) => boolean} */
+export const hasRange = (move) =>
+  isContainer(move) && (isRange(move) || Object.values(move).some(hasRange));
+
+/** The move with these in place of its ranges, in order. @type {(move: Json, amounts: Json[]) => Json} */
+function filled(move, amounts) {
+  let next = 0;
+  /** @type {(value: Json) => Json} */
+  function fill(value) {
+    if (!isContainer(value)) return value;
+    if (isRange(value)) return amounts[next++];
+    if (Array.isArray(value)) return value.map(fill);
+    return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, fill(inner)]));
+  }
+  return fill(move);
+}
+
+/** @type {(listed: Json, move: Json) => boolean} */
+function covers(listed, move) {
+  if (isRange(listed)) return Number.isInteger(move) && listed.$min <= move && move <= listed.$max;
+  if (!isContainer(listed) || !isContainer(move)) return same(listed, move);
+  if (Array.isArray(listed) !== Array.isArray(move) || listed.length !== move.length) return false;
+  return namesOfBoth(listed, move).every((name) => covers(listed[name], move[name]));
+}
+
+/** Whether a list has a move, or a range that stands for it. @type {(list: Json[]) => (move: Json) => boolean} */
+export function isAmong(list) {
+  const [keys, ranged] = [new Set(keysOf(list)), list.filter(hasRange)];
+  return (move) => keys.has(keyOf(move)) || ranged.some((listed) => covers(listed, move));
+}
+
+/** The ends, what is next to them, round numbers and a few others. @type {(range: Range) => number[]} */
+function amountsOf({ $min, $max }) {
+  const [least, most] = [Math.ceil($min), Math.floor($max)];
+  const width = most - least + 1;
+  if (!(width > NARROW)) return Array.from({ length: width }, (_, step) => least + step);
+  const amounts = [least, least + 1, most - 1, most];
+  for (const share of INSIDE) amounts.push(least + Math.floor(width * share));
+  for (const round of [10, 100, 1000]) amounts.push((Math.floor(least / round) + 1) * round);
+  return [...new Set(amounts)].filter((amount) => amount <= most).sort((a, b) => a - b);
+}
+
+/** @type {(range: Range) => number[]} */
+const endsOf = (range) => amountsOf(range).filter((_, at, all) => at % (all.length - 1 || 1) === 0);
+
+/** Some of the moves for which a move stands. @type {(move: Json) => Json[]} */
+export function samplesOf(move) {
+  const found = rangesIn(move);
+  if (found.length === 0) return [move];
+  const each = found.map(found.length > MOST_SAMPLED ? endsOf : amountsOf);
+  /** @type {number[][]} */
+  let all = [[]];
+  for (const amounts of each) {
+    all = all.flatMap((some) => amounts.map((one) => [...some, one])).slice(0, NARROW * NARROW);
+  }
+  return all.map((amounts) => filled(move, amounts));
+}
+
+/** The moves that lie just outside one of a move's ranges. @type {(move: Json) => Json[]} */
+export function neighboursOf(move) {
+  const found = rangesIn(move);
+  const least = found.map(({ $min }) => Math.ceil($min));
+  return found.flatMap(({ $max }, at) =>
+    [least[at] - 1, Math.floor($max) + 1].map((amount) => filled(move, least.with(at, amount))),
+  );
+}
+
+/** @type {(moves: Json[]) => Json[]} */
+export const distinct = (moves) => [...new Map(moves.map((move) => [keyOf(move), move])).values()];
+
+/** What is left of a move's ranges. Only some amounts are asked about, so a legal one may be left
+ * out or a forbidden one in, but both ends of each range are legal.
+ * @type {(move: Json, isLegal: (move: Json) => boolean) => Json[]} */
+export function legalSpans(move, isLegal) {
+  const [found, samples] = [rangesIn(move), samplesOf(move)];
+  if (found.length !== 1) {
+    const legal = samples.filter(isLegal);
+    return legal.length > 0 && legal.length === samples.length ? [move] : legal;
+  }
+  /** @type {Map<number, boolean>} */
+  const asked = new Map();
+  /** @type {(amount: number) => boolean} */
+  function ask(amount) {
+    if (!asked.has(amount)) asked.set(amount, isLegal(filled(move, [amount])));
+    return asked.get(amount) === true;
+  }
+  const amounts = amountsOf(found[0]);
+  if (amounts.length > 0 && amounts.every(ask)) return [move];
+  for (const [at, amount] of amounts.entries()) {
+    let [low, high] = [amount, amounts[at + 1] ?? amount];
+    while (ask(low) !== ask(high) && high - low > 1) {
+      const middle = low + Math.floor((high - low) / 2);
+      [low, high] = ask(middle) === ask(low) ? [middle, high] : [low, middle];
+    }
+  }
+  // If only round amounts are legal, two of them make no range.
+  for (const [amount, is] of [...asked]) if (is && amount + 1 <= found[0].$max) ask(amount + 1);
+  /** @type {Range[]} */
+  const spans = [];
+  let isOpen = false;
+  for (const [amount, is] of [...asked].sort(([a], [b]) => a - b)) {
+    if (is && isOpen) spans[spans.length - 1].$max = amount;
+    else if (is) spans.push({ $min: amount, $max: amount });
+    isOpen = is;
+  }
+  return spans.map((span) => filled(move, [span.$min === span.$max ? span.$min : span]));
+}

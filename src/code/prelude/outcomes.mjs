@@ -21,9 +21,9 @@ const FEW_OUTCOMES = 3000;
 const MAX_OUTCOMES_WALKED = 60000;
 
 /** `run` runs the rules under a source of choices. With `steered`, only steering is tried, so often.
- * @type {(run: (source: Source) => Outcome, steered?: number) => Verdict} */
-export function search(run, steered) {
-  const trials = new Trials(run);
+ * @type {(run: (source: Source) => Outcome, steered?: number, seed?: number) => Verdict} */
+export function search(run, steered, seed = 0) {
+  const trials = new Trials(run, seed);
   /** @type {(wrong: Difference[], confirmed?: boolean) => Verdict} */
   const verdict = (wrong, confirmed = true) => {
     return { source: () => repeating(trials.best.draws), confirmed, wrong };

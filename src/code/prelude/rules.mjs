@@ -3,8 +3,22 @@
 import { drawFrom } from './draw.mjs';
 import { fields, noticeLacking } from './fields.mjs';
 import { kept, meter, passed, tallies } from './gauges.mjs';
-import { copy, flaw, isObject, isPlain, keyOf, keysOf, scan } from './json.mjs';
+import { copy, flaw, isObject, isPlain, scan } from './json.mjs';
 import { forgetMemos, memo } from './memo.mjs';
+import {
+  distinct,
+  hasRange,
+  isAmong,
+  isWrapped,
+  legalSpans,
+  moverOf,
+  onTurn,
+  ranges,
+  rangesIn,
+  samplesOf,
+  seatOf,
+  unwrap,
+} from './moves.mjs';
 import { Misuse, caught, host, rethrow } from './sandbox.mjs';
 import { edit, watch, write } from './writes.mjs';
 
@@ -99,27 +113,69 @@ export function ending(position) {
   }
 }
 
-/** Each offered move once. `offerers` gets the rule that first offered each key.
- * @type {(position: Json, offerers?: Map<Json, Rule>) => Json[]} */
-export function offered(position, offerers) {
+/** @type {(rule: Rule, position: Json, mover?: number) => Json[]} */
+function offerTo(rule, position, mover) {
+  const offer = rule.run(position, mover) || [];
+  if (!Array.isArray(offer)) throw new Misuse('`rule.offer` must return a list of moves');
+  return offer;
+}
+
+/** What one rule offers to the seats on turn. A function that names no mover gets none while `seat`
+ * is a number, as it may have a default in that place. @type {(rule: Rule, position: Json, seat: Json) => Json[]} */
+export function offerOf(rule, position, seat) {
+  if (!Array.isArray(seat)) return offerTo(rule, position, rule.run.length > 1 ? seat : undefined);
+  const movers = onTurn(seat);
+  if (movers.length === 1) return offerTo(rule, position, movers[0]);
+  return movers.flatMap(($seat) => offerTo(rule, position, $seat).map(($move) => ({ $seat, $move })));
+}
+
+/** Each offered move once, with its ranges. @type {(position: Json) => Json[]} */
+export function offers(position) {
+  const seat = seatOf(position);
   /** @type {Json[]} */
   let moves = [];
   for (const rule of rules.offer) {
     enter(rule);
-    const offer = rule.run(position) || [];
-    if (!Array.isArray(offer)) throw new Misuse('`rule.offer` must return a list of moves');
+    const offer = offerOf(rule, position, seat);
     if (offer.length === 0) continue;
     counts[rule.block]++;
     if (now.strict) plain(offer, 'a list of moves');
+    if (ranges.areOffered) offer.flatMap(rangesIn).forEach(requireWhole);
     moves = moves.concat(offer);
-    if (offerers) for (const key of keysOf(offer)) offerers.set(key, offerers.get(key) ?? rule);
   }
   for (let index = scan.simple(moves, moves.length); index >= 0; index--) {
-    if (typeof moves[index] !== 'object') continue;
-    return [...new Map(moves.map((move) => [keyOf(move), move])).values()];
+    if (typeof moves[index] === 'object') return distinct(moves);
   }
-  const distinct = new Set(moves);
-  return distinct.size === moves.length ? moves : [...distinct];
+  const different = new Set(moves);
+  return different.size === moves.length ? moves : [...different];
+}
+
+/** @type {(range: {$min: Json, $max: Json}) => void} */
+function requireWhole({ $min, $max }) {
+  if ([$min, $max].every((end) => typeof end === 'number' && Number.isSafeInteger(Math.floor(end)))) return;
+  throw new Misuse(`\`$min\` and \`$max\` must be numbers within 2^53, not ${$min} and ${$max}`);
+}
+
+/** The same with amounts in place of ranges: some of ours, and those of `others` that are offered.
+ * @type {(position: Json, others?: Json[]) => Json[]} */
+export function offered(position, others = []) {
+  const moves = offers(position);
+  if (!ranges.areOffered || !moves.some(hasRange)) return moves;
+  return distinct([...moves.flatMap(samplesOf), ...others.filter(isAmong(moves))]);
+}
+
+/** The offered moves that no rule forbids, with their ranges. @type {(position: Json) => Json[]} */
+export function legal(position) {
+  const moves = offers(position);
+  if (!ranges.areOffered) return allowed(position, moves);
+  return moves.flatMap((move) => legalSpans(move, (one) => allowed(position, [one]).length > 0));
+}
+
+/** @type {(rule: Rule, position: Json, move: Json) => Json} */
+export function forbids(rule, position, move) {
+  const seat = seatOf(position);
+  const isTold = rule.run.length > 2 || Array.isArray(seat);
+  return rule.run(position, unwrap(move), isTold ? moverOf(move, seat) : undefined);
 }
 
 /** The moves that no rule forbids. `refused` gets the others, with the first rule against each.
@@ -127,17 +183,19 @@ export function offered(position, offerers) {
 export function allowed(position, moves, refused) {
   const { forbid, offer } = rules;
   const { strict } = now;
+  const areSeveral = forbid.length > 0 && Array.isArray(seatOf(position));
   for (let place = 0; place < forbid.length; place++) {
     const rule = (now.rule = forbid[place]);
     if (strict) enter(rule);
     const { run } = rule;
     const { length } = moves;
+    const needsMover = areSeveral || run.length > 2;
     /** Made only once a move is forbidden. @type {Json[] | undefined} */
     let left;
     for (let index = 0; index < length; index++) {
       const move = moves[index];
       if (strict) now.move = move;
-      if (run(position, move)) {
+      if (needsMover ? forbids(rule, position, move) : run(position, move)) {
         left ??= moves.slice(0, index);
         refused?.push({ move, rule });
       } else {
@@ -153,13 +211,22 @@ export function allowed(position, moves, refused) {
   return moves;
 }
 
+/** Runs one effect on `next`. `seat` is that before the move.
+ * @type {(rule: Rule, next: Json, move: Json, draw: object, seat: Json) => Json} */
+export function affect(rule, next, move, draw, seat) {
+  const own = typeof move === 'object' ? copy(unwrap(move)) : move;
+  const isTold = rule.run.length > 3 || typeof seat === 'object';
+  return rule.run(next, own, draw, isTold ? moverOf(move, seat) : undefined);
+}
+
 /** The position after a move. `after` is told of each effect that wrote to it.
  * @type {(position: Json, move: Json, draw: object, after: (rule: Rule, next: Json) => void) => Json} */
 export function applied(position, move, draw, after) {
   const next = (watch.position = copy(position));
   const { effect } = rules;
   const { strict } = now;
-  const isShared = typeof move === 'object';
+  const seat = seatOf(position);
+  const isBare = typeof move !== 'object' && typeof seat !== 'object';
   watch.mayChange = true;
   watch.changed = false;
   watch.local = undefined;
@@ -168,7 +235,8 @@ export function applied(position, move, draw, after) {
   for (let place = 0; place < effect.length; place++) {
     const rule = (now.rule = effect[place]);
     if (strict) enter(rule);
-    const returned = rule.run(next, isShared ? copy(move) : move, draw);
+    const returned =
+      isBare && rule.run.length < 4 ? rule.run(next, move, draw) : affect(rule, next, move, draw, seat);
     if (watch.changed) {
       if (strict) plain(next, 'a position');
       after(rule, next);
@@ -247,10 +315,19 @@ export function load(documents, mutant) {
       return typeof value === 'object' ? copy(value) : value;
     },
     memo,
-    /** @param {Json} p */
-    legal: (p) => nested(p, () => (ending(p) ? [] : allowed(p, offered(p)))),
-    /** @type {(p: Json, move: Json, draw?: object) => Json} */
-    apply: (p, move, draw = NO_DRAW) => nested(p, () => applied(p, move, draw, countDecision)),
+    /** @type {(p: Json, seat?: number) => Json[]} */
+    legal(p, seat) {
+      // A result may turn on there being no move, as checkmate does.
+      const isInResult = now.rule?.kind === 'result';
+      const moves = nested(p, () => (!isInResult && ending(p) ? [] : legal(p)));
+      if (seat === undefined || !Array.isArray(p.seat)) return moves;
+      return moves.filter((/** @type {Json} */ move) => moverOf(move, p.seat) === seat).map(unwrap);
+    },
+    /** @type {(p: Json, move: Json, draw?: object, $seat?: number) => Json} */
+    apply(p, move, draw = NO_DRAW, $seat = undefined) {
+      const made = $seat === undefined || isWrapped(move) ? move : { $seat, $move: move };
+      return nested(p, () => applied(p, made, draw, countDecision));
+    },
   };
   for (const kind of KINDS) {
     const named = kind === 'answer' || kind === 'inputs';

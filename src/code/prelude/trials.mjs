@@ -146,9 +146,10 @@ function distance(ours, theirs, loose, pairs) {
 
 /** The trials of one search, and the nearest of them. */
 export class Trials {
-  /** `run` runs the rules under a source of choices. @param {(source: Source) => Outcome} run */
-  constructor(run) {
-    reseed(0);
+  /** `run` runs the rules under a source of choices. @param {(source: Source) => Outcome} run
+   * @param {number} seed */
+  constructor(run, seed) {
+    reseed(seed);
     this.run = run;
     /** The first outcomes. @type {Json[]} */
     this.seen = [];

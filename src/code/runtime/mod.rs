@@ -27,16 +27,16 @@ use crate::base::text::{self, MIB, SpecError};
 use crate::spec::Values;
 
 /// Each module comes after those that it imports.
-const PRELUDE: [(&str, &str); 28] = [
+const PRELUDE: [(&str, &str); 30] = [
     ("json.mjs", include_str!("../prelude/json.mjs")),
     ("node.mjs", include_str!("../prelude/node.mjs")),
     ("sandbox.mjs", include_str!("../prelude/sandbox.mjs")),
     ("writes.mjs", include_str!("../prelude/writes.mjs")),
+    ("moves.mjs", include_str!("../prelude/moves.mjs")),
     ("fields.mjs", include_str!("../prelude/fields.mjs")),
     ("draw.mjs", include_str!("../prelude/draw.mjs")),
     ("gauges.mjs", include_str!("../prelude/gauges.mjs")),
     ("memo.mjs", include_str!("../prelude/memo.mjs")),
-    ("moves.mjs", include_str!("../prelude/moves.mjs")),
     ("rules.mjs", include_str!("../prelude/rules.mjs")),
     ("call.mjs", include_str!("../prelude/call.mjs")),
     ("trials.mjs", include_str!("../prelude/trials.mjs")),
@@ -45,10 +45,12 @@ const PRELUDE: [(&str, &str); 28] = [
     ("showing.mjs", include_str!("../prelude/showing.mjs")),
     ("steady.mjs", include_str!("../prelude/steady.mjs")),
     ("outcomes.mjs", include_str!("../prelude/outcomes.mjs")),
+    ("lists.mjs", include_str!("../prelude/lists.mjs")),
     ("follow.mjs", include_str!("../prelude/follow.mjs")),
     ("chance.mjs", include_str!("../prelude/chance.mjs")),
     ("judging.mjs", include_str!("../prelude/judging.mjs")),
     ("leading.mjs", include_str!("../prelude/leading.mjs")),
+    ("logged.mjs", include_str!("../prelude/logged.mjs")),
     ("table.mjs", include_str!("../prelude/table.mjs")),
     ("redraws.mjs", include_str!("../prelude/redraws.mjs")),
     ("swaps.mjs", include_str!("../prelude/swaps.mjs")),

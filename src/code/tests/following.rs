@@ -364,6 +364,7 @@ fn a_missing_move_that_no_mutant_explains_goes_to_the_nearest_forbid() {
     let claims = Claims {
         seat: Some(1),
         moves: &[json!("1b")],
+        refused: None,
         result: None,
     };
     let steps = [Step {

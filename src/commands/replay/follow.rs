@@ -6,8 +6,12 @@ use crate::adapter::compare::same;
 use crate::base::text::brief;
 use crate::play::records::UNCHECKED_RESULT;
 use crate::play::walk::Walk;
-use crate::play::{Breach, Counts, GeneralCheck, Party, Playout, Record, RecordedMove, Stop};
+use crate::play::{
+    Breach, Counts, GeneralCheck, Guess, Party, Playout, Record, RecordedMove, Stop, moves,
+};
 use crate::spec::pattern::equal;
+
+const ONE_WAY: &str = "so what follows is one way that it could have gone";
 
 pub struct Follower<'a> {
     pub record: &'a Record,
@@ -20,8 +24,6 @@ pub struct Follower<'a> {
     pub warnings: Vec<String>,
     /// How many of its moves have been taken up.
     begun: usize,
-    /// The first move after which the game may not be the one that was recorded.
-    guessed_at: Option<usize>,
 }
 
 impl<'a> Follower<'a> {
@@ -33,7 +35,6 @@ impl<'a> Follower<'a> {
             at: None,
             warnings: Vec::new(),
             begun: 0,
-            guessed_at: None,
         }
     }
 
@@ -50,27 +51,48 @@ impl<'a> Follower<'a> {
         if matches!(&ending, Err(Stop::Breach(breach)) if breach.party != Party::Record) {
             self.warn_of_moves_left();
         }
-        let Some(number) = self.guessed_at else {
-            return ending;
+        let has_failed =
+            matches!(&ending, Err(Stop::Breach(breach)) if breach.party == Party::Record);
+        if ending.is_ok() || has_failed {
+            for guess in walk.playout.guesses(has_failed)? {
+                self.weigh(guess, has_failed)?;
+            }
+        }
+        ending
+    }
+
+    /// Nothing can be said of a move whose position rests on our own dice.
+    fn weigh(&mut self, guess: Guess, has_failed: bool) -> Result<(), Stop> {
+        let (number, lack) = match guess {
+            Guess::Untold(number) => (number, "does not say what it did"),
+            Guess::PartlyTold(number) => (number, "does not say all that it did"),
+            Guess::Trusted(_) => {
+                self.warn("no `rule.effect` says what chance can do, so the `position` after a move was taken as it is".to_owned());
+                return Ok(());
+            }
         };
-        let guess = format!(
-            "the rules draw by chance at move {number}, and the record does not say what was drawn"
-        );
-        match ending {
-            Err(Stop::Breach(breach)) if breach.party == Party::Record => {
-                let what = self.at.map_or("the result".to_owned(), |(number, _)| {
-                    format!("move {number}")
-                });
-                Err(Stop::bad_record(format!(
-                    "{what} cannot be judged: {guess}. Start the record from a later position"
-                )))
+        let cause = format!("chance has a part in move {number}, and the record {lack}");
+        let has_later_move = number < self.record.moves.len();
+        let what = match (guess, self.at) {
+            (_, Some((failed, _))) if has_failed && failed <= number => return Ok(()),
+            (Guess::Untold(_), _) if has_later_move => format!("move {}", number + 1),
+            (_, Some((failed, _))) if has_failed => format!("move {failed}"),
+            _ if has_failed => "the result".to_owned(),
+            _ => {
+                if has_later_move && !self.warnings.iter().any(|old| old.ends_with(ONE_WAY)) {
+                    self.warnings.push(format!("{cause}, {ONE_WAY}"));
+                }
+                return Ok(());
             }
-            other => {
-                self.warnings.push(format!(
-                    "{guess}, so what follows is one way that it could have gone"
-                ));
-                other
-            }
+        };
+        Err(Stop::bad_record(format!(
+            "{what} cannot be judged: {cause}. Give that move a `position` with the fields that chance decided"
+        )))
+    }
+
+    fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
         }
     }
 
@@ -90,9 +112,6 @@ impl<'a> Follower<'a> {
         for (number, claim) in (1..).zip(&self.record.moves) {
             (self.at, self.begun) = (Some((number, claim.line)), number);
             self.follow_move(walk, claim)?;
-            if self.guessed_at.is_none() && walk.playout.has_guessed() {
-                self.guessed_at = Some(number);
-            }
         }
         self.at = None;
         walk.consult_bot()?;
@@ -136,7 +155,8 @@ impl<'a> Follower<'a> {
             walk.make(&unsaid, Party::Record, counts)?;
         }
         let (playout, made) = (walk.playout.as_ref(), brief(&claim.notation));
-        let Some(seat) = playout.seat() else {
+        let on_turn = playout.seats_on_turn();
+        let Some(&first) = on_turn.first() else {
             return Err(match playout.blame_record(claim) {
                 None => general(
                     "illegal-move",
@@ -145,15 +165,26 @@ impl<'a> Follower<'a> {
                 decision => blamed(decision, "", format!("{made} comes after the end of play")),
             });
         };
-        if let Some(claimed) = claim.seat.filter(|&claimed| claimed != seat) {
-            let cause = format!("seat {claimed} played {made} when seat {seat} was on turn");
+        if let Some(claimed) = claim.seat.filter(|claimed| !on_turn.contains(claimed)) {
+            let seats = match on_turn.len() {
+                1 => format!("seat {first} was"),
+                _ => format!("seats {} were", brief(&on_turn.into())),
+            };
+            let cause = format!("seat {claimed} played {made} when {seats} on turn");
             let stop = blamed(playout.blame_record(claim), "seat", cause);
             let mut frame = walk.frame(&claim.notation)?;
             frame.seat = claimed;
             walk.transcript.frames.push(frame);
             return Err(stop);
         }
-        let difference = listing_differs(claim, playout).filter(|_| self.is_exact);
+        let named = (on_turn.len() > 1)
+            .then(|| mover(claim, playout, &on_turn))
+            .transpose()?;
+        let (seat, played) = (named.unwrap_or(first), claim.played_by(named));
+        if claim.notation.is_object() && playout.judge(&played, Party::Record).is_err() {
+            self.refuse_spare_fields(&claim.notation, seat, playout)?;
+        }
+        let difference = listing_differs(claim, seat, playout).filter(|_| self.is_exact);
         let difference = difference.map(|cause| {
             (
                 playout.blame_record(claim),
@@ -161,7 +192,7 @@ impl<'a> Follower<'a> {
             )
         });
         walk.consult_bot()?;
-        walk.make(&claim.notation, Party::Record, counts)?;
+        walk.make(&played, Party::Record, counts)?;
         match difference {
             // Format 1 lets a game with no rule to blame list its moves for the reader alone.
             Some((None, cause)) => self.warnings.push(cause),
@@ -169,6 +200,36 @@ impl<'a> Follower<'a> {
             None => {}
         }
         Ok(())
+    }
+
+    /// A log may note a time or a player's name in a move, which breaks no rule.
+    fn refuse_spare_fields(
+        &self,
+        made: &Value,
+        seat: usize,
+        playout: &dyn Playout,
+    ) -> Result<(), Stop> {
+        let forbidden = playout.ruled_out()?.into_iter().map(|(other, _)| other);
+        let known = moves::of_seat(
+            seat,
+            &Vec::from_iter(playout.legal().into_iter().chain(forbidden)),
+        );
+        let spare_beside = |listed: &Value| {
+            let (kept, spare): (Vec<_>, Vec<_>) = (made.as_object()?.clone().into_iter())
+                .partition(|(name, _)| listed.get(name).is_some());
+            moves::covers(listed, &Value::from_iter(kept)).then_some(spare)
+        };
+        let spare = known.iter().filter_map(spare_beside).min_by_key(Vec::len);
+        let Some(spare) = spare.filter(|spare| !spare.is_empty()) else {
+            return Ok(());
+        };
+        let names = Vec::from_iter(spare.iter().map(|(name, _)| format!("`{name}`")));
+        Err(Stop::bad_record(format!(
+            "move {} is {}, and the game's own move has no {}: leave that out of the record",
+            self.begun,
+            brief(made),
+            names.join(" or ")
+        )))
     }
 
     fn check_result(&mut self, playout: &dyn Playout, claimed: &Value) -> Result<(), Stop> {
@@ -206,6 +267,24 @@ impl<'a> Follower<'a> {
     }
 }
 
+/// Whose move it is, while several seats are on turn.
+fn mover(claim: &RecordedMove, playout: &dyn Playout, on_turn: &[usize]) -> Result<usize, Stop> {
+    let may_make = |&&seat: &&usize| {
+        playout
+            .judge(&claim.played_by(Some(seat)), Party::Record)
+            .is_ok()
+    };
+    let mut able = on_turn.iter().filter(may_make);
+    match (claim.seat, able.next(), able.next()) {
+        (Some(seat), ..) | (None, Some(&seat), None) => Ok(seat),
+        _ => Err(Stop::bad_record(format!(
+            "several seats are on turn, so the record must say who plays {}: write `{{\"seat\": {}, \"move\": …}}`",
+            brief(&claim.notation),
+            on_turn[0]
+        ))),
+    }
+}
+
 fn general(fault: &str, cause: String) -> Stop {
     Breach::general(GeneralCheck::Record, fault, cause)
         .by(Party::Record)
@@ -219,13 +298,16 @@ fn blamed(decision: Option<String>, fault: &str, cause: String) -> Stop {
     }
 }
 
-fn listing_differs(claim: &RecordedMove, playout: &dyn Playout) -> Option<String> {
+fn listing_differs(claim: &RecordedMove, seat: usize, playout: &dyn Playout) -> Option<String> {
     if claim.legal.is_none() && claim.reason.is_none() {
         return None;
     }
     let reasoning = playout.reasoning();
     let code = reasoning.as_ref().and_then(|given| given.code);
-    let legal = reasoning.map_or_else(|| playout.legal(), |given| given.moves);
+    let legal = reasoning.map_or_else(
+        || moves::of_seat(seat, &playout.legal()),
+        |given| given.moves,
+    );
     let is_same = |one: &Value, other: &Value| match (one, other) {
         (Value::String(one), Value::String(other)) => one.eq_ignore_ascii_case(other),
         _ => equal(one, other),

@@ -2,23 +2,22 @@
 
 use std::borrow::Cow;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
+use super::bots::request_for;
 use super::follower::breach;
 use super::link::{Turn, setup};
+use super::logged;
 use super::play::UNNAMED_BOT;
 use super::ruled_out::{forbidder, ruled_out};
 use super::weights::Weights;
-use crate::adapter::protocol;
-use crate::base::text::brief;
 use crate::base::{Dice, Seed};
 use crate::code::{Choices, Machine, Mismatch, Origin as Line, Position, RuleKind};
 use crate::play::{
-    Aspect, Blame, Breach, Counting, GeneralCheck, LineUp, Narration, Origin, Party, Players,
-    Playout, Probing, Purpose, Recording, Referee, Rules, Seating, Stop, View, but_legal,
-    scores_of,
+    Aspect, Blame, Breach, Counting, GeneralCheck, Guess, LineUp, Narration, Origin, Party,
+    Players, Playout, Probing, Purpose, Recording, Referee, Rules, Seating, Stop, Turn as _, View,
+    but_legal, moves, scores_of,
 };
-use crate::spec::pattern::equal;
 
 /// The stream of chance from which the code draws.
 const DRAWS: u64 = 3;
@@ -39,10 +38,13 @@ pub fn deal<'a>(
         .iter()
         .flat_map(|record| ["position", "state"].map(|key| record.setup.get(key)));
     let given = fields.flatten().find(|given| !given.is_null()).cloned();
-    let is_seeded = origin.record.is_none_or(|record| record.seed.is_some());
+    let is_own_seed = Seed(origin.seed).is_text();
+    let is_seeded = origin.record.is_none_or(|record| record.seed.is_some()) && !is_own_seed;
     if given.is_none() && !is_seeded {
-        let cause = "a record needs a `seed` or a `position`. If every game starts alike, give it `\"seed\": 0`";
-        return Err(Stop::bad_record(cause.to_owned()));
+        return Err(Stop::bad_record(match is_own_seed {
+            true => "only the engine can deal a seed of its own: name it with --engine, or give the record its `position`",
+            false => "a record needs a `seed` or a `position`. If the game always starts alike, `\"seed\": 0` will do",
+        }.to_owned()));
     }
     let seed = is_seeded.then_some(origin.seed);
     let is_strict = matches!(origin.purpose, Purpose::Inspect | Purpose::Narrate);
@@ -62,6 +64,9 @@ pub fn deal<'a>(
         turn: None,
         result: None,
         broken: None,
+        has_left_seed: !is_seeded,
+        moves_made: 0,
+        unseeded: Vec::new(),
     };
     reading.look()?;
     let context = Context {
@@ -92,6 +97,11 @@ struct DocumentRules<'a> {
     turn: Option<Turn>,
     result: Option<Value>,
     broken: Option<Line>,
+    moves_made: usize,
+    /// The record has no seed, or has told of an outcome that its seed does not give.
+    has_left_seed: bool,
+    /// The position before each move since then.
+    unseeded: Vec<Position>,
 }
 
 impl<'a> DocumentRules<'a> {
@@ -104,11 +114,7 @@ impl<'a> DocumentRules<'a> {
 
     fn look(&mut self) -> Result<(), Stop> {
         let outlook = self.machine.outlook(&self.position)?;
-        self.turn = (!outlook.legal.is_empty()).then_some(Turn {
-            seat: outlook.seat,
-            moves: outlook.legal,
-            reason: (),
-        });
+        self.turn = Turn::of(outlook.seat, outlook.legal);
         (self.result, self.broken) = (outlook.result, outlook.broken);
         Ok(())
     }
@@ -128,13 +134,30 @@ impl Rules for DocumentRules<'_> {
         self.turn.as_ref()
     }
 
+    fn allows(&self, chosen: &Value) -> bool {
+        match &self.turn {
+            Some(_) if self.machine.offers_ranges() => {
+                let plain = moves::without_outcome(chosen);
+                self.machine()
+                    .allows(&self.position, &plain)
+                    .unwrap_or(false)
+            }
+            turn => turn.as_ref().is_some_and(|turn| turn.allows(chosen)),
+        }
+    }
+
     fn apply(&mut self, chosen: &Value) -> Result<(), Stop> {
-        if !self.legal().contains(chosen) {
+        if !self.allows(chosen) {
             return Err(Stop::Refused);
         }
-        self.position = self
-            .machine()
-            .apply(&self.position, chosen, &mut self.choices)?;
+        let (machine, plain) = (self.machine(), moves::without_outcome(chosen));
+        let mut next = machine.apply(&self.position, &plain, &mut self.choices)?;
+        if let Some(told) = logged::outcome(machine, (&self.position, &next), chosen)? {
+            (next, self.has_left_seed) = (machine.position(&told)?, true);
+        }
+        let before = std::mem::replace(&mut self.position, next);
+        self.unseeded.extend(self.has_left_seed.then_some(before));
+        self.moves_made += 1;
         self.look()
     }
 
@@ -179,29 +202,28 @@ impl Players<Value> for Alone<'_> {
     }
 
     fn unguided_move(&self) -> Result<Option<Value>, Stop> {
-        let (weights, legal) = (self.context.weights, self.subject.legal());
-        Ok(Some(
-            weights
-                .pick(legal, &self.line_up, self.history.len())
-                .clone(),
-        ))
+        let (weights, now) = (self.context.weights, (&self.line_up, self.history.len()));
+        let pick = |turn: &Turn| turn.pick(weights, now, |made| self.subject.allows(made));
+        Ok(self.subject.turn.as_ref().map(pick))
+    }
+
+    fn mover(&self) -> Option<usize> {
+        let turn = self.subject.turn.as_ref()?;
+        Some(turn.mover(&self.line_up, self.history.len()))
     }
 }
 
 impl Blame<Value> for Alone<'_> {
     fn read_move(&self, written: &Value) -> Result<Value, Breach> {
-        let same = self
-            .subject
-            .legal()
-            .iter()
-            .find(|legal| equal(legal, written));
-        Ok(same.unwrap_or(written).clone())
+        Ok(match self.subject.turn.as_ref().zip(self.mover()) {
+            Some((turn, mover)) => turn.spelled(written, mover),
+            None => written.clone(),
+        })
     }
 
     fn blame_move(&self, chosen: &Value, party: Party) -> Breach {
-        let turn = &self.subject.turn;
-        let but = but_legal(turn.as_ref().map(|turn| turn.seat), self.subject.legal());
-        let cause = format!("the {} plays {}, {but}", party.name(), brief(chosen));
+        let but = but_legal(chosen, self.mover(), self.subject.legal());
+        let cause = format!("the {} plays {}, {but}", party.name(), moves::show(chosen));
         let position = self.subject.position();
         match (forbidder(self.subject.machine(), &position, chosen), party) {
             (_, Party::Bot) => Breach::general(GeneralCheck::BotIsLegal, "illegal-move", cause),
@@ -236,19 +258,25 @@ impl Counting for Alone<'_> {}
 
 impl Probing for Alone<'_> {
     fn bot_request(&self) -> Result<Option<Value>, Stop> {
-        let Some(Turn { seat, moves, .. }) = &self.subject.turn else {
+        let Some((turn, seat)) = self.subject.turn.as_ref().zip(self.mover()) else {
             return Ok(None);
         };
-        let seed = Seed(self.move_seed());
-        Ok(self.subject.view(Some(*seat))?.map(|view| {
-            json!({"op": protocol::MOVE, "view": view.shown, "seat": seat, "seed": seed, "moves": moves})
-        }))
+        let view = self.subject.view(Some(seat))?;
+        Ok(view.map(|view| request_for(turn, seat, &view, self.move_seed())))
     }
 }
 
 impl Recording for Alone<'_> {
-    fn has_guessed(&self) -> bool {
-        self.subject.seed.is_none() && self.subject.choices.count() > 0
+    fn guesses(&self, _: bool) -> Result<Vec<Guess>, Stop> {
+        let DocumentRules {
+            unseeded,
+            moves_made,
+            ..
+        } = &self.subject;
+        let made = (1..).zip(&self.history).skip(moves_made - unseeded.len());
+        let guess =
+            |(before, made)| logged::guess(self.subject.machine(), before, made).transpose();
+        unseeded.iter().zip(made).filter_map(guess).collect()
     }
 
     fn setup(&self) -> Map<String, Value> {

@@ -1,15 +1,17 @@
 //! Puts a `game.try` example to an engine that can start from its position.
 
+use std::rc::Rc;
+
 use serde_json::{Value, json};
 
+use super::engine::Engine;
 use super::follower::Judge;
-use super::link::Link;
+use super::leader::Leader;
+use super::link::{Link, Start};
 use super::loading::{departure, load};
 use crate::adapter::Program;
-use crate::base::Seed;
 use crate::code::{Choices, CodeError, RuleCode};
-use crate::play::{Party, Rules, Stop};
-use crate::spec::pattern::only_in;
+use crate::play::{Party, Rules, Stop, moves};
 
 /// The engine's reply, or why it gave none.
 pub type Tried = Result<Value, String>;
@@ -18,6 +20,7 @@ pub struct Trier {
     engine: Program,
     game: String,
     judge: Judge,
+    start: Start,
     /// Started by the first example that needs it.
     link: Option<Link>,
 }
@@ -28,6 +31,10 @@ impl Trier {
             engine: engine.clone(),
             game: game.to_owned(),
             judge: Judge::new(code)?,
+            start: Start {
+                leader: Some(Rc::new(Leader::new(code))),
+                ..Start::default()
+            },
             link: None,
         })
     }
@@ -82,7 +89,8 @@ impl Trier {
         if !matches!(machine.broken_always(&position), Ok(None)) {
             return Ok(Some("its position breaks a `rule.always`"));
         }
-        for made in moves {
+        for written in moves {
+            let made = &machine.move_of_example(&position, written)?;
             if machine.refusal(&position, made)?.is_some() {
                 break;
             }
@@ -107,7 +115,7 @@ impl Trier {
                 given.entry(name).or_insert(field);
             }
         }
-        let mut engine = match load(link, Seed(0), &position, moves)? {
+        let mut engine = match load(link, &self.start, &position, moves)? {
             Ok(engine) => engine,
             Err(reason) => {
                 let reason = reason.lines().next().unwrap_or_default();
@@ -124,12 +132,20 @@ impl Trier {
         }
         let machine = &self.judge.machine;
         let mut held = machine.position(&position)?;
-        for made in moves {
-            let listed = engine.listed();
-            let is_listed = only_in(std::slice::from_ref(made), listed).is_empty();
+        for written in moves {
+            let made = machine.move_of_example(&held, written)?;
+            let made = &engine
+                .turn()
+                .map_or_else(|| made.clone(), |turn| turn.spelled(&made, turn.seat));
+            let is_listed = match engine.facts.is_led {
+                true => engine.attempt(made)?.is_some(),
+                false => engine.allows(made),
+            };
             let error = match (machine.refusal(&held, made)?, is_listed) {
                 (Some(ours), false) => return Ok(Ok(json!({ "error": ours }))),
-                (Some(_), true) => return Ok(Ok(json!({ "legal": listed }))),
+                (Some(_), true) => {
+                    return Ok(Ok(json!({ "legal": legal_of(&engine, Some(made))? })));
+                }
                 (None, false) => {
                     format!("{} is not among its legal moves", crate::spec::show(made))
                 }
@@ -145,11 +161,35 @@ impl Trier {
             return Ok(Ok(json!({ "refused": error })));
         }
         let now = engine.now();
-        let listed = engine.listed();
-        let mut theirs = json!({"legal": listed, "position": now.position, "result": now.result});
+        let legal = ours
+            .get("legal")
+            .map(|_| legal_of(&engine, None))
+            .transpose()?;
+        let mut theirs = json!({"legal": legal, "position": now.position, "result": now.result});
         if let Some(fields) = theirs.as_object_mut() {
             fields.retain(|key, _| ours.get(key).is_some());
         }
         Ok(Ok(machine.in_our_words(ours, &theirs)?))
     }
+}
+
+/// An engine with no list is given each move that the code offers, and `also`.
+fn legal_of(engine: &Engine<'_>, also: Option<&Value>) -> Result<Vec<Value>, Stop> {
+    let Some(leader) = engine.start.leader.as_ref().filter(|_| engine.facts.is_led) else {
+        return Ok(engine.listed().to_vec());
+    };
+    let machine = leader.machine()?;
+    let forbidden = machine
+        .lead(&machine.position(&engine.now().position)?)?
+        .forbidden;
+    let others = forbidden.iter().map(|(made, _)| made).chain(also);
+    let mut legal = Vec::new();
+    for listed in engine.listed().iter().chain(others) {
+        let mut is_taken = !legal.contains(listed);
+        for end in moves::ends(listed) {
+            is_taken = is_taken && engine.attempt(&end)?.is_some();
+        }
+        legal.extend(is_taken.then(|| listed.clone()));
+    }
+    Ok(legal)
 }

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::engine::Engine;
 use crate::base::error::Error;
 use crate::code::{
-    Account, Claims, CodeError, Coverage, Disagreement, Evidence, Machine, Mismatch, Origin,
-    Position, RuleCode, Step, TRY, Witness,
+    Account, Answers, Claims, CodeError, Coverage, Disagreement, Evidence, Machine, Mismatch,
+    Origin, Position, RuleCode, Step, TRY, Witness,
 };
 use crate::play::sample::sample_games;
 use crate::play::{Breach, Dealer, Exchange, Explanation, GeneralCheck, Purpose, Rules, Stop};
@@ -59,7 +59,7 @@ impl Judge {
         Ok(self.spare.get_or_init(|| spare))
     }
 
-    fn witness(&self, dealer: &dyn Dealer) -> Result<&Witness, Stop> {
+    pub fn witness(&self, dealer: &dyn Dealer) -> Result<&Witness, Stop> {
         if let Some(witness) = self.witness.get() {
             return Ok(witness);
         }
@@ -76,31 +76,65 @@ pub type Judged = Result<Vec<(Breach, bool)>, Stop>;
 pub struct Course<'a> {
     pub engines: Vec<Engine<'a>>,
     pub moves: Vec<Value>,
+    /// What an engine with no list has refused in the last position.
+    refused: Vec<Value>,
 }
 
-impl Course<'_> {
+impl<'a> Course<'a> {
+    pub fn from(first: Engine<'a>) -> Self {
+        Self {
+            engines: vec![first],
+            moves: Vec::new(),
+            refused: Vec::new(),
+        }
+    }
+
+    pub fn refusing(&self, chosen: Value) -> Self {
+        Self {
+            refused: vec![chosen],
+            ..self.clone()
+        }
+    }
+
     /// With as much of the rest as the engine has told already.
     fn whole(&self) -> Self {
         let Self {
             mut engines,
             mut moves,
+            refused,
         } = self.clone();
-        while let Some(mut next) = engines.last().filter(|last| last.is_told_whole()).cloned()
+        while refused.is_empty()
+            && let Some(mut next) = engines.last().filter(|last| last.is_told_whole()).cloned()
             && let Some(made) = next.told().and_then(|told| told.own_move()).cloned()
             && next.apply(&made).is_ok()
         {
             engines.push(next);
             moves.push(made);
         }
-        Self { engines, moves }
+        Self {
+            engines,
+            moves,
+            refused,
+        }
     }
 
     fn step(&self, index: usize) -> Step<'_> {
-        let engine = &self.engines[index];
+        let (engine, played) = (&self.engines[index], self.moves.get(index));
+        let (moves, refused) = match (engine.facts.is_led, played) {
+            (false, _) => (engine.listed(), None),
+            (true, Some(taken)) => (std::slice::from_ref(taken), Some(&[][..])),
+            (true, None) => (&[][..], Some(&self.refused[..])),
+        };
+        let now = engine.now();
         Step {
-            position: &engine.now().position,
-            claims: claims(engine),
-            played: self.moves.get(index),
+            position: &now.position,
+            claims: Claims {
+                seat: now.turn.as_ref().map(|turn| turn.seat),
+                moves,
+                refused,
+                result: engine.gives_results().then_some(&now.result),
+            },
+            played,
         }
     }
 }
@@ -159,8 +193,41 @@ impl<'a> Follower<'a> {
         if self.is_list_wrong && machine.refusal(before, chosen)?.is_some() {
             return Ok(Vec::new());
         }
-        let found = machine.judge_move(before, chosen, &self.position, false)?;
+        let engine = &course.engines[index + 1];
+        if engine.facts.is_led {
+            let taken = vec![chosen.clone()];
+            machine.hold_answers(
+                before,
+                &Answers {
+                    taken,
+                    refused: Vec::new(),
+                },
+            )?;
+        }
+        let own = engine.own_outcome.as_ref().map(|own| machine.position(own));
+        let own = own.transpose()?;
+        let found = machine.judge_move(
+            before,
+            chosen,
+            own.as_ref().unwrap_or(&self.position),
+            false,
+        )?;
         self.breaches(found, course, index)
+    }
+
+    /// Of an engine with no list, which has refused a move in the last position of `course`.
+    pub fn judge_refusal(&mut self, course: &Course<'_>) -> Result<Option<Breach>, Stop> {
+        let index = course.moves.len();
+        let found = (self.machine()).judge_position(
+            &self.position,
+            course.step(index).claims,
+            self.before.as_ref(),
+        )?;
+        let is_missing = |one: &Disagreement| matches!(one.mismatch, Mismatch::Missing { .. });
+        match found.into_iter().find(is_missing) {
+            Some(found) => self.blame(found, course, index),
+            None => Ok(None),
+        }
     }
 
     pub fn judge_position(&mut self, course: &Course<'_>) -> Judged {
@@ -208,44 +275,50 @@ impl<'a> Follower<'a> {
         let whole = course.whole();
         let steps = Vec::from_iter((0..whole.engines.len()).map(|at| whole.step(at)));
         self.machine().require_fields(&found, &steps, index)?;
-        let mut breach = breach(found.blamed.as_ref(), &found.mismatch);
-        *breach.exchange = exchange(&found.mismatch, &steps[index]);
-        breach.variety = habit.as_ref().map(|habit| habit.number as u32);
-
-        // Trying every mutant is slow, so it waits for the shrunk game, unless nothing else tells
-        // one fault from another.
-        let is_vague = matches!(
-            found.mismatch,
-            Mismatch::Missing { .. } | Mismatch::NotOffered { .. }
-        );
-        let is_due = is_vague || self.purpose == Purpose::Narrate;
-        let account = habit
-            .clone()
-            .or_else(|| is_due.then(|| witness.explain(&steps, index, &found))?);
-        breach.explanation =
-            account.map(|account| Box::new(explanation(&account, &found.mismatch)));
-        if let Some(explained) =
-            (breach.explanation.as_ref()).filter(|_| is_vague || habit.is_some())
-        {
-            (breach.decision, breach.fault) = (explained.decision.clone(), None);
-        } else if let Some(decision) = match found.mismatch {
-            Mismatch::Missing { .. } => witness.nearest_to_forbidding(steps[index]),
-            _ => witness.likelier_writer(&found),
-        } {
-            (breach.decision, breach.fault) = (decision, None);
-            breach.cause = found.mismatch.to_string();
-        }
-        Ok(Some(breach))
+        let is_narrated = self.purpose == Purpose::Narrate;
+        Ok(Some(blame(
+            witness,
+            &found,
+            (&steps, index),
+            habit,
+            is_narrated,
+        )))
     }
 }
 
-fn claims<'e>(engine: &'e Engine<'_>) -> Claims<'e> {
-    let now = engine.now();
-    Claims {
-        seat: now.turn.as_ref().map(|turn| turn.seat),
-        moves: engine.listed(),
-        result: engine.gives_results().then_some(&now.result),
+/// The breach that was found at one of a game's steps. `habit` is what the witness recognised there.
+pub fn blame(
+    witness: &Witness,
+    found: &Disagreement,
+    (steps, index): (&[Step], usize),
+    habit: Option<Account>,
+    is_narrated: bool,
+) -> Breach {
+    let mut breach = breach(found.blamed.as_ref(), &found.mismatch);
+    *breach.exchange = exchange(&found.mismatch, &steps[index]);
+    breach.variety = habit.as_ref().map(|habit| habit.number as u32);
+
+    // Trying every mutant is slow, so it waits for the shrunk game, unless nothing else tells
+    // one fault from another.
+    let is_vague = matches!(
+        found.mismatch,
+        Mismatch::Missing { .. } | Mismatch::NotOffered { .. }
+    );
+    let is_due = is_vague || is_narrated;
+    let account = habit
+        .clone()
+        .or_else(|| is_due.then(|| witness.explain(steps, index, found))?);
+    breach.explanation = account.map(|account| Box::new(explanation(&account, &found.mismatch)));
+    if let Some(explained) = (breach.explanation.as_ref()).filter(|_| is_vague || habit.is_some()) {
+        (breach.decision, breach.fault) = (explained.decision.clone(), None);
+    } else if let Some(decision) = match found.mismatch {
+        Mismatch::Missing { .. } => witness.nearest_to_forbidding(steps[index]),
+        _ => witness.likelier_writer(found),
+    } {
+        (breach.decision, breach.fault) = (decision, None);
+        breach.cause = found.mismatch.to_string();
     }
+    breach
 }
 
 /// A rule that stands under no decision is broken in the name of the reference.

@@ -4,15 +4,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use super::engine::Engine;
+use super::leader::Leader;
 use super::loading::contrast;
 use super::ruled_out::exclusion;
 use super::trail::Trail;
 use super::whole::Outcome;
 use crate::base::Dice;
 use crate::base::text::brief;
-use crate::code::{Reason, RuleKind};
-use crate::play::{Attempt, Exchange, Lapse, Rules, Stop, changed_moves};
-use crate::spec::pattern::only_in;
+use crate::code::{Answers, Reason, RuleKind};
+use crate::play::{Attempt, Exchange, Lapse, Rules, Stop, Turn, changed_moves, moves};
 
 /// The stream of chance that picks the attempts.
 const STREAM: u64 = 12;
@@ -20,11 +20,18 @@ const STREAM: u64 = 12;
 /// In so many positions of an inspected game, near misses and other seats' moves are made up.
 const POSITIONS: usize = 4;
 
+/// So many turns of each game are looked through for ranges.
+const TURNS_WITH_RANGES: usize = 16;
+
+/// So many legal moves of one position are put to an engine with no list, and as many forbidden ones.
+const PROBES: usize = 6;
+
 pub fn most(trail: &Trail<'_>) -> usize {
     let first = &trail.course.engines[0];
     // An engine that must play the game again for each attempt gets only a few.
     let is_cheap = !first.is_told_whole() || first.facts.takes_attempts;
-    match (is_cheap, trail.is_inspected) {
+    // One with no list is held to what is forbidden by these alone.
+    match (is_cheap, trail.is_inspected || first.facts.is_led) {
         (true, true) => 96,
         (true, false) | (false, true) => 8,
         (false, false) => 1,
@@ -41,26 +48,33 @@ pub fn moves(trail: &Trail<'_>) -> Result<Vec<Vec<Attempt>>, Stop> {
         sorts = follower.machine().forbidden_moves(&follower.position)?;
         sorts.sort_by_key(Vec::len);
     }
-    if trail.is_inspected {
-        let mut turns = Vec::from_iter(trail.turns());
+    let mut turns = Vec::from_iter(trail.turns());
+    if trail.is_inspected || trail.course.engines[0].facts.is_led {
         dice.shuffle(&mut turns);
         let (mut near, mut foreign) = (Vec::new(), Vec::new());
-        for (after, engine) in turns.into_iter().take(POSITIONS) {
+        for &(after, engine) in turns.iter().take(POSITIONS) {
             let listed = engine.listed();
-            for place in [0, dice.below(listed.len()), listed.len() - 1] {
-                near.extend(
-                    near_misses(&listed[place])
-                        .into_iter()
-                        .map(|one| (after, one)),
-                );
+            let places = [0, dice.below(listed.len()), listed.len() - 1];
+            let ranged = listed
+                .iter()
+                .filter(|one| moves::has_range(one))
+                .take(POSITIONS);
+            let legal = places.iter().map(|&place| &listed[place]).chain(ranged);
+            for legal in legal.flat_map(moves::ends) {
+                let misses = near_misses(moves::bare(&legal)).into_iter();
+                near.extend(misses.map(|miss| (after, moves::in_place_of(&legal, miss))));
             }
-            foreign.extend(
-                of_another_seat(trail, after)?
-                    .into_iter()
-                    .map(|one| (after, one)),
-            );
+            let others = match engine.facts.any_seat {
+                true => out_of_turn(trail, after)?,
+                false => of_another_seat(trail, after)?,
+            };
+            foreign.extend(others.iter().map(|one| (after, moves::least(one))));
         }
         sorts.extend([near, foreign]);
+    }
+    sorts.push(beyond_ranges(&turns));
+    if trail.course.engines[0].facts.is_led {
+        sorts.push(of_other_turns(&turns, &mut dice));
     }
     // Another seat's moves may be thousands, and all of them legal here too.
     let mut legal = FxHashMap::<usize, FxHashSet<&Value>>::default();
@@ -68,20 +82,19 @@ pub fn moves(trail: &Trail<'_>) -> Result<Vec<Vec<Attempt>>, Stop> {
         dice.shuffle(&mut sort);
         let mut attempts = Vec::new();
         for (after, offer) in sort {
-            let listed = trail.course.engines[after].listed();
             if legal
                 .get(&after)
                 .is_some_and(|legal| legal.contains(&offer))
             {
                 continue;
             }
-            let offer = only_in(&[offer], listed).pop();
-            if offer.is_none() {
+            let attempt = fitted(trail, Attempt { after, offer });
+            if attempt.is_none() {
+                let listed = trail.course.engines[after].listed();
                 legal
                     .entry(after)
                     .or_insert_with(|| listed.iter().collect());
             }
-            let attempt = offer.map(|offer| Attempt { after, offer });
             attempts.extend(attempt.filter(|attempt| !attempts.contains(attempt)));
             if attempts.len() == most(trail) {
                 break;
@@ -92,6 +105,37 @@ pub fn moves(trail: &Trail<'_>) -> Result<Vec<Vec<Attempt>>, Stop> {
     Ok(sorts.into_iter().map(attempts).collect())
 }
 
+pub fn fitted(trail: &Trail<'_>, Attempt { after, offer }: Attempt) -> Option<Attempt> {
+    let engine = trail.course.engines.get(after)?;
+    let offer = match (engine.turn(), moves::seat_of(&offer)) {
+        (Some(turn), None) if turn.names_seats() => return None,
+        (Some(turn), Some(seat)) => turn.spelled(&offer, seat),
+        _ => offer,
+    };
+    (!engine.allows(&offer)).then_some(Attempt { after, offer })
+}
+
+fn beyond_ranges(turns: &[(usize, &Engine<'_>)]) -> Vec<(usize, Value)> {
+    let of_turn = |&(after, engine): &(usize, &Engine<'_>)| {
+        let ranged = engine.listed().iter().filter(|one| moves::has_range(one));
+        Vec::from_iter(ranged.flat_map(moves::beyond).map(|one| (after, one)))
+    };
+    turns
+        .iter()
+        .take(TURNS_WITH_RANGES)
+        .flat_map(of_turn)
+        .collect()
+}
+
+/// For each turn, a move that was legal in another.
+fn of_other_turns(turns: &[(usize, &Engine<'_>)], dice: &mut Dice) -> Vec<(usize, Value)> {
+    let other = |&(after, _): &(usize, _)| {
+        let listed = turns[dice.below(turns.len())].1.listed();
+        (after, moves::least(&listed[dice.below(listed.len())]))
+    };
+    turns.iter().map(other).collect()
+}
+
 /// What the next other seat does when its turn comes, and what the code would let it do now.
 fn of_another_seat(trail: &Trail<'_>, after: usize) -> Result<Vec<Value>, Stop> {
     let seat_of = |engine: &Engine<'_>| engine.turn().map(|turn| turn.seat);
@@ -99,18 +143,75 @@ fn of_another_seat(trail: &Trail<'_>, after: usize) -> Result<Vec<Value>, Stop> 
     let Some((_, next)) = later.find(|(_, next)| seat_of(next) != seat_of(here)) else {
         return Ok(Vec::new());
     };
-    let mut moves = next.listed().to_vec();
-    if let Some(judge) = trail.judge.filter(|_| here.now().position.is_object()) {
-        let (machine, mut position) = (judge.spare()?, here.now().position.clone());
-        position["seat"] = seat_of(next).into();
-        // No game has this position, so the code may well fail on it.
-        moves.extend(
-            machine
-                .legal(&machine.position(&position)?)
-                .unwrap_or_default(),
-        );
+    Ok([next.listed(), &if_on_turn(trail, here, seat_of(next))?].concat())
+}
+
+/// The same for an engine that is told who moves, from each seat that is not on turn.
+fn out_of_turn(trail: &Trail<'_>, after: usize) -> Result<Vec<Value>, Stop> {
+    let (here, mut all) = (&trail.course.engines[after], Vec::new());
+    let Some(turn) = here.turn() else {
+        return Ok(all);
+    };
+    let seats = 0..here.facts.seats.unwrap_or(turn.last_seat() + 1);
+    for seat in seats.filter(|&seat| !turn.has_seat(seat)) {
+        let mut later = trail
+            .turns()
+            .skip(after)
+            .filter_map(|(_, next)| next.turn());
+        let next = later.find(|next| next.has_seat(seat));
+        let likely = [
+            next.map_or(Vec::new(), |next| moves::of_seat(seat, &next.moves)),
+            if_on_turn(trail, here, Some(seat))?,
+            moves::of_seat(turn.seat, &turn.moves),
+        ];
+        all.extend(likely.iter().flatten().map(|made| moves::wrap(seat, made)));
     }
-    Ok(moves)
+    Ok(all)
+}
+
+fn if_on_turn(
+    trail: &Trail<'_>,
+    here: &Engine<'_>,
+    seat: Option<usize>,
+) -> Result<Vec<Value>, Stop> {
+    let Some(judge) = trail.judge.filter(|_| here.now().position.is_object()) else {
+        return Ok(Vec::new());
+    };
+    let (machine, mut position) = (judge.spare()?, here.now().position.clone());
+    position["seat"] = match position["seat"].is_array() {
+        true => vec![seat].into(),
+        false => seat.into(),
+    };
+    // No game has this position, so the code may well fail on it.
+    Ok(machine
+        .legal(&machine.position(&position)?)
+        .unwrap_or_default())
+}
+
+/// What an engine with no list makes of some legal moves and some forbidden ones.
+pub fn answers(engine: &Engine<'_>, seed: u64) -> Result<Answers, Stop> {
+    let mut answers = Answers::default();
+    let machine = Leader::required(engine.start.leader.as_deref())?.machine()?;
+    let lead = machine
+        .position(&engine.now().position)
+        .and_then(|at| machine.lead(&at));
+    let Some(mut lead) = lead.ok().filter(|_| engine.turn().is_some()) else {
+        return Ok(answers);
+    };
+    Dice::new(seed).shuffle(&mut lead.legal);
+    let forbidden = lead.forbidden.into_iter().map(|(made, _)| made);
+    for made in lead
+        .legal
+        .into_iter()
+        .take(PROBES)
+        .chain(forbidden.take(PROBES))
+    {
+        match engine.attempt(&made)? {
+            Some(_) => answers.taken.push(made),
+            None => answers.refused.push(made),
+        }
+    }
+    Ok(answers)
 }
 
 /// A move with one of its numbers one off, with a half added, or as text. Of a move that is only
@@ -170,7 +271,7 @@ pub fn attempt_all(trail: &Trail<'_>, attempts: &[Attempt]) -> Result<Vec<Lapse>
     let last = &engines[engines.len() - 1];
     let together = last
         .told()
-        .filter(|_| last.is_told_whole() && last.facts.takes_attempts);
+        .filter(|_| last.is_told_whole() && last.facts.takes_attempts && !last.is_reloaded);
     let outcomes = match together {
         Some(told) => told.attempt_all(attempts)?,
         None => {
@@ -181,6 +282,7 @@ pub fn attempt_all(trail: &Trail<'_>, attempts: &[Attempt]) -> Result<Vec<Lapse>
             attempts.iter().map(outcome).collect::<Result<_, Stop>>()?
         }
     };
+    hold_refusals(trail, attempts, &outcomes)?;
     let mut lapses = Vec::new();
     for (attempt, outcome) in attempts.iter().zip(outcomes) {
         let engine = &engines[attempt.after];
@@ -209,6 +311,37 @@ pub fn attempt_all(trail: &Trail<'_>, attempts: &[Attempt]) -> Result<Vec<Lapse>
     Ok(lapses)
 }
 
+/// An engine with no list is held to a `rule.forbid` by refusing what it forbids.
+fn hold_refusals(
+    trail: &Trail<'_>,
+    attempts: &[Attempt],
+    outcomes: &[Outcome],
+) -> Result<(), Stop> {
+    let follower = trail.follower();
+    let Some(follower) = follower
+        .as_ref()
+        .filter(|_| trail.course.engines[0].facts.is_led)
+    else {
+        return Ok(());
+    };
+    let (machine, pairs) = (follower.machine(), attempts.iter().zip(outcomes));
+    let refused = pairs.filter(|(_, outcome)| matches!(outcome, Outcome::Refused));
+    let refused = Vec::from_iter(refused.map(|(attempt, _)| attempt));
+    for here in refused.chunk_by(|one, other| one.after == other.after) {
+        if machine.holds_every_forbid()? {
+            break;
+        }
+        let answers = Answers {
+            taken: Vec::new(),
+            refused: here.iter().map(|attempt| attempt.offer.clone()).collect(),
+        };
+        let position = machine.position(&trail.course.engines[here[0].after].now().position)?;
+        // The code need not cope with a position that it has already found wrong.
+        let _ = machine.hold_answers(&position, &answers);
+    }
+    Ok(())
+}
+
 /// What a refusal changed. A field that differs from the first playing's anyway, such as the time, is no change.
 fn change(
     trail: &Trail<'_>,
@@ -234,6 +367,12 @@ fn change(
             brief(&found.actual.unwrap_or_default()),
         );
         return Ok(Some(format!("`{}` changes from {was} to {is}", found.path)));
+    }
+    if before["result"] != after["result"] {
+        return Ok(Some(format!(
+            "the result becomes {}",
+            brief(&after["result"])
+        )));
     }
     let [was, is] =
         [&before, &after].map(|one| one["moves"].as_array().map_or(&[][..], Vec::as_slice));

@@ -6,13 +6,12 @@ use std::rc::Rc;
 use serde_json::{Map, Value, json};
 
 use super::leader::Leader;
+pub use super::turn::Turn;
 use crate::adapter::{Adapter, Program, op_of, protocol, refusal};
 use crate::base::Seed;
 use crate::base::error::Error;
 use crate::base::text::brief;
-use crate::play::{
-    Breach, Exchange, GeneralCheck, Listed, Origin, Party, Stop, View, kind_of_move,
-};
+use crate::play::{Breach, Exchange, GeneralCheck, Origin, Party, Stop, View, kind_of_move, moves};
 
 pub struct Link {
     adapter: RefCell<Box<dyn Adapter>>,
@@ -32,7 +31,7 @@ impl Link {
             party,
             game: game.to_owned(),
         };
-        if !link.offers(protocol::PLAY) {
+        if !link.offers(protocol::PLAY) && !link.is_stepwise() {
             link.require(&protocol::STEPWISE)?;
         }
         Ok(link)
@@ -115,7 +114,7 @@ impl Link {
         let (fault, what) = match legal {
             Some(legal) => (
                 kind_of_move(legal),
-                format!("the legal move {}", brief(legal)),
+                format!("the legal move {}", moves::show(legal)),
             ),
             None => (op_of(request), format!("`{}`", op_of(request))),
         };
@@ -140,6 +139,8 @@ impl Link {
 #[derive(Clone, Default)]
 pub struct Start {
     pub seed: Seed,
+    /// Its record gives none, so the seed does not decide what chance did.
+    pub is_seedless: bool,
     /// Of the decisions that vary from game to game.
     pub values: Map<String, Value>,
     /// The code, under those values, for an engine that lists no moves.
@@ -179,6 +180,7 @@ impl Start {
         };
         Self {
             seed: Seed(origin.seed),
+            is_seedless: origin.record.is_some_and(|record| record.seed.is_none()),
             state: given("state"),
             position: given("position"),
             ..Self::default()
@@ -208,6 +210,9 @@ pub struct Facts {
     /// Whether it can start from a position, if it says.
     pub loads: Option<bool>,
     pub takes_attempts: bool,
+    pub any_seat: bool,
+    /// It lists no moves, so the documents' code does.
+    pub is_led: bool,
 }
 
 impl Facts {
@@ -220,11 +225,11 @@ impl Facts {
             trusts_moves: reply["trusts_moves"] == true,
             loads: reply["loads"].as_bool(),
             takes_attempts: reply["takes_attempts"] == true,
+            any_seat: reply["any_seat"] == true,
+            is_led: reply["lists_moves"] == false,
         }
     }
 }
-
-pub type Turn = Listed<Value, ()>;
 
 /// One position as an adapter tells it. What was not asked for is null.
 #[derive(Clone, Default)]
@@ -236,12 +241,8 @@ pub struct Snapshot {
 
 /// The turn in a reply that has `seat` and `moves`.
 pub fn take_turn(reply: &mut Value) -> Option<Turn> {
-    let moves = take_list(reply, "moves");
-    (!moves.is_empty()).then(|| Listed {
-        seat: whole_number(&reply["seat"]).unwrap_or(0),
-        moves,
-        reason: (),
-    })
+    let seat = whole_number(reply["seat"].get(0).unwrap_or(&reply["seat"]));
+    Turn::of(seat.unwrap_or(0), take_list(reply, "moves"))
 }
 
 /// The view in a reply that has `view` and `hidden`.

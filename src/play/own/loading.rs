@@ -6,8 +6,8 @@ use super::engine::Engine;
 use super::follower::Judge;
 use super::link::{Link, Start};
 use super::trail::Trail;
+use crate::base::Dice;
 use crate::base::text::brief;
-use crate::base::{Dice, Seed};
 use crate::play::{Breach, Exchange, GeneralCheck, Review, Stop, changed_moves, headline};
 use crate::spec::pattern::{self, Difference};
 
@@ -75,20 +75,20 @@ pub fn starts_elsewhere(departure: &str) -> Breach {
     Breach::general(GeneralCheck::LoadsPosition, "starts-elsewhere", cause)
 }
 
-/// The engine in a position, or its reason for not starting there.
+/// The engine in a position, or its reason for not starting there. `first` gives the seed and the values.
 pub fn load<'a>(
     link: &'a Link,
-    seed: Seed,
+    first: &Start,
     position: &Value,
     script: &[Value],
 ) -> Result<Result<Engine<'a>, String>, Stop> {
     let start = Start {
-        seed,
+        seed: first.seed,
         position: Some(position.clone()),
         may_differ: true,
         positions: true,
         results: true,
-        ..Start::default()
+        ..first.alike()
     };
     match Engine::start(link, start, Some(script)) {
         Ok(engine) => Ok(Ok(engine)),
@@ -102,14 +102,14 @@ pub fn load<'a>(
 }
 
 /// Whether an engine that is somewhere else has merely dealt, as one with no way to load does.
-fn has_dealt(loaded: &Engine<'_>, seed: Seed, judge: Option<&Judge>) -> Result<bool, Stop> {
+fn has_dealt(loaded: &Engine<'_>, first: &Start, judge: Option<&Judge>) -> Result<bool, Stop> {
     if let Some(told) = loaded.told() {
         return Ok(!told.is_from_position());
     }
     let start = Start {
-        seed,
+        seed: first.seed,
         positions: true,
-        ..Start::default()
+        ..first.alike()
     };
     let dealt = Engine::start(loaded.link, start, Some(&[]))?;
     Ok(contrast(judge, &dealt.now().position, &loaded.now().position)?.is_none())
@@ -132,7 +132,7 @@ pub fn check(trail: &Trail<'_>, review: &mut Review) -> Result<(), Stop> {
     let mut loads = 0;
     for (after, engine) in turns.into_iter().take(MOST_TRIES) {
         let position = &engine.now().position;
-        let loaded = match load(first.link, seed, position, &[])? {
+        let loaded = match load(first.link, &trail.start, position, &[])? {
             Ok(loaded) => loaded,
             Err(reason) if first.facts.loads == Some(true) => {
                 let cause = format!(
@@ -153,7 +153,7 @@ pub fn check(trail: &Trail<'_>, review: &mut Review) -> Result<(), Stop> {
                 .map(|change| format!("the legal moves {change}"))
         });
         // An engine that ignores a position is in the first one by luck.
-        if (departure.is_some() || after == 0) && has_dealt(&loaded, seed, trail.judge)? {
+        if (departure.is_some() || after == 0) && has_dealt(&loaded, &trail.start, trail.judge)? {
             continue;
         }
         let breach = departure.as_deref().map(starts_elsewhere);

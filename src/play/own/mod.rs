@@ -14,12 +14,14 @@ mod illegal;
 mod leader;
 mod link;
 mod loading;
+mod logged;
 mod play;
 mod ruled_out;
 mod second;
 mod secrets;
 mod stepwise;
 mod trail;
+mod turn;
 mod weights;
 mod whole;
 
@@ -198,12 +200,21 @@ fn is_judged(purpose: Purpose) -> bool {
 }
 
 impl OwnDealer<'_> {
+    /// A game of which nothing is wanted yet.
+    fn first(&self, seed: Seed) -> Start {
+        Start {
+            seed,
+            leader: self.leader.clone(),
+            ..Start::default()
+        }
+    }
+
     fn pace(&self, seed: Seed) -> Result<&Pace, Stop> {
         if let Some(pace) = self.table.pace.get() {
             return Ok(pace);
         }
         // The games themselves report an engine that cannot play.
-        let pace = Pace::of(&self.engine, seed)
+        let pace = Pace::of(&self.engine, &self.first(seed))
             .or_else(|stop| stop.unless_breach().map(|()| Pace::default()))?;
         Ok(self.table.pace.get_or_init(|| pace))
     }
@@ -332,7 +343,7 @@ impl Dealer for OwnDealer<'_> {
             && start.state.is_none()
             && start.position.is_none()
         {
-            let cause = "a record needs a `seed`, a `state` or a `position`. If every game starts alike, give it `\"seed\": 0`";
+            let cause = "a record needs a `seed`, a `state` or a `position`. If the game always starts alike, `\"seed\": 0` will do";
             return Err(Stop::bad_record(cause.to_owned()));
         }
         let engine = Engine::start(&self.engine, start.clone(), origin.script)?;
@@ -361,10 +372,7 @@ impl Dealer for OwnDealer<'_> {
             judge.map(|judge| Follower::start(judge, self, &engine, seed, origin.purpose));
         let follower = follower.transpose()?;
         let trail = (follower.is_some() || origin.is_reviewed).then(|| Trail {
-            course: Course {
-                engines: vec![engine.clone()],
-                moves: Vec::new(),
-            },
+            course: Course::from(engine.clone()),
             judge,
             start: start.clone(),
             line_up: line_up.clone(),
@@ -401,7 +409,7 @@ impl Dealer for OwnDealer<'_> {
 
     fn weigh_chance(&self, first: Seed) -> Result<Vec<Breach>, Stop> {
         match self.judge_for(Purpose::Play)? {
-            Some(judge) => chance::weigh(&self.engine, judge, first),
+            Some(judge) => chance::weigh(&self.engine, judge, &self.first(first)),
             None => Ok(Vec::new()),
         }
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde_json::{Map, Value, json};
 
-use super::bots::move_request;
+use super::bots::{move_request, needs_our_list};
 use super::engine::Engine;
 use super::follower::Judge;
 use super::link::{Start, setup, take};
@@ -14,15 +14,15 @@ use super::second::SecondAdapter;
 use super::secrets::Secrets;
 use super::trail::Trail;
 use super::weights::Weights;
+use super::{RANDOM, illegal, logged};
 use crate::adapter::{protocol, refusal};
 use crate::base::error::Error;
-use crate::base::text::brief;
+use crate::code::Answers;
 use crate::play::{
-    Aspect, Blame, Breach, Counting, Exchange, GeneralCheck, Narration, Party, Players, Probing,
-    Recording, Referee, Reviewed, Rules, Secrecy, Stop, Turn, USUAL_MAX_MOVES, View, but_legal,
-    scores_of, silent_bot,
+    Aspect, Blame, Breach, Counting, Exchange, GeneralCheck, Guess, Narration, Party, Players,
+    Probing, Recording, Referee, Reviewed, Rules, Secrecy, Stop, Turn, USUAL_MAX_MOVES, View,
+    but_legal, moves, scores_of, silent_bot,
 };
-use crate::spec::pattern::equal;
 
 /// In a line-up, the bot that `game.move` gives when the request names none.
 pub const USUAL_BOT: usize = usize::MAX;
@@ -46,11 +46,15 @@ pub struct Context<'a> {
 
 impl Game<'_> {
     fn ask_bot(&self, bot: Option<usize>) -> Result<Option<Value>, Stop> {
-        let (link, start) = (self.subject.link, &self.context.start);
+        let link = self.subject.link;
         let named = bot.filter(|&bot| bot != USUAL_BOT);
-        if let Some(bot) = named.filter(|_| self.context.seats_players) {
-            let made = (self.subject).move_of_bot(start, &self.history, self.bot_name(bot));
-            return made.map(Some);
+        if let Some(bot) = named.filter(|_| self.context.seats_players)
+            && !needs_our_list(&self.subject, self.bot_name(bot))
+        {
+            return self
+                .subject
+                .move_of_bot(&self.history, self.players(bot))
+                .map(Some);
         }
         let request = link.offers(protocol::MOVE).then(|| self.bot_request());
         let Some(mut request) = request.transpose()?.flatten() else {
@@ -75,15 +79,30 @@ impl Game<'_> {
         }
     }
 
-    /// The engine's own spelling of a move, in which `2.0` may stand for `2`.
-    fn as_listed(&self, written: &Value) -> Value {
-        let listed = self.subject.listed();
-        let same = listed.iter().find(|listed| equal(listed, written));
-        same.unwrap_or(written).clone()
+    /// Who is to move for the engine, if this bot is. Of several seats on turn it picks one itself.
+    fn players(&self, bot: usize) -> Vec<String> {
+        let Some(turn) = self.subject.turn().filter(|turn| turn.names_seats()) else {
+            return vec![self.bot_name(bot).to_owned()];
+        };
+        let name = |seat| {
+            self.line_up
+                .bot(seat)
+                .map_or(RANDOM, |bot| self.bot_name(bot))
+        };
+        (0..=turn.last_seat())
+            .map(|seat| name(seat).to_owned())
+            .collect()
     }
 
-    fn but_legal(&self) -> String {
-        but_legal(self.subject.turn().map(Turn::seat), self.subject.listed())
+    fn as_listed(&self, written: &Value) -> Value {
+        match self.subject.turn().zip(self.mover()) {
+            Some((turn, mover)) => turn.spelled(written, mover),
+            None => written.clone(),
+        }
+    }
+
+    fn but_legal(&self, made: &Value) -> String {
+        but_legal(made, self.mover(), self.subject.listed())
     }
 }
 
@@ -108,22 +127,32 @@ impl Players<Value> for Game<'_> {
         Ok(advice.map(|advice| self.as_listed(&advice)))
     }
 
+    fn mover(&self) -> Option<usize> {
+        let is_seated = !self.context.start.players.is_empty();
+        let own = (self.subject.told().filter(|_| is_seated)).and_then(|whole| whole.own_move());
+        let turn = self.subject.turn()?;
+        (own.and_then(moves::seat_of))
+            .or_else(|| Some(turn.mover(&self.line_up, self.history.len())))
+    }
+
     fn unguided_move(&self) -> Result<Option<Value>, Stop> {
+        let pick = || (self.subject).pick(self.context.weights, &self.line_up, self.history.len());
         let Some(made) = self.subject.told().and_then(|whole| whole.own_move()) else {
-            let (weights, played) = (self.context.weights, self.history.len());
-            let pick =
-                |turn: &super::link::Turn| weights.pick(&turn.moves, &self.line_up, played).clone();
-            return Ok(self.subject.turn().map(pick));
+            return Ok(pick());
         };
         let made = self.as_listed(made);
-        if self.subject.turn().is_some_and(|turn| turn.allows(&made)) {
+        if self.subject.allows(&made) {
             return Ok(Some(made));
+        }
+        // The move was ours, in a playing that the engine has not repeated.
+        if self.subject.facts.is_led {
+            return Ok(pick());
         }
         let cause = format!(
             "`{}` makes the move {}, {}",
             protocol::PLAY,
-            brief(&made),
-            self.but_legal()
+            moves::show(&made),
+            self.but_legal(&made)
         );
         Err(Breach::general(GeneralCheck::RefusesIllegal, "own-move", cause).into())
     }
@@ -135,9 +164,9 @@ impl Blame<Value> for Game<'_> {
     }
 
     fn blame_move(&self, chosen: &Value, party: Party) -> Breach {
-        let (who, made) = (party.name(), brief(chosen));
+        let (who, made) = (party.name(), moves::show(chosen));
         let cause = match self.subject.turn() {
-            Some(_) => format!("the {who} plays {made}, {}", self.but_legal()),
+            Some(_) => format!("the {who} plays {made}, {}", self.but_legal(chosen)),
             None => format!("the {who} plays {made} after the game is over"),
         };
         match party {
@@ -160,6 +189,17 @@ impl Blame<Value> for Game<'_> {
 
     fn blame_difference(&self, aspect: Aspect) -> Breach {
         Breach::general(GeneralCheck::Reference, aspect.name(), aspect.cause())
+    }
+
+    fn blame_refusal(&self, chosen: &Value, stop: Stop) -> Stop {
+        match (stop, &self.reference.0) {
+            (Stop::Breach(refusal), Some(trail))
+                if self.subject.facts.is_led && refusal.party == Party::Engine =>
+            {
+                trail.blame_refusal(chosen, *refusal)
+            }
+            (other, _) => other,
+        }
     }
 
     fn max_moves(&self) -> usize {
@@ -210,11 +250,24 @@ impl Counting for Game<'_> {}
 
 impl Probing for Game<'_> {
     fn bot_request(&self) -> Result<Option<Value>, Stop> {
-        move_request(&self.subject, self.move_seed())
+        move_request(&self.subject, self.mover(), self.move_seed())
+    }
+
+    fn answers(&self) -> Result<Option<Answers>, Stop> {
+        let is_led = self.subject.facts.is_led;
+        (is_led.then(|| illegal::answers(&self.subject, self.move_seed()))).transpose()
     }
 }
 
 impl Recording for Game<'_> {
+    fn guesses(&self, has_failed: bool) -> Result<Vec<Guess>, Stop> {
+        let Some(trail) = &self.reference.0 else {
+            return Ok(Vec::new());
+        };
+        let game = (&trail.course.engines[..], &self.history[..]);
+        logged::guesses_of_engine(trail.judge, game, !trail.start.is_seedless, has_failed)
+    }
+
     fn setup(&self) -> Map<String, Value> {
         let start = &self.context.start;
         setup(

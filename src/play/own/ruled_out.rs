@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::link::Turn;
 use crate::code::{Exclusion, Machine, RuleKind};
-use crate::play::Stop;
 use crate::play::drawing::hand_of;
+use crate::play::{Stop, moves};
 use crate::spec::pattern::equal;
 
 /// Each forbidden move, with the decision that forbids it, or else the rule's place.
@@ -37,7 +37,10 @@ pub fn forbidder(machine: &Machine, position: &Value, played: &Value) -> Option<
 }
 
 pub fn exclusion(machine: &Machine, position: &Value, played: &Value) -> Option<Exclusion> {
-    let held = machine.position(position).ok()?;
+    let (held, played) = (
+        machine.position(position).ok()?,
+        &*moves::without_outcome(played),
+    );
     let excluded = machine.ruled_out(&held, std::slice::from_ref(played));
     (excluded.ok()?.into_iter()).find(|one| equal(&one.played, played))
 }

@@ -6,8 +6,8 @@ use super::engine::Engine;
 use super::link::{Link, Start, Turn};
 use crate::adapter::protocol;
 use crate::base::text::brief;
-use crate::play::{Aspect, Breach, Exchange, GeneralCheck, Reference, Rules, Stop};
-use crate::spec::pattern::{difference, equal, only_in, without_particulars};
+use crate::play::{Aspect, Breach, Exchange, GeneralCheck, Reference, Rules, Stop, moves};
+use crate::spec::pattern::{difference, equal, without_particulars};
 
 #[derive(Clone)]
 pub struct SecondAdapter<'a> {
@@ -73,7 +73,10 @@ impl<'a> SecondAdapter<'a> {
 
 fn turn_differs(ours: Option<&Turn>, theirs: Option<&Turn>) -> Option<Breach> {
     let [expected, actual] = [ours, theirs].map(|turn| turn.map_or(&[][..], |turn| &turn.moves));
-    let (extra, missing) = (only_in(actual, expected), only_in(expected, actual));
+    let (extra, missing) = (
+        moves::only_in(actual, expected),
+        moves::only_in(expected, actual),
+    );
     let (fault, cause) = match (ours, theirs) {
         (Some(ours), Some(theirs)) if ours.seat != theirs.seat => (
             "seat",

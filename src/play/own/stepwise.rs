@@ -39,7 +39,10 @@ impl<'a> Stepwise<'a> {
         let opened = link.demand(&[request]).and_then(|mut replies| {
             let mut game = Self {
                 link,
-                facts: Facts::of(&replies[0]),
+                facts: Facts {
+                    is_led: !link.offers(protocol::LEGAL),
+                    ..Facts::of(&replies[0])
+                },
                 state: given.unwrap_or_else(|| take(&mut replies[0], "state")),
                 start: start.clone(),
                 now: Snapshot::default(),
@@ -72,19 +75,20 @@ impl<'a> Stepwise<'a> {
     /// Asks about the present state, and no more than is wanted.
     fn look(&mut self, needs_position: bool) -> Result<(), Stop> {
         let link = self.link;
-        let wants_position = self.start.positions || needs_position;
+        let is_led = self.facts.is_led;
+        let wants_position = self.start.positions || needs_position || is_led;
         let asks_position = wants_position && link.offers(protocol::POSITION);
         let has_results = link.offers(protocol::RESULT);
-        let asks_result = self.start.results && has_results;
+        let asks_result = (self.start.results || is_led) && has_results;
         let ops = [
-            (true, protocol::LEGAL),
+            (!is_led, protocol::LEGAL),
             (asks_position, protocol::POSITION),
             (asks_result, protocol::RESULT),
         ];
         let asked = ops.iter().filter(|(asked, _)| *asked);
         let requests: Vec<Value> = asked.map(|(_, op)| self.about(op)).collect();
         let mut replies = link.demand(&requests)?;
-        let mut turn = take_turn(&mut replies[0]);
+        let mut turn = (!is_led).then(|| take_turn(&mut replies[0])).flatten();
         match &mut turn {
             Some(turn) => self.order.borrow_mut().sort(&mut turn.moves),
             None if has_results && !asks_result => {
@@ -100,7 +104,7 @@ impl<'a> Stepwise<'a> {
                 .map(|reply| take(reply, "result"))
                 .unwrap_or_default(),
             position: match (asks_position, wants_position) {
-                (true, _) => take(&mut replies[1], "position"),
+                (true, _) => take(&mut replies[usize::from(!is_led)], "position"),
                 (false, true) => self.state.clone(),
                 (false, false) => Value::Null,
             },

@@ -10,7 +10,7 @@ use super::link::Start;
 use super::{bots, illegal, loading};
 use crate::code::{Claim, RuleKind};
 use crate::play::{
-    Aspect, Attempt, Breach, Lapse, LineUp, Noted, Reference, Review, Reviewed, Rules, Stop,
+    Aspect, Attempt, Breach, Lapse, LineUp, Noted, Reference, Review, Reviewed, Rules, Stop, moves,
 };
 
 /// The first of an engine's references. It holds the engine to the documents' code, if there is any.
@@ -55,6 +55,22 @@ impl<'a> Trail<'a> {
             }
         }
         Ok(())
+    }
+
+    /// An engine with no list has refused a move that the code gave it.
+    pub fn blame_refusal(&self, chosen: &Value, refusal: Breach) -> Stop {
+        let mut follower = self.follower.borrow_mut();
+        let course = self
+            .course
+            .refusing(moves::without_outcome(chosen).into_owned());
+        match follower
+            .as_mut()
+            .map(|follower| follower.judge_refusal(&course))
+        {
+            Some(Ok(Some(breach))) => breach.with(*refusal.exchange).into(),
+            Some(Err(stop)) => stop,
+            _ => refusal.into(),
+        }
     }
 
     pub fn follower(&self) -> Ref<'_, Option<Follower<'a>>> {
@@ -102,7 +118,7 @@ impl<'a> Trail<'a> {
 impl<'a> Reference<Engine<'a>> for Trail<'a> {
     fn follow(&mut self, chosen: &Value, subject: &Engine<'a>) -> Result<(), Stop> {
         self.course.engines.push(subject.clone());
-        self.course.moves.push(chosen.clone());
+        (self.course.moves).push(moves::without_outcome(chosen).into_owned());
         self.judge_by(Follower::judge_move)
     }
 
@@ -135,6 +151,10 @@ impl Reviewed for Trail<'_> {
 
     fn illegal_moves(&self) -> Result<Vec<Vec<Attempt>>, Stop> {
         illegal::moves(self)
+    }
+
+    fn fitted(&self, attempt: Attempt) -> Option<Attempt> {
+        illegal::fitted(self, attempt)
     }
 
     fn most_attempts(&self) -> usize {

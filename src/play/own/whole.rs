@@ -14,7 +14,7 @@ use super::link::{
 };
 use super::play::UNNAMED_BOT;
 use crate::adapter::{Trouble, TroubleKind, protocol, refusal};
-use crate::play::{Attempt, Exchange, Stop, USUAL_MAX_MOVES, View, silent_bot};
+use crate::play::{Attempt, Exchange, Stop, Turn, USUAL_MAX_MOVES, View, silent_bot};
 use crate::spec::pattern::equal;
 
 /// How long the moves before a hang or a crash are looked for.
@@ -78,7 +78,7 @@ impl Step {
         // Null may be a move, and some languages leave out a field that is null.
         let lists_null = || {
             turn.as_ref()
-                .is_some_and(|turn| turn.moves.contains(&Value::Null))
+                .is_none_or(|turn| turn.moves.contains(&Value::Null))
         };
         let made = Some(take(&mut step, "move"));
         Self {
@@ -86,7 +86,7 @@ impl Step {
             snapshot: Snapshot {
                 turn,
                 position: take(&mut step, "position"),
-                result: Value::Null,
+                result: take(&mut step, "result"),
             },
             views: views
                 .map(|mut view| (whole_number(&view["seat"]), take_view(&mut view)))
@@ -196,7 +196,7 @@ impl Told {
             .steps
             .last()
             .is_some_and(|last| last.snapshot.turn.is_none());
-        if let Some(last) = self.steps.last_mut() {
+        if let Some(last) = self.steps.last_mut().filter(|_| !result.is_null()) {
             last.snapshot.result = result;
         }
         let is_silent = |step: &&mut Step| step.snapshot.turn.is_some() && step.bots.is_empty();
@@ -287,7 +287,7 @@ impl Told {
     }
 }
 
-/// The move that one of the engine's own bots makes after these, which lead to `position`.
+/// The move that one of the engine's own `players` makes after these, which lead to `position`.
 ///
 /// The bot is asked in another process, so that each of the two can go on with a game of its own,
 /// and nothing that the bot does reaches the game that is judged.
@@ -295,12 +295,12 @@ pub fn move_of_bot(
     link: &Link,
     start: &Start,
     (moves, position): (&[Value], &Value),
-    bot: &str,
+    players: &[String],
 ) -> Result<Value, Stop> {
     let start = Start {
         views: false,
         bots: false,
-        players: vec![bot.to_owned()],
+        players: players.to_vec(),
         ..start.clone()
     };
     let (link, here) = (link.twin()?, moves.len());
@@ -442,7 +442,7 @@ impl<'a> Whole<'a> {
             .steps
             .get(self.moves_played)
             .and_then(|step| step.snapshot.turn.as_ref());
-        let is_legal = turn.is_some_and(|turn| turn.moves.contains(chosen));
+        let is_legal = turn.is_some_and(|turn| turn.allows(chosen));
         Ok((!told.is_refused() && !is_legal).then(|| Exchange {
             request: Some(told.request),
             ..Exchange::default()

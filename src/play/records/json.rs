@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::scan::{Found, Lines, bad_json, next_item};
 use super::{Content, Entry, keys};
+use crate::base::Seed;
 use crate::play::Record;
 use crate::spec::SpecError;
 
@@ -86,6 +87,10 @@ impl JsonRecord {
     /// As a record of a built-in game, whose moves are text.
     pub fn tidied(&self) -> Result<Record, String> {
         let record = self.read(tidied_fields(&self.fields))?;
+        if let Some(seed) = record.seed {
+            let ours = seed.to_string().parse::<Seed>();
+            ours.map_err(|cause| format!("bad record: seed: {cause}"))?;
+        }
         match record
             .moves
             .iter()

@@ -11,7 +11,7 @@ use crate::play::Game;
 const COMMON: [&str; 8] = [
     "format", "game", "variant", "title", "seed", "moves", "result", "rules",
 ];
-const OF_MOVE: [&str; 5] = ["seat", "move", "legal", "reason", "ruled_out"];
+const OF_MOVE: [&str; 6] = ["seat", "move", "position", "legal", "reason", "ruled_out"];
 /// What a report adds to the record that it prints.
 const OF_REPORT: [&str; 4] = ["passed", "command", "version", "failures"];
 /// Names such as `final_result` and `legalMoves` mean these too.

@@ -6,10 +6,9 @@ use serde_json::Value;
 use super::Walk;
 use super::transcript::Seen;
 use crate::base::Dice;
-use crate::base::text::brief;
 use crate::play::{
     Attempt, Breach, GeneralCheck, Lapse, Noted, Origin, Party, Purpose, Stop, but_legal,
-    kind_of_move,
+    kind_of_move, moves,
 };
 
 /// How many moves of nearby positions, and of a far one, are offered in each position.
@@ -43,6 +42,9 @@ impl Walk<'_> {
         if self.is_inspected() {
             attempts.extend(self.nonsense());
         }
+        if let Some(game) = reviewed {
+            attempts = Vec::from_iter(attempts.into_iter().filter_map(|one| game.fitted(one)));
+        }
         attempts.sort_by_key(|attempt| attempt.after);
         let lapses = self.attempt_all(&attempts)?;
 
@@ -66,12 +68,13 @@ impl Walk<'_> {
     fn nonsense(&self) -> Option<Attempt> {
         let first = self.transcript.seen.first();
         let listed = first.map_or_else(|| self.playout.history(), |seen| seen.legal.clone());
-        let offer = match listed.first()? {
+        let offer = match moves::bare(listed.first()?) {
             Value::String(_) => "no-such-move".into(),
             Value::Number(_) => (-1).into(),
             _ => return None,
         };
-        (!listed.contains(&offer)).then_some(Attempt { after: 0, offer })
+        let offer = moves::in_place_of(&listed[0], offer);
+        (!moves::is_among(&offer, &listed)).then_some(Attempt { after: 0, offer })
     }
 
     /// `attempts` are in the order of their positions.
@@ -125,7 +128,7 @@ impl Walk<'_> {
                 let room = offers.len() + OFFERS;
                 for one in listed {
                     if offers.len() < room && !offers.contains(one) && !legal.contains(one) {
-                        offers.push(one.clone());
+                        offers.push(moves::least(one));
                     }
                 }
             }
@@ -156,7 +159,7 @@ fn breach(lapse: &Lapse, accepts_all: bool) -> Breach {
         .is_some_and(|text| text.parse::<f64>().is_ok())
     {
         true => offer.to_string(),
-        false => brief(offer),
+        false => moves::show(offer),
     };
     if let Some(change) = &lapse.change {
         return general(
@@ -166,7 +169,7 @@ fn breach(lapse: &Lapse, accepts_all: bool) -> Breach {
     }
     let cause = format!(
         "{shown} is accepted, {}",
-        but_legal(lapse.seat, &lapse.legal)
+        but_legal(offer, lapse.seat, &lapse.legal)
     );
     match &lapse.forbidder {
         _ if accepts_all => general(ANY_MOVE, cause),

@@ -15,7 +15,12 @@ impl Walk<'_> {
     pub(super) fn inspect(&mut self) -> Result<(), Stop> {
         let (seat, legal) = (self.playout.seat(), self.playout.legal());
         let seats = &mut self.transcript.seats;
-        *seats = (self.playout.seats().max(*seats)).max(seat.map_or(0, |seat| seat + 1));
+        *seats = (self.playout.seats().max(*seats)).max(
+            self.playout
+                .seats_on_turn()
+                .last()
+                .map_or(0, |last| last + 1),
+        );
         let mut views = Vec::new();
         for viewer in (0..*seats).map(Some).chain([None]) {
             views.extend(self.playout.view(viewer)?.map(|view| (viewer, view)));

@@ -21,7 +21,7 @@ use crate::adapter::refusal;
 use crate::play::sample::moment;
 use crate::play::{
     Breach, Counts, Dealer, Exchange, GeneralCheck, Noted, Origin, Party, Playout, Purpose,
-    Sampling, Seating, Stop, silent_bot,
+    Sampling, Seating, Stop, moves, silent_bot,
 };
 
 /// One game to play.
@@ -137,31 +137,36 @@ impl<'a> Walk<'a> {
     pub fn frame(&self, made: &Value) -> Result<Frame, Stop> {
         let (playout, viewer) = (&self.playout, self.case.viewer);
         let (reasoning, position) = (playout.reasoning(), self.shown()?);
+        let seat = moves::seat_of(made).or(playout.seat());
+        let is_own = |other: &Value| moves::seat_of(other).is_none_or(|named| Some(named) == seat);
+        let ruled_out = playout
+            .ruled_out()?
+            .into_iter()
+            .filter(|(other, _)| is_own(other));
         Ok(Frame {
             section: playout.section(),
-            seat: playout.seat().unwrap_or(0),
-            made: made.clone(),
-            legal: (reasoning.as_ref())
-                .map_or_else(|| playout.legal(), |given| given.moves.clone()),
+            seat: seat.unwrap_or(0),
+            made: moves::bare(made).clone(),
+            outcome: moves::outcome_of(made).and_then(Value::as_object).cloned(),
+            legal: match &reasoning {
+                Some(given) => given.moves.clone(),
+                None => moves::of_seat(seat.unwrap_or(0), &playout.legal()),
+            },
             code: reasoning.as_ref().and_then(|given| given.code),
             why: reasoning.map(|given| given.why),
-            ruled_out: playout.ruled_out()?,
+            ruled_out: (ruled_out.map(|(other, rule)| (moves::bare(&other).clone(), rule)))
+                .collect(),
             picture: playout.picture(viewer),
-            view: match playout
-                .seat()
-                .filter(|_| viewer.is_none() && position.is_some())
-            {
+            view: match seat.filter(|_| viewer.is_none() && position.is_some()) {
                 Some(seat) => playout.view(Some(seat))?.map(|view| view.shown),
                 None => None,
             },
             position,
-            advice: self
-                .transcript
-                .seen
-                .last()
-                .and_then(|seen| seen.advice.clone()),
+            advice: (self.transcript.seen.last())
+                .and_then(|seen| seen.advice.as_ref().filter(|advice| is_own(advice)))
+                .map(|advice| moves::bare(advice).clone()),
             remarks: Vec::new(),
-            secret: playout.is_secret(made),
+            secret: playout.is_secret(made) || moves::seat_of(made).is_some(),
             broken: true,
         })
     }
@@ -223,10 +228,15 @@ impl<'a> Walk<'a> {
         }
         let advice = reply["move"].clone();
         self.transcript.count(GeneralCheck::BotIsLegal, 1);
+        let judged = self.playout.judge(&advice, Party::Bot);
         if self.consults_bot() {
-            self.keep_advice(Some(advice.clone()));
+            let seated = judged
+                .as_ref()
+                .ok()
+                .filter(|made| moves::seat_of(made).is_some());
+            self.keep_advice(Some(seated.cloned().unwrap_or(advice)));
         }
-        match self.playout.judge(&advice, Party::Bot) {
+        match judged {
             Ok(legal) => Ok(Some(legal)),
             Err(breach) => Err(breach.with(Exchange::of(request, reply)).into()),
         }

@@ -63,6 +63,9 @@ pub struct Frame {
     pub section: Option<Phrase>,
     pub seat: usize,
     pub made: Value,
+    /// What its record told of the position after it.
+    pub outcome: Option<Map<String, Value>>,
+    /// Those of its seat.
     pub legal: Vec<Value>,
     /// The reference's reason for the legal moves, for a record and for a reader.
     pub code: Option<&'static str>,
@@ -88,7 +91,8 @@ impl Frame {
             notation: self.made.clone(),
             legal: Some(self.legal.clone()),
             reason: self.code.map(str::to_owned),
-            line: None,
+            position: self.outcome.clone(),
+            ..RecordedMove::default()
         }
     }
 }

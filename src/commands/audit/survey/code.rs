@@ -28,6 +28,8 @@ enum Evidence {
         at: Position,
         seat: Option<usize>,
         moves: Vec<Value>,
+        /// Of an engine with no list. `moves` are then those that it took.
+        refused: Option<Vec<Value>>,
         result: Option<Value>,
     },
     Move(Position, Value, Position),
@@ -42,6 +44,7 @@ impl Evidence {
                 at,
                 seat,
                 moves,
+                refused,
                 result,
             } => {
                 let (seat, result) = (*seat, result.as_ref());
@@ -51,6 +54,7 @@ impl Evidence {
                         Claims {
                             seat,
                             moves,
+                            refused: refused.as_deref(),
                             result,
                         },
                     )?
@@ -193,10 +197,16 @@ fn turns(
                 Some(Evidence::View(at.clone(), seat, view.shown))
             });
             evidence.extend(view);
+            let (moves, refused) = match playout.answers() {
+                Ok(None) => (playout.legal(), None),
+                Ok(Some(answers)) => (answers.taken, Some(answers.refused)),
+                Err(_) => return,
+            };
             evidence.push(Evidence::Turn {
                 at,
                 seat,
-                moves: playout.legal(),
+                moves,
+                refused,
                 result: gives_results.then(|| playout.result()),
             });
         };

@@ -88,7 +88,7 @@ pub fn weigh(sampler: &mut Sampler<'_>) -> Result<Option<Breach>, Stop> {
 fn deal_of(sampler: &Sampler<'_>, seed: Seed) -> Result<Option<Value>, Stop> {
     let start = Start {
         seed,
-        ..Start::default()
+        ..sampler.first.alike()
     };
     let engine = sampler.start(start, None)?;
     Ok(engine.map(|engine| engine.now().position.clone()))

@@ -145,7 +145,7 @@ impl Draws<'_, '_> {
         let start = Start {
             seed,
             chooses: true,
-            ..Start::default()
+            ..self.sampler.first.alike()
         };
         let Some(mut engine) = self.sampler.start(start, None)? else {
             return Ok(0);
@@ -155,7 +155,7 @@ impl Draws<'_, '_> {
         for made in 0..USUAL_MAX_MOVES {
             let picked = |engine: &Engine<'_>| match engine.told() {
                 Some(told) => told.own_move().cloned(),
-                None => Some(weights.pick(&engine.turn()?.moves, &line_up, made).clone()),
+                None => engine.pick(weights, &line_up, made),
             };
             let Some(played) = picked(&engine).filter(|_| !self.has_failed) else {
                 return Ok(made);
@@ -262,15 +262,11 @@ impl Draws<'_, '_> {
             seed: self.sampler.seed(),
             position: Some(position),
             may_differ: true,
-            ..Start::default()
+            ..self.sampler.first.alike()
         };
         let script = std::slice::from_ref(played);
         match self.sampler.start(start, Some(script))? {
-            Some(mut engine)
-                if engine
-                    .turn()
-                    .is_some_and(|turn| turn.moves.contains(played)) =>
-            {
+            Some(mut engine) if engine.allows(played) => {
                 step(&mut engine, played.clone(), Source::Load)
             }
             _ => Ok(None),

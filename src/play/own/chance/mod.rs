@@ -46,17 +46,18 @@ fn unless_in_doubt(judge: &Judge, found: &Disagreement, seed: Seed) -> Option<Br
     None
 }
 
-/// Weighs many deals and draws, whose seeds all follow from `first`. It is run once in a fuzz.
-pub fn weigh(engine: &Link, judge: &Judge, first: Seed) -> Result<Vec<Breach>, Stop> {
+/// Weighs many deals and draws, whose seeds all follow from that of `first`. It is run once in a fuzz.
+pub fn weigh(engine: &Link, judge: &Judge, first: &Start) -> Result<Vec<Breach>, Stop> {
     let machine = judge.spare()?;
     machine.set_seed(None);
     let drawers = machine.drawers()?;
     let mut sampler = Sampler {
         engine,
+        first,
         judge,
         machine,
         scales: 1 + drawers.len(),
-        dice: Dice::for_play(first.0, STREAM),
+        dice: Dice::for_play(first.seed.0, STREAM),
         seeds: FxHashSet::default(),
     };
     let mut breaches = Vec::from_iter(deals::weigh(&mut sampler)?);
@@ -67,6 +68,7 @@ pub fn weigh(engine: &Link, judge: &Judge, first: Seed) -> Result<Vec<Breach>, S
 /// Where the outcomes of both sides come from.
 struct Sampler<'a> {
     engine: &'a Link,
+    first: &'a Start,
     judge: &'a Judge,
     machine: &'a Machine,
     /// How many sources of chance may be weighed.

@@ -34,7 +34,7 @@ use super::follower::Judge;
 use super::link::Start;
 use crate::base::Dice;
 use crate::code::{Claim, Evidence, Origin, RuleKind};
-use crate::play::{Breach, Rules, Stop, View};
+use crate::play::{Breach, Rules, Stop, View, moves};
 use crate::spec::pattern::{includes, without_particulars};
 
 /// The stream of chance that picks positions, viewers and redeals.
@@ -158,9 +158,10 @@ impl<'a> Secrets<'a> {
 
         let mut tested = 0;
         for (at, sight) in sights.iter().enumerate() {
-            let own = engine.turn().filter(|turn| Some(turn.seat) == sight.viewer);
-            if let Some(turn) = own {
-                self.reader.tell(sight.viewer, turn.moves.clone().into());
+            let own = engine.turn().zip(sight.viewer);
+            if let Some((turn, seat)) = own.filter(|(turn, seat)| turn.has_seat(*seat)) {
+                self.reader
+                    .tell(sight.viewer, moves::of_seat(seat, &turn.moves).into());
             }
             let (view, dice) = (views.get(at).map(|(_, view)| view), Dice::new(dice.roll()));
             if let Some(view) = view {

@@ -11,7 +11,7 @@ use super::trial::started;
 use crate::base::{Dice, Seed};
 use crate::play::own::engine::{Engine, unless_refused};
 use crate::play::own::link::Start;
-use crate::play::{Rules, Stop};
+use crate::play::{Rules, Stop, moves};
 
 /// So many other games are enough for most questions.
 pub const FEW: usize = 3;
@@ -61,7 +61,7 @@ impl Others {
         let again = Start {
             seed: start.seed,
             positions: true,
-            ..Start::default()
+            ..start.alike()
         };
         if !pieces.is_empty()
             && let Some(one) = started(engine.link, again.clone())?
@@ -129,7 +129,7 @@ impl Others {
             };
             let own = engine.told().and_then(|told| told.own_move());
             let next = own.unwrap_or_else(|| &turn.moves[dice.below(turn.moves.len())]);
-            engine.apply(&next.clone())?;
+            engine.apply(&moves::least(next))?;
         }
         Ok(())
     }
@@ -159,6 +159,6 @@ fn start_of(now: &Moment<'_>, number: usize) -> Start {
         seed: Seed(later),
         positions: true,
         views: true,
-        ..Start::default()
+        ..now.start.alike()
     }
 }

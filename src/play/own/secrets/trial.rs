@@ -13,7 +13,7 @@ use crate::base::text::brief;
 use crate::play::own::engine::{Engine, unless_refused};
 use crate::play::own::link::{Link, Start, take};
 use crate::play::own::play::UNNAMED_BOT;
-use crate::play::{Exchange, Rules, Stop, View};
+use crate::play::{Exchange, Rules, Stop, View, moves};
 use crate::spec::pattern::{difference, equal};
 
 /// A difference must show so many more times, since a clock or a stray generator is no leak.
@@ -84,7 +84,7 @@ impl Given {
             positions: true,
             views: true,
             bots: start.bots,
-            ..Start::default()
+            ..start.alike()
         };
         let Some(engine) = started(link, there)? else {
             return Ok(None);
@@ -112,15 +112,23 @@ impl Given {
     }
 
     fn of(engine: &Engine<'_>, sight: &Sight<'_>, view: Option<Value>) -> Self {
-        let turn = engine.turn().filter(|turn| Some(turn.seat) == sight.viewer);
-        let bots = turn.into_iter().flat_map(|_| bots_of(engine));
+        let own = engine
+            .turn()
+            .zip(sight.viewer)
+            .filter(|(turn, seat)| turn.has_seat(*seat));
+        let is_own =
+            |made: &Value| moves::seat_of(made).is_none_or(|seat| Some(seat) == sight.viewer);
+        let bots = own
+            .into_iter()
+            .flat_map(|_| bots_of(engine))
+            .filter(|(_, made)| is_own(made));
         let position = engine.now().position.clone();
         Self {
             view,
             bots: bots
                 .map(|(name, made)| (name.to_owned(), made.clone()))
                 .collect(),
-            moves: turn.map_or(Vec::new(), |turn| turn.moves.clone()),
+            moves: own.map_or(Vec::new(), |(turn, seat)| moves::of_seat(seat, &turn.moves)),
             allowed: sight.of(&position),
             position,
         }
