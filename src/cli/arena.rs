@@ -9,6 +9,7 @@ use crate::base::Seed;
 use crate::base::error::Error;
 use crate::base::statistics::Hypotheses;
 use crate::commands::arena::{Arena, Entrant};
+use crate::finding::Settings;
 use crate::play::Stop;
 use crate::project::{GameChoice, Harness};
 use crate::report::arena::{ArenaReport, Entry};
@@ -98,19 +99,25 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
     let pairs = pairs(&choice, outside, &args.bots)
         .map_err(|error| table.dealer().err().map_or(error, Stop::into_error))?;
     let (mut pairings, mut failures) = (Vec::new(), Vec::new());
+    let variety = choice.variety(&harness);
     for [first, second] in &pairs {
         let bar = context.progress(arena.deals);
         let pairing = arena.play([first, second], &|deals| bar.inc(deals))?;
         let failed_seed = pairing.failure.as_ref().and_then(|failure| failure.seed);
         let reproduce = failed_seed.map(|seed| reproduce(&choice, [first, second], seed, &harness));
         let found = pairing.failure.as_ref();
-        failures.extend(found.map(|failure| failure.finding(&harness, reproduce.clone())));
+        let setting = failed_seed
+            .map(|seed| variety.of_seed(seed.0))
+            .unwrap_or_default();
+        let found = found.map(|failure| failure.finding(&harness, reproduce.clone()));
+        failures.extend(found.map(|finding| finding.under(&setting)));
         pairings.push(Entry { pairing, reproduce });
     }
     context.emit(&ArenaReport {
         game: game.name().to_owned(),
         variant: choice.variant.clone(),
         seed: args.seed,
+        settings: Settings::of_seeds(&variety, args.seed, arena.deals),
         pairings,
         failures,
         interrupted: crate::base::interrupt::requested(),

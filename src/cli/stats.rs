@@ -10,6 +10,7 @@ use super::{Context, Verdict};
 use crate::base::error::Error;
 use crate::base::{Seed, interrupt};
 use crate::commands::stats::{Measured, Trial};
+use crate::finding::Settings;
 use crate::play::{Record, Seating};
 use crate::project::{GameChoice, Harness};
 use crate::report::stats::PlayReport;
@@ -87,6 +88,7 @@ fn measure_play(
     let bar = context.progress(trial.games);
     let Measured { figures, halt } = trial.measure(&|games| bar.inc(games));
     drop(bar);
+    let variety = choice.variety(harness);
     let failure = halt.map(|(seed, halt)| {
         let words = ["stats", "--seed", &seed.to_string(), "--games", "1"].map(str::to_owned);
         let bots = (args.bots.iter()).flat_map(|bot| ["--bots".to_owned(), bot.clone()]);
@@ -96,13 +98,14 @@ fn measure_play(
             seed: Some(seed),
             ..start.clone()
         };
-        halt.finding(harness, start, reproduce)
+        halt.finding(harness, start, &variety.of_seed(seed.0), reproduce)
     });
     Ok(PlayReport {
         game: game.name().to_owned(),
         variant: choice.variant.clone(),
         bot: bots.first().map(|&bot| game.bots()[bot].to_owned()),
         seed: args.seed,
+        settings: Settings::of_seeds(&variety, args.seed, figures.games),
         figures,
         failures: Vec::from_iter(failure.transpose()?.flatten()),
         interrupted: interrupt::requested(),

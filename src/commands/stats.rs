@@ -74,6 +74,8 @@ struct Played {
     choices: Vec<usize>,
     /// The highest seat that had a turn, plus one.
     seats: usize,
+    /// How many the game says that it has, or 0.
+    stated_seats: usize,
     finish: Finish,
 }
 
@@ -131,6 +133,7 @@ fn play_to_end(game: &mut dyn Playout) -> Result<Played, Stop> {
     Ok(Played {
         choices,
         seats,
+        stated_seats: game.seats(),
         finish: Finish::of(game)?,
     })
 }
@@ -142,8 +145,10 @@ struct Sums {
     branching: Decimals,
     most_choices: usize,
     scored: u64,
-    /// The games that named their winners and gave no scores, and so no number of seats.
+    /// The games that named their winners and gave no scores.
     unscored: u64,
+    /// Those of them whose number of seats is unknown, and which count for every seat.
+    unsized_games: u64,
     draws: u64,
     scores: Span,
     advantages: Span,
@@ -153,6 +158,7 @@ struct Sums {
 #[derive(Clone, Default)]
 struct SeatSums {
     scored: u64,
+    unscored: u64,
     wins: u64,
     score: Decimals,
     advantage: Decimals,
@@ -164,6 +170,7 @@ impl Sums {
         Played {
             choices,
             seats,
+            stated_seats,
             finish,
         }: &Played,
     ) {
@@ -179,7 +186,11 @@ impl Sums {
         };
         let seats = match &finish.scores {
             Some(scores) => scores.len(),
-            None => winners.last().map_or(0, |last| last + 1).max(*seats),
+            None => winners
+                .last()
+                .map_or(0, |last| last + 1)
+                .max(*seats)
+                .max(*stated_seats),
         };
         self.seats
             .resize(self.seats.len().max(seats), SeatSums::default());
@@ -189,7 +200,15 @@ impl Sums {
         }
         match &finish.scores {
             Some(scores) => self.add_scores(scores),
-            None => self.unscored += 1,
+            None => {
+                self.unscored += 1;
+                match stated_seats {
+                    0 => self.unsized_games += 1,
+                    _ => self.seats[..seats]
+                        .iter_mut()
+                        .for_each(|seat| seat.unscored += 1),
+                }
+            }
         }
     }
 
@@ -206,11 +225,12 @@ impl Sums {
     }
 
     fn figures(self) -> Figures {
+        let games = |sums: &SeatSums| sums.scored + sums.unscored + self.unsized_games;
         let seats = self.seats.iter().enumerate();
         let seats = seats.map(|(seat, sums)| SeatFigures {
             seat,
-            games: sums.scored + self.unscored,
-            wins: proportion(sums.wins, sums.scored + self.unscored),
+            games: games(sums),
+            wins: proportion(sums.wins, games(sums)),
             score: sums.score.mean_within(self.scores),
             advantage: sums.advantage.mean_within(self.advantages),
         });
@@ -250,6 +270,7 @@ mod tests {
             sums.add(&Played {
                 choices,
                 seats: 2,
+                stated_seats: 0,
                 finish,
             });
         }

@@ -113,7 +113,9 @@ impl Mismatch {
             && let setting = setting()
             && !setting.is_empty()
         {
-            line.failure.setup.insert("values".to_owned(), setting.into());
+            line.failure
+                .setup
+                .insert("values".to_owned(), setting.into());
         }
         self
     }

@@ -121,7 +121,9 @@ impl Finding {
             self.settings = Settings::of(setting);
         }
         if let Some(Value::Object(record)) = self.record.as_mut().filter(|_| !setting.is_empty()) {
-            record.entry("values").or_insert_with(|| setting.clone().into());
+            record
+                .entry("values")
+                .or_insert_with(|| setting.clone().into());
         }
         self
     }

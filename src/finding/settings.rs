@@ -6,8 +6,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::base::Seed;
 use crate::project::{GameChoice, Harness, Owner};
 use crate::spec::{Values, Variety, show};
+
+/// No later seed has an option that so many first ones lack.
+const SEEDS_FOR_EVERY_OPTION: u64 = 256;
 
 /// By decision, and in order, so that it is the same however the games were shared out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,6 +24,25 @@ impl Settings {
         all
     }
 
+    /// Those of so many seeds in a row.
+    pub fn of_seeds(variety: &Variety, first: Seed, count: u64) -> Self {
+        let mut all = Self::default();
+        for seed in (0..count.min(SEEDS_FOR_EVERY_OPTION)).map(|n| first.0.wrapping_add(n)) {
+            all.add(&Self::of(&variety.of_seed(seed)));
+        }
+        all
+    }
+
+    /// The options that these lack.
+    pub fn lacking(&self, variety: &Variety) -> Self {
+        let mut all = Self::default();
+        for (id, options) in variety.open() {
+            let lacking = options.iter().filter(|option| !self.has(id, option));
+            lacking.for_each(|option| all.put(id, option));
+        }
+        all
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -28,7 +51,7 @@ impl Settings {
         self.0.get(id).is_some_and(|values| values.contains(value))
     }
 
-    pub fn put(&mut self, id: &str, value: &Value) {
+    fn put(&mut self, id: &str, value: &Value) {
         if !self.has(id, value) {
             let values = self.0.entry(id.to_owned()).or_default();
             values.push(value.clone());
@@ -49,7 +72,10 @@ impl Settings {
 impl fmt::Display for Settings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let each = self.0.iter().map(|(id, values)| {
-            format!("{id} = {}", Vec::from_iter(values.iter().map(show)).join(", "))
+            format!(
+                "{id} = {}",
+                Vec::from_iter(values.iter().map(show)).join(", ")
+            )
         });
         f.write_str(&Vec::from_iter(each).join("; "))
     }

@@ -169,13 +169,16 @@ impl SecondLook {
         let values = values.filter(|decision| has_engine && !decision.has_code);
         let mut untested = code.script.decisions();
         untested.retain(|id| {
-            !valued.is_empty() && verdict(id, Passed::default(), subject, coverage) != Verdict::Tested
+            !valued.is_empty()
+                && verdict(id, Passed::default(), subject, coverage) != Verdict::Tested
         });
         let untested = untested.into_iter().filter_map(|id| spec.decision(id));
         Self {
             values: values.map(Origin::of).collect(),
             held: Evidence::default(),
-            untested: untested.map(|decision| (Origin::of(decision), None)).collect(),
+            untested: untested
+                .map(|decision| (Origin::of(decision), None))
+                .collect(),
         }
     }
 

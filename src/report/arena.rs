@@ -7,7 +7,7 @@ use super::{Case, Interval, Outline, Report, Status, Table, count, plural};
 use crate::base::Seed;
 use crate::base::statistics::{Outcome, Sprt};
 use crate::commands::arena::{FailedPairing, Pairing};
-use crate::finding::Finding;
+use crate::finding::{Finding, Settings};
 use crate::play::language::Language;
 
 #[derive(Serialize)]
@@ -15,6 +15,9 @@ pub struct ArenaReport {
     pub game: String,
     pub variant: Option<String>,
     pub seed: Seed,
+    /// Of the decisions that vary.
+    #[serde(skip_serializing_if = "Settings::is_empty")]
+    pub settings: Settings,
     pub pairings: Vec<Entry>,
     /// Those of the pairings, as every report lists them.
     pub failures: Vec<Finding>,
@@ -152,6 +155,9 @@ impl Report for ArenaReport {
     fn outline(&self, _language: Language) -> Outline {
         let mut outline = Outline::new();
         outline.fact("Game", game_label(&self.game, self.variant.as_deref()));
+        if !self.settings.is_empty() {
+            outline.fact("With", &self.settings);
+        }
         if self.rated().next().is_some() {
             let elos = self.rated().map(|entry| {
                 let elo = entry.pairing.elo;

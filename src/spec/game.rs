@@ -51,7 +51,9 @@ impl GameBlock {
         };
         let name = name.ok_or_else(|| node.error(file, "`game` needs a `name`"))?;
         let [varies, unordered] = [varies, unordered].map(|field| {
-            field.map_or(&[][..], |it| it.as_list().unwrap_or(std::slice::from_ref(it)))
+            field.map_or(&[][..], |it| {
+                it.as_list().unwrap_or(std::slice::from_ref(it))
+            })
         });
         Ok(Self {
             file: file.to_owned(),

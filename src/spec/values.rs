@@ -90,7 +90,8 @@ impl Values {
 
     /// The same for several, by id.
     pub fn with_all(&self, changed: &Map<String, Value>) -> Self {
-        let set = |values: Self, (id, value): (&String, &Value)| values.with_value(id, value.clone());
+        let set =
+            |values: Self, (id, value): (&String, &Value)| values.with_value(id, value.clone());
         changed.iter().fold(self.clone(), set)
     }
 
@@ -134,7 +135,8 @@ impl Values {
 
     /// The value that a profile, `--set` or a change gave a decision.
     pub fn pinned(&self, id: &str) -> Option<&Value> {
-        self.get(id).filter(|_| self.pinned.contains(fold(id).as_ref()))
+        self.get(id)
+            .filter(|_| self.pinned.contains(fold(id).as_ref()))
     }
 
     /// Twelve hex digits that change when any value does. Wording and faults do not count.

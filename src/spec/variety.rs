@@ -10,8 +10,8 @@ use crate::base::Dice;
 /// Each setting needs rule code of its own in each job, so the games of a run share so many.
 const MOST_SETTINGS: u64 = 256;
 
-/// The streams of chance from this one up order the options, one for each decision.
-const FIRST_STREAM: u64 = 1000;
+/// The stream of chance that orders the options.
+const STREAM: u64 = 17;
 
 #[derive(Clone, Debug, Default)]
 pub struct Variety {
@@ -65,19 +65,28 @@ impl Variety {
 
     /// From a number of options, `pick` gives the seed that shuffles them, and the place to take.
     fn setting(&self, pick: impl Fn(u64) -> (u64, u64)) -> Map<String, Value> {
-        let choose = |(stream, (id, options)): (u64, &(String, Vec<Value>))| {
+        let choose = |(id, options): &(String, Vec<Value>)| {
             let (seed, place) = pick(options.len() as u64);
             let mut order = Vec::from_iter(options);
-            Dice::for_play(seed, stream).shuffle(&mut order);
+            // By its id, so that a decision's options stay with their seeds when another is listed.
+            let mixed = |state: u64, byte: u8| Dice::new(state ^ u64::from(byte)).roll();
+            Dice::for_play(id.bytes().fold(seed, mixed), STREAM).shuffle(&mut order);
             (id.clone(), order[place as usize].clone())
         };
-        (FIRST_STREAM..).zip(&self.decisions).map(choose).collect()
+        self.decisions.iter().map(choose).collect()
     }
 
     /// The setting of a game that no seed chose: each decision has the value in force.
     pub fn usual(&self, values: &Values) -> Map<String, Value> {
         let in_force = |(id, _): &(String, _)| Some((id.clone(), values.get(id)?.clone()));
         self.decisions.iter().filter_map(in_force).collect()
+    }
+}
+
+impl Values {
+    /// These values with nothing left to vary.
+    pub fn settled(&self, spec: &Spec) -> Self {
+        self.with_all(&Variety::of(spec, self).usual(self))
     }
 }
 

@@ -13,6 +13,7 @@ use super::{Context, Verdict};
 use crate::base::error::Error;
 use crate::base::{Seed, interrupt, text};
 use crate::commands::perft::deal::Perft;
+use crate::finding::Settings;
 use crate::play::tree::MAX_DEPTH;
 use crate::play::{Record, Table};
 use crate::project::{GameChoice, Harness};
@@ -126,6 +127,11 @@ fn count_deal(
     let bar = context.progress(0);
     let mut count = perft.count(&|parts| bar.set_length(parts), &|parts| bar.inc(parts))?;
     drop(bar);
+    let variety = choice.variety(harness);
+    let setting = match position {
+        Some(_) => variety.usual(harness.played()),
+        None => variety.of_seed(seed.0),
+    };
     let failure = count.halt.take().map(|halt| {
         let flags = [
             ("--game", Some(choice.label())),
@@ -136,7 +142,7 @@ fn count_deal(
         ];
         let flags = (flags.into_iter()).filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
         let reproduce = harness.command(std::iter::once("perft".to_owned()).chain(flags.flatten()));
-        halt.finding(harness, start.clone(), reproduce)
+        halt.finding(harness, start.clone(), &setting, reproduce)
     });
     let failures = Vec::from_iter(failure.transpose()?.flatten());
     let is_whole = failures.is_empty() && count.levels.len() == args.depth as usize;
@@ -144,6 +150,7 @@ fn count_deal(
         game: choice.game.name().to_owned(),
         variant: choice.variant.clone(),
         seed,
+        settings: Settings::of(&setting),
         position,
         after: after.to_vec(),
         depth: args.depth,

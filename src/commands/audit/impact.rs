@@ -9,14 +9,15 @@ use super::paired::{self, PairedPlay};
 use super::trials::Trials;
 use super::{Rules, Sample, tokens};
 use crate::base::error::Error;
-use crate::base::interrupt;
+use crate::base::{Seed, interrupt};
 use crate::code::{RuleCode, RuleKind};
 use crate::finding::contrast::{Contrast, GAMES, Pair, Positions, Questions, Search};
-use crate::finding::{TableOracle, Version};
+use crate::finding::{Settings, TableOracle, Version};
 use crate::play::own::UNNAMED;
 use crate::play::study::Census;
 use crate::play::{Origin, Picture};
 use crate::project::{GameChoice, Owner};
+use crate::spec::Variety;
 
 /// The most requests of a built-in game that are searched for a difference.
 const MOST_ASKED: usize = 50_000;
@@ -26,6 +27,9 @@ pub struct Difference {
     pub request: Value,
     pub old: Value,
     pub new: Value,
+    /// Of the decisions that vary.
+    #[serde(skip_serializing_if = "Settings::is_empty")]
+    pub settings: Settings,
     #[serde(skip)]
     pub picture: Option<Picture>,
 }
@@ -36,6 +40,7 @@ impl Difference {
             request: contrast.ask,
             old: contrast.first,
             new: contrast.second,
+            settings: Settings::default(),
             picture,
         }
     }
@@ -166,49 +171,89 @@ pub fn measure_own(old: &Rules, new: &Rules, plan: &Sample) -> Result<Option<Imp
     if all_code(old) == all_code(new) && valued.all(|id| old.values.get(id) == new.values.get(id)) {
         return Ok(None);
     }
-    let pair = Pair {
-        first: Version::new(old.project, &old_code)?,
-        second: Version::new(new.project, &new_code)?,
-    };
-    let machines = [&pair.first.machine, &pair.second.machine];
-    let deals = machines.map(|machine| machine.has(RuleKind::Start));
-    let (mut positions, mut play) = (Positions::default(), None);
-    if deals != [true; 2] {
-        positions = Positions::of_examples(new.spec);
+    let (old, new) = (&old.varying_with(new), &new.varying_with(old));
+    let deals = |code: &RuleCode| code.machine().map(|machine| machine.has(RuleKind::Start));
+    let are_whole = deals(&old_code)? && deals(&new_code)?;
+    let (choice, mut play) = (plan.focus.own.as_ref(), None);
+    if let Some(choice) = choice.filter(|_| are_whole) {
+        let (before, after) = (old.table(choice)?, new.table(choice)?);
+        play = Some(paired::compare(
+            &*before,
+            &*after,
+            true,
+            &plan.trials(choice),
+        ));
     }
-    let choice = plan.focus.own.as_ref();
-    if let Some(choice) = choice {
-        let (trials, mut tables) = (plan.trials(choice), vec![new.table(choice)?]);
-        if deals == [true; 2] {
-            tables.push(old.table(choice)?);
-            play = Some(paired::compare(&*tables[1], &*tables[0], true, &trials));
-        }
-        let changed = play.as_ref().and_then(|play| play.first_changed_seed);
-        for table in tables.iter().filter(|_| machines[1].judges_games()) {
-            // A game that changes is searched by itself, however rare the change is.
-            if let Some(seed) = changed {
-                positions.add_games(&**table, (seed.0, 1), GAMES, plan.jobs)?;
-            }
-            let games = trials.count.min(GAMES / 2);
-            positions.add_games(&**table, (trials.first_seed, games), games, plan.jobs)?;
-        }
-    }
-    let questions = Questions::new(&pair.first, new.spec, &positions, GAMES)?;
-    let found = pair.search(&questions);
-    let changed = choice.zip(play.as_ref().and_then(|play| play.first_changed_seed));
-    let replay = |rules: &Rules| changed.and_then(|(choice, seed)| rules.replay(choice, seed));
-    Ok(Some(Impact {
+    let changed = play.as_ref().and_then(|play| play.first_changed_seed);
+    let replay = |rules: &Rules| rules.replay(choice?, changed?);
+    let mut impact = Impact {
         game: plan.focus.name.as_deref().unwrap_or(UNNAMED).to_owned(),
-        differs_by_chance: matches!(found, Search::OnlyByChance),
-        position: match found {
-            Search::Found(mut all) => Some(Difference::of(all.swap_remove(0), None)),
-            _ => None,
-        },
-        searched: Some(questions.count()),
+        differs_by_chance: false,
+        position: None,
+        searched: Some(0),
         legal_inputs: None,
         replay_old: replay(old),
         replay_new: replay(new),
         play,
         inferences: None,
-    }))
+    };
+    let variety = Variety::of(new.spec, &new.values);
+    let first = changed.map_or_else(
+        || variety.usual(&new.values),
+        |seed| variety.of_seed(seed.0),
+    );
+    let others = variety.cover(0).into_iter().filter(|other| *other != first);
+    for mut setting in [first.clone()].into_iter().chain(others) {
+        setting.retain(|id, _| variety.open().any(|(open, _)| open == id));
+        let both = [old, new].map(|rules| rules.with(&setting));
+        let (found, searched) = search_own(&both, are_whole, changed, plan)?;
+        impact.searched = impact.searched.map(|sum| sum + searched);
+        impact.differs_by_chance |= matches!(found, Search::OnlyByChance);
+        if let Search::Found(mut all) = found {
+            impact.differs_by_chance = false;
+            impact.position = Some(Difference {
+                settings: Settings::of(&setting),
+                ..Difference::of(all.swap_remove(0), None)
+            });
+            break;
+        }
+    }
+    Ok(Some(impact))
+}
+
+/// Looks for a position in which two versions differ, under one setting. It also gives how many
+/// it searched. `changed` is the seed of a game that differs.
+fn search_own(
+    [old, new]: &[Rules; 2],
+    are_whole: bool,
+    changed: Option<Seed>,
+    plan: &Sample,
+) -> Result<(Search, usize), Error> {
+    let code = |rules: &Rules| RuleCode::of(rules.spec, &rules.values);
+    let (Some(old_code), Some(new_code)) = (code(old)?, code(new)?) else {
+        return Ok((Search::Nothing, 0));
+    };
+    let pair = Pair {
+        first: Version::new(old.project, &old_code)?,
+        second: Version::new(new.project, &new_code)?,
+    };
+    let mut positions = match are_whole {
+        true => Positions::default(),
+        false => Positions::of_examples(new.spec),
+    };
+    let choice = plan.focus.own.as_ref();
+    if let Some(choice) = choice.filter(|_| pair.second.machine.judges_games()) {
+        let trials = plan.trials(choice);
+        for rules in [new].into_iter().chain(are_whole.then_some(old)) {
+            let table = rules.table(choice)?;
+            // A game that changes is searched by itself, however rare the change is.
+            if let Some(seed) = changed {
+                positions.add_games(&*table, (seed.0, 1), GAMES, plan.jobs)?;
+            }
+            let games = trials.count.min(GAMES / 2);
+            positions.add_games(&*table, (trials.first_seed, games), games, plan.jobs)?;
+        }
+    }
+    let questions = Questions::new(&pair.first, new.spec, &positions, GAMES)?;
+    Ok((pair.search(&questions), questions.count()))
 }

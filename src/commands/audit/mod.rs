@@ -26,7 +26,7 @@ pub use witness::{Backing, Standing, Witness};
 
 use indicatif::ProgressBar;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use self::trials::Trials;
 use self::witness::Hearing;
@@ -34,7 +34,7 @@ use crate::base::error::Error;
 use crate::base::{Seed, interrupt};
 use crate::play::Table;
 use crate::project::{Focus, GameChoice, Harness, Project};
-use crate::spec::{Decision, Profile, Spec, SpecError, Values};
+use crate::spec::{Decision, Profile, Spec, SpecError, Values, Variety, show};
 
 /// One version of the rules.
 pub struct Rules<'a> {
@@ -59,6 +59,37 @@ impl Rules<'_> {
             earlier: None,
             profile: self.profile.as_ref(),
         }
+    }
+
+    /// The same with some decisions pinned.
+    fn with(&self, setting: &Map<String, Value>) -> Self {
+        let set =
+            |(id, value): (&String, &Value)| ["--set".to_owned(), format!("{id}={}", show(value))];
+        let flags = |flags: &Vec<String>| {
+            flags
+                .iter()
+                .cloned()
+                .chain(setting.iter().flat_map(set))
+                .collect()
+        };
+        Self {
+            values: self.values.with_all(setting),
+            profile: self.profile.clone(),
+            flags: self.flags.as_ref().map(flags),
+            ..*self
+        }
+    }
+
+    /// The same, in which only those decisions vary that `other` has just alike. One seed then
+    /// gives both the same setting, but for the change.
+    fn varying_with(&self, other: &Self) -> Self {
+        let [ours, theirs] = [self, other].map(|rules| Variety::of(rules.spec, &rules.values));
+        let is_alike = |open: (&str, &[Value])| {
+            theirs.open().any(|same| same == open) && self.value(open.0) == other.value(open.0)
+        };
+        let mut pinned = ours.usual(&self.values);
+        pinned.retain(|id, _| ours.open().any(|open| open.0 == id && !is_alike(open)));
+        self.with(&pinned)
     }
 
     fn harness(&self) -> Harness<'_> {

@@ -27,7 +27,7 @@ use crate::base::interrupt;
 use crate::base::jobs::Progress;
 use crate::code::{Claim, CodeCoverage, Machine, Origin, RuleCode};
 use crate::finding::search::Starts;
-use crate::finding::{Breakdown, Examiner, Finding, diagnose};
+use crate::finding::{Breakdown, Examiner, Finding, Settings, diagnose};
 use crate::play::walk::{Case, GameRunner};
 use crate::play::{Breach, Counts, GeneralCheck, Party, Purpose, Sampling, Stop, Table};
 use crate::project::{Harness, Owner};
@@ -250,9 +250,13 @@ impl<'a> Fuzzer<'a> {
         let slips = counts.slips(&code.script);
         let mut coverage = CodeCoverage::after_search(spec, &code.script, counts, &totals.lowest);
         if is_whole {
-            self.look_again(&code, &mut coverage).map_err(Stop::into_error)?;
+            self.look_again(&code, &mut coverage)
+                .map_err(Stop::into_error)?;
             for (id, options) in self.variety.open() {
-                if options.iter().any(|option| totals.report.unplayed.has(id, option)) {
+                if options
+                    .iter()
+                    .any(|option| totals.report.unplayed.has(id, option))
+                {
                     let advice = "not all of its options were played: play more hands";
                     let rule = spec.decision(id).map(Origin::of);
                     rule.inspect(|rule| coverage.evidence.doubt(rule, Claim::Value, advice));
@@ -293,7 +297,8 @@ impl<'a> Fuzzer<'a> {
         if is_whole && cases.start == 0 {
             self.seat_unasked_bots(&mut totals, &mut failures)?;
         }
-        (totals.report.settings, totals.report.unplayed) = plan.settings(self.variety);
+        totals.report.settings = Settings::of_seeds(self.variety, plan.seed, plan.hands);
+        totals.report.unplayed = totals.report.settings.lacking(self.variety);
         let code = self.code_coverage(&mut totals, &mut failures, is_whole)?;
 
         let left = cases.end - cases.start - totals.report.hands;

@@ -7,13 +7,9 @@ use serde_json::Value;
 use super::time_limit::TimeLimit;
 use crate::base::Seed;
 use crate::base::jobs::Shard;
-use crate::finding::{Finding, Settings};
+use crate::finding::Finding;
 use crate::play::{Origin, Purpose, Seating};
 use crate::project::{GameChoice, Harness};
-use crate::spec::Variety;
-
-/// No later game has an option that so many first ones lack.
-const HANDS_FOR_EVERY_OPTION: u64 = 512;
 
 /// Which games are played, and by whom. Case `i` is the game of seed `seed + i`.
 #[derive(Clone)]
@@ -68,19 +64,6 @@ impl FuzzPlan {
             is_reviewed: true,
             ..self.origin(case, purpose)
         }
-    }
-
-    /// The options that the games of the whole run have, and those that they lack.
-    pub(super) fn settings(&self, variety: &Variety) -> (Settings, Settings) {
-        let (mut played, mut unplayed) = (Settings::default(), Settings::default());
-        for case in 0..self.hands.min(HANDS_FOR_EVERY_OPTION) {
-            played.add(&Settings::of(&variety.of_seed(self.seed_of(case).0)));
-        }
-        for (id, options) in variety.open() {
-            let lacking = options.iter().filter(|option| !played.has(id, option));
-            lacking.for_each(|option| unplayed.put(id, option));
-        }
-        (played, unplayed)
     }
 
     pub(super) fn bot_names(&self) -> Vec<String> {

@@ -67,7 +67,9 @@ impl<'a> Fuzzer<'a> {
             totals
                 .vouchers
                 .extend(find.voucher.clone().map(|voucher| (case, voucher)));
-            totals.finds.note(Mismatch::of_find(self.table, case, find, &setting));
+            totals
+                .finds
+                .note(Mismatch::of_find(self.table, case, find, &setting));
         }
         if let Some((stop, mut record)) = outcome.stop {
             if let (Stop::Trouble(_, trouble), Some(record)) = (&stop, &mut record)

@@ -71,7 +71,11 @@ impl Fuzzer<'_> {
     }
 
     /// Tests the values that only other decisions read, and finds the rules that are switched off.
-    pub(super) fn look_again(&self, code: &RuleCode, coverage: &mut CodeCoverage) -> Result<(), Stop> {
+    pub(super) fn look_again(
+        &self,
+        code: &RuleCode,
+        coverage: &mut CodeCoverage,
+    ) -> Result<(), Stop> {
         let (spec, has_engine) = (self.harness.spec, self.harness.engine.is_some());
         let mut look = SecondLook::new(spec, code, has_engine, coverage);
         for setting in self.variety.cover(0) {

@@ -59,7 +59,8 @@ impl Totals {
         self.add_review(game.bots, game.failed_load);
         for failure in game.failures {
             let mismatch = Mismatch::of_failure(table, case, Some(origin.seed), failure);
-            self.ledger.note(mismatch.under(|| variety.of_seed(origin.seed)));
+            self.ledger
+                .note(mismatch.under(|| variety.of_seed(origin.seed)));
         }
     }
 

@@ -4,7 +4,7 @@ mod finish;
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::adapter::to_reply;
 use crate::base::error::Error;
@@ -134,6 +134,7 @@ impl Halt {
         self,
         harness: &Harness<'_>,
         start: Record,
+        setting: &Map<String, Value>,
         reproduce: String,
     ) -> Result<Option<Finding>, Error> {
         let found = match self.stop {
@@ -162,7 +163,7 @@ impl Halt {
                 finding.record = Some(to_reply(&Record { moves, ..start }));
                 (finding.position, finding.picture) = (place.position, Some(place.picture));
             }
-            finding
+            finding.under(setting)
         }))
     }
 }

@@ -15,7 +15,7 @@ use crate::finding::contrast::{Positions, Questions, Search};
 use crate::finding::{Oracle, Version};
 use crate::project::{GameChoice, Harness};
 use crate::spec::variations::alternatives;
-use crate::spec::{Decision, Values};
+use crate::spec::{Decision, Values, Variety};
 
 /// What the search made of a mutant that no example kills.
 #[derive(Serialize)]
@@ -174,13 +174,16 @@ impl<'a> CodeMutator<'a> {
         })
     }
 
-    /// The values of this run, the documents' own, and each option of the decision.
+    /// The values of this run, the documents' own, each option of the decision, and each of those
+    /// that vary.
     fn settings(&self, decision: &Decision) -> Vec<Values> {
         let current = self.harness.values;
         let others = current.get(&decision.id).into_iter();
         let others = others.flat_map(|value| alternatives(decision, value));
         let options = others.filter(|other| decision.options.contains(other));
         let options = options.map(|option| current.with_value(&decision.id, option));
+        let varied = Variety::of(self.harness.spec, current).cover(0).into_iter();
+        let options = options.chain(varied.map(|setting| current.with_all(&setting)));
         let mut all = vec![current.clone()];
         for values in [Values::of(self.harness.spec)].into_iter().chain(options) {
             if all
@@ -215,6 +218,7 @@ impl<'a> CodeMutator<'a> {
         let spec = self.harness.spec;
         let played = |mut positions: Positions, values: &Values| -> Result<_, Error> {
             if let Some(choice) = &self.game {
+                let values = &values.settled(spec);
                 let table = choice.table(self.harness.project, values, values)?;
                 positions.add_games(
                     table.as_ref(),
@@ -232,7 +236,15 @@ impl<'a> CodeMutator<'a> {
             }
             return Ok(positions);
         }
-        let of_engine = || played(Positions::of_examples(spec), self.harness.values);
+        // An engine is told the values that vary with each game, and the others only once.
+        let (current, variety) = (self.harness.values, Variety::of(spec, values));
+        if variety.usual(values) != variety.usual(current) {
+            return played(
+                Positions::default(),
+                &current.with_all(&variety.usual(values)),
+            );
+        }
+        let of_engine = || played(Positions::of_examples(spec), current);
         let positions = (self.positions_of_engine)
             .get_or_init(|| of_engine().map_err(|error| error.to_string()));
         positions.clone().map_err(Error::new)

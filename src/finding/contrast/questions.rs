@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::Version;
 use super::positions::{Positions, Use};
 use super::shrink::Lists;
+use super::{Oracle, Version};
 use crate::adapter::op_of;
 use crate::base::{Dice, interrupt};
 use crate::code::{Choices, CodeError, Machine, Position, RuleKind, TRY};

@@ -34,7 +34,11 @@ impl Game for DocumentGame {
             code.has(RuleKind::Start)
         })?;
         if rulebook.usual.code.is_none() {
-            return Err(SpecError::new(&self.name, 0, "the documents have no `rule.start`"));
+            return Err(SpecError::new(
+                &self.name,
+                0,
+                "the documents have no `rule.start`",
+            ));
         }
         Ok(Box::new(DocumentTable {
             rulebook,

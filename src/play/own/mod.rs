@@ -281,14 +281,19 @@ impl OwnDealer<'_> {
 
     /// Holds the seats of a game that the engine dealt to the decision that says how many there are.
     fn check_seats(&self, engine: &Engine<'_>, judge: Option<&Judge>) -> Result<(), Breach> {
-        let (Some(rule), Some(ours), Some(theirs)) =
-            (&self.rules.seats_decision, self.rules.seats, engine.facts.seats)
-        else {
+        let (Some(rule), Some(ours), Some(theirs)) = (
+            &self.rules.seats_decision,
+            self.rules.seats,
+            engine.facts.seats,
+        ) else {
             return Ok(());
         };
         if ours != theirs {
             let cause = format!("the engine's game has {theirs} seats, and should have {ours}");
-            return Err(Breach::new(rule.decision.as_deref().unwrap_or_default(), cause));
+            return Err(Breach::new(
+                rule.decision.as_deref().unwrap_or_default(),
+                cause,
+            ));
         }
         if let Some(judge) = judge {
             judge.evidence.borrow_mut().hold(rule, Claim::Value, 1);

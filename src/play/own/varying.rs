@@ -96,7 +96,13 @@ impl Rulebook {
     /// What a record leaves unsaid is as the run has it: its seed may be from before anything varied.
     fn setting_of(&self, record: &Record) -> Result<Map<String, Value>, Stop> {
         let mut setting = self.usual.values.clone();
-        for (id, value) in record.setup.get("values").and_then(Value::as_object).into_iter().flatten() {
+        for (id, value) in record
+            .setup
+            .get("values")
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten()
+        {
             let admitted = (self.spec.own_valued(id))
                 .and_then(|decision| Ok((decision.id.clone(), decision.admit(value)?)));
             let (id, value) =
@@ -145,7 +151,10 @@ impl<'a> VaryingDealer<'a> {
     }
 
     fn under(&self, setting: Map<String, Value>) -> Result<&dyn Dealer, Stop> {
-        let place = self.all().take_while(|it| it.rules.values != setting).count();
+        let place = self
+            .all()
+            .take_while(|it| it.rules.values != setting)
+            .count();
         let seated = match self.all().nth(place) {
             Some(seated) => seated,
             None => {

@@ -15,6 +15,9 @@ pub fn outline(impact: &Impact) -> Outline {
         if let Some(picture) = &position.picture {
             outline.picture(picture.clone());
         }
+        if !position.settings.is_empty() {
+            outline.fact("With", &position.settings);
+        }
         outline
             .fact("Request", json(&position.request))
             .fact("Old", json(&position.old))

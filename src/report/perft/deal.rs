@@ -7,7 +7,7 @@ use crate::base::Seed;
 use crate::commands::measuring::move_text;
 use crate::commands::perft::Branch;
 use crate::commands::perft::deal::Level;
-use crate::finding::Finding;
+use crate::finding::{Finding, Settings};
 use crate::play::language::Language;
 use crate::report::figures::game_label;
 use crate::report::{Case, Outline, Report, Status, Table, count, finding, plural};
@@ -17,6 +17,9 @@ pub struct DealReport {
     pub game: String,
     pub variant: Option<String>,
     pub seed: Seed,
+    /// Of the decisions that vary.
+    #[serde(skip_serializing_if = "Settings::is_empty")]
+    pub settings: Settings,
     pub position: Option<Value>,
     /// The moves that were made before the count.
     pub after: Vec<Value>,
@@ -62,6 +65,10 @@ impl Report for DealReport {
             ("Engine", self.engine.clone()),
             ("Reference", self.reference.clone()),
             ("Seed", Some(self.seed.to_string())),
+            (
+                "With",
+                (!self.settings.is_empty()).then(|| self.settings.to_string()),
+            ),
             ("Position", self.position.as_ref().map(finding::json)),
             ("After", (!after.is_empty()).then(|| after.join(", "))),
         ];

@@ -6,7 +6,7 @@ use super::{binned, data_cells};
 use crate::base::Seed;
 use crate::base::statistics::Estimate;
 use crate::commands::stats::{Figures, SeatFigures};
-use crate::finding::Finding;
+use crate::finding::{Finding, Settings};
 use crate::play::language::Language;
 use crate::report::figures::game_label;
 use crate::report::{Interval, Outline, Report, Table, count, finding, plural};
@@ -18,6 +18,9 @@ pub struct PlayReport {
     /// Who had every seat. `None` if the engine's `game.play` chose the moves.
     pub bot: Option<String>,
     pub seed: Seed,
+    /// Of the decisions that vary.
+    #[serde(skip_serializing_if = "Settings::is_empty")]
+    pub settings: Settings,
     #[serde(flatten)]
     pub figures: Figures,
     pub failures: Vec<Finding>,
@@ -145,6 +148,9 @@ impl Report for PlayReport {
                 .case(finding::case(found))
                 .verdict(format!("Stopped by a fault, after {games}"));
             return outline;
+        }
+        if !self.settings.is_empty() {
+            outline.fact("With", &self.settings);
         }
         if self.figures.games > 0 {
             self.add_play(&mut outline);

@@ -69,7 +69,11 @@ fn a_game_block_belongs_to_no_decision() {
     );
     let game = spec.game.as_ref().unwrap();
     assert_eq!(
-        (game.line, game.name.as_str(), spec.seats(&Values::of(&spec)).unwrap()),
+        (
+            game.line,
+            game.name.as_str(),
+            spec.seats(&Values::of(&spec)).unwrap()
+        ),
         (3, "nim", Some(2))
     );
     assert_eq!(game.unordered, ["heaps"]);
@@ -103,7 +107,10 @@ fn documents_may_name_one_game_twice_but_not_two_games() {
     };
     let spec = read("{name: Nim, unordered: heaps}").unwrap();
     assert_eq!(
-        (spec.seats(&Values::of(&spec)).unwrap(), spec.game.unwrap().unordered),
+        (
+            spec.seats(&Values::of(&spec)).unwrap(),
+            spec.game.unwrap().unordered
+        ),
         (Some(2), vec!["heaps".to_owned()])
     );
     assert_starts(

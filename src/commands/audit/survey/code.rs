@@ -165,10 +165,10 @@ fn turns(
 ) -> Result<Vec<Evidence>, Stop> {
     let mut without_code = harness.spec.clone();
     without_code.code.clear();
-    let table = plan
-        .choice
-        .game
-        .table(&Setting::plain(&without_code, harness.values));
+    let table = plan.choice.game.table(&Setting::plain(
+        &without_code,
+        &harness.values.settled(harness.spec),
+    ));
     let table = table?;
     let (dealer, has_views) = (table.dealer()?, machine.has(RuleKind::View));
     let (mut evidence, mut positions, mut bytes) = (Vec::new(), 0, 0);
