@@ -27,7 +27,7 @@ use rustls as _;
 #[cfg(feature = "cli")]
 use mimalloc as _;
 
-pub use api::{Engine, Report};
+pub use api::{Engine, Game, Report};
 pub use base::error::Error;
 #[cfg(all(feature = "builtin", any(test, fuzzing)))]
 #[doc(hidden)]

@@ -33,6 +33,7 @@ use serde_json::Value;
 
 pub use self::document::DocumentGame;
 pub use self::example::Trier;
+pub use self::weights::Weights;
 
 use self::bots::Pace;
 use self::engine::Engine;
@@ -44,7 +45,6 @@ use self::second::SecondAdapter;
 use self::secrets::Secrets;
 use self::trail::Trail;
 use self::varying::{Rulebook, Ruleset};
-use self::weights::Weights;
 use crate::adapter::{Offers, Program, protocol};
 use crate::base::{Dice, Seed};
 use crate::code::{Claim, Coverage, Machine, RuleKind};

@@ -1,18 +1,24 @@
-//! The public Rust API: `check`, with closures in place of a child process.
+//! The public Rust API: `check`, with closures or a trait in place of a child process.
 
-use std::any::Any;
-use std::collections::{BTreeMap, VecDeque};
+mod game;
+mod in_process;
+mod panics;
+mod play;
+
+use std::collections::BTreeMap;
 use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::{Map, Value};
 
-use crate::adapter::{Adapter, Operation, Program, Trouble, TroubleKind, op_of, protocol, refusal};
+pub use self::game::Game;
+
+use self::in_process::InProcess;
+use crate::adapter::{Program, protocol};
 use crate::base::Seed;
 use crate::base::error::Error;
 use crate::commands::check::{CheckOptions, USUAL_TIME, check};
@@ -23,12 +29,17 @@ use crate::project::{BuiltIns, Harness, Project};
 use crate::report::Sheet;
 use crate::spec::Values;
 
-type Handler = dyn Fn(&Value) -> Result<Value, serde_json::Error> + Send + Sync;
+/// It gets a request, and the values of the run.
+type Handler = dyn Fn(&Value, &Map<String, Value>) -> Result<Value, serde_json::Error> + Send + Sync;
 
-/// A game's engine and bots, as one function for each operation that its rules document asks about.
+/// A game's engine and bots, as a whole [`Game`], or as one function for each operation that its rules
+/// document asks about, or both.
 #[derive(Clone, Default)]
 pub struct Engine {
     handlers: BTreeMap<String, Arc<Handler>>,
+    /// Those of the whole game, if there is one.
+    bots: Option<Vec<String>>,
+    sets: Vec<String>,
     no_strict: bool,
     time: Option<Duration>,
 }
@@ -51,8 +62,24 @@ impl Engine {
         answer: impl Fn(Request) -> Reply + Send + Sync + 'static,
     ) -> Self {
         let handler =
-            move |request: &Value| serde_json::to_value(answer(Request::deserialize(request)?));
+            move |request: &Value, _: &Map<String, Value>| serde_json::to_value(answer(Request::deserialize(request)?));
         self.handlers.insert(op.to_owned(), Arc::new(handler));
+        self
+    }
+
+    /// Offers a whole game, which is then fuzzed and searched under the document's rule code.
+    #[must_use]
+    pub fn game<G: Game>(mut self) -> Self {
+        let handler = |request: &Value, values: &Map<String, Value>| Ok(play::reply::<G>(request, values));
+        self.handlers.insert(protocol::PLAY.to_owned(), Arc::new(handler));
+        self.bots = Some(G::BOTS.iter().map(|&name| name.to_owned()).collect());
+        self
+    }
+
+    /// Changes a decision's value, as `--set ID=VALUE` does. One that varies then has only that.
+    #[must_use]
+    pub fn set(mut self, id: &str, value: impl fmt::Display) -> Self {
+        self.sets.push(format!("{id}={value}"));
         self
     }
 
@@ -84,13 +111,15 @@ impl Engine {
     /// A broken rule is no error, and is in the [`Report`].
     pub fn check(&self, rules: impl AsRef<Path>) -> Result<Report, Error> {
         let project = Project::load(Some(rules.as_ref()), built_ins())?;
-        let values = Values::of(&project.spec);
+        let values = Values::resolve(&project.spec, None, &self.sets)?;
+        let ids = project.spec.decisions.iter().map(|decision| &decision.id);
+        let told = Map::from_iter(ids.filter_map(|id| Some((id.clone(), values.get(id)?.clone()))));
         let (engine, operations) = (
             self.clone(),
             [protocol::operations(), &project.operations()].concat(),
         );
         let program =
-            Program::new(move || Ok(Box::new(InProcess::new(engine.clone(), operations.clone()))));
+            Program::new(move || Ok(Box::new(InProcess::new(engine.clone(), told.clone(), operations.clone()))));
         let has_bot = self.handlers.keys().any(|op| op.ends_with(".move"));
         let harness = Harness {
             bot: has_bot.then(|| program.clone()),
@@ -176,77 +205,3 @@ impl fmt::Display for Report {
     }
 }
 
-struct InProcess {
-    engine: Engine,
-    ops: Vec<String>,
-    /// Those whose replies have a known shape.
-    operations: Vec<Operation>,
-    requests: VecDeque<Value>,
-    trouble: Option<Trouble>,
-}
-
-impl InProcess {
-    fn new(engine: Engine, operations: Vec<Operation>) -> Self {
-        Self {
-            ops: engine.handlers.keys().cloned().collect(),
-            operations,
-            engine,
-            requests: VecDeque::new(),
-            trouble: None,
-        }
-    }
-
-    fn answer(&self, request: &Value) -> Result<Value, Trouble> {
-        let op = op_of(request);
-        let Some(handler) = self.engine.handlers.get(op) else {
-            return Ok(json!({ "error": format!("unknown operation `{op}`") }));
-        };
-        let trouble = |kind, cause: String| Trouble::new(kind, cause, request.clone());
-        let reply = catch_unwind(AssertUnwindSafe(|| handler(request)))
-            .map_err(|panic| trouble(TroubleKind::Crash, panic_message(panic.as_ref())))?
-            .unwrap_or_else(|error| json!({ "error": error.to_string() }));
-        let shape = match Operation::named(&self.operations, op) {
-            _ if !reply.is_object() => Err(format!("{reply} is not a struct or a map")),
-            Some(known) if refusal(&reply).is_none() => (known.check_reply)(&reply),
-            _ => Ok(()),
-        };
-        shape.map_err(|cause| trouble(TroubleKind::BadReply, cause))?;
-        Ok(reply)
-    }
-}
-
-fn panic_message(panic: &(dyn Any + Send)) -> String {
-    let formatted = panic.downcast_ref::<String>().map(String::as_str);
-    let message = formatted.or_else(|| panic.downcast_ref::<&str>().copied());
-    format!("it panicked: {}", message.unwrap_or("no message"))
-}
-
-impl Adapter for InProcess {
-    fn name(&self) -> &str {
-        "in process"
-    }
-
-    fn ops(&self) -> &[String] {
-        &self.ops
-    }
-
-    fn bots(&self) -> &[String] {
-        &[]
-    }
-
-    fn submit(&mut self, request: &Value) {
-        self.requests.push_back(request.clone());
-    }
-
-    fn collect(&mut self) -> Result<Value, Trouble> {
-        if let Some(trouble) = &self.trouble {
-            return Err(trouble.clone());
-        }
-        let request = self
-            .requests
-            .pop_front()
-            .expect("a request awaits its reply");
-        self.answer(&request)
-            .map_err(|trouble| self.trouble.insert(trouble).clone())
-    }
-}
