@@ -53,7 +53,7 @@ fn a_folder_uses_only_those_below_it_and_the_core_names_no_game() {
         }
     }
     assert_eq!(found, [""; 0]);
-    let at_the_top = ["api.rs", "lib.rs", "main.rs"].len();
+    let at_the_top = ["lib.rs", "main.rs"].len() + files_under(Path::new(&repo("src/api"))).len();
     assert_eq!(
         read + at_the_top,
         files_under(Path::new(&repo("src"))).len()

@@ -3,16 +3,18 @@
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::Search;
 use super::step::{GameStart, Step, Voucher};
 use super::subject::GameToPlay;
 use crate::adapter::op_of;
 use crate::code::{Machine, Manner, TRY};
-use crate::play::Stop;
+use crate::play::own::setting_of;
+use crate::play::{Record, Stop};
 use crate::project::fixtures::Fixtures;
 use crate::project::{GameChoice, Harness};
+use crate::spec::{Example, Values};
 
 /// Of each sort, in all and in one round.
 const MOST_READ: usize = 1000;
@@ -32,6 +34,16 @@ impl Starts {
         let fixtures =
             Fixtures::of(harness.project, &[]).map_or(Vec::new(), |fixtures| fixtures.own);
         let is_ours = |game: &str| game.is_empty() || game.eq_ignore_ascii_case(choice.game.name());
+        // A record or an example is of the documents' own setting, unless it names another.
+        let (spec, written) = (harness.spec, Values::of(harness.spec));
+        let usual = choice.variety(harness).usual(&written);
+        let is_in_force = |setting: &Map<String, Value>| {
+            (setting.iter()).all(|(id, value)| harness.played().get(id) == Some(value))
+        };
+        let is_playable = |record: &Record| {
+            !record.setup.contains_key("state")
+                && setting_of(record, spec, &usual).is_ok_and(|setting| is_in_force(&setting))
+        };
         let records = fixtures
             .iter()
             .filter(|pinned| is_ours(&pinned.game))
@@ -39,10 +51,9 @@ impl Starts {
                 let read = pinned
                     .entries()
                     .map(|entry| entry.record(&pinned.file, &*choice.game));
-                read.flatten()
-                    .filter(|record| !record.setup.contains_key("state"))
+                read.flatten().filter(is_playable)
             });
-        let script = |record: crate::play::Record| GameToPlay {
+        let script = |record: Record| GameToPlay {
             seed: record.seed.unwrap_or_default().0,
             moves: record.script(),
             position: record
@@ -54,10 +65,12 @@ impl Starts {
         };
         let examples = harness.spec.decisions.iter().flat_map(|decision| {
             let is_for_engine = |ask: &Value| op_of(ask) == TRY && ask["engine"] != false;
-            let asked = decision
-                .examples
-                .iter()
-                .filter(move |it| it.when.is_none() && is_for_engine(&it.ask));
+            let is_for_now = |example: &Example| {
+                let mut setting = usual.clone();
+                setting.extend(decision.conditions(example));
+                setting.len() == usual.len() && is_in_force(&setting)
+            };
+            let asked = (decision.examples.iter()).filter(move |it| is_for_now(it) && is_for_engine(&it.ask));
             asked.map(|it| {
                 (
                     it.ask["position"].clone(),

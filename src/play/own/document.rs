@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::varying::{Rulebook, Ruleset};
-use super::{RANDOM, alone, line_up};
+use super::{RANDOM, SETUP_KEYS, alone, line_up};
 use crate::adapter::protocol;
 use crate::code::{Coverage, Machine, RuleKind};
 use crate::play::{Dealer, Game, Origin, Playout, Sampling, Setting, Stop, Table};
@@ -62,6 +62,10 @@ impl Game for DocumentGame {
 
     fn has_notation(&self) -> bool {
         false
+    }
+
+    fn setup_keys(&self) -> &'static [&'static str] {
+        &SETUP_KEYS
     }
 }
 

@@ -33,6 +33,7 @@ use serde_json::Value;
 
 pub use self::document::DocumentGame;
 pub use self::example::Trier;
+pub use self::varying::setting_of;
 pub use self::weights::Weights;
 
 use self::bots::Pace;
@@ -60,6 +61,8 @@ pub const UNNAMED: &str = "own";
 
 /// The player that every game has. It is the first of [`Game::bots`].
 const RANDOM: &str = "random";
+
+const SETUP_KEYS: [&str; 4] = ["state", "position", "attempts", "values"];
 
 #[derive(Clone)]
 pub struct OwnGame {
@@ -129,6 +132,10 @@ impl Game for OwnGame {
 
     fn has_notation(&self) -> bool {
         false
+    }
+
+    fn setup_keys(&self) -> &'static [&'static str] {
+        &SETUP_KEYS
     }
 }
 

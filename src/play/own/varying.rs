@@ -92,25 +92,22 @@ impl Rulebook {
         };
         Ok(known.entry(key).or_insert(Arc::new(ruleset)).clone())
     }
+}
 
-    /// What a record leaves unsaid is as the run has it: its seed may be from before anything varied.
-    fn setting_of(&self, record: &Record) -> Result<Map<String, Value>, Stop> {
-        let mut setting = self.usual.values.clone();
-        for (id, value) in record
-            .setup
-            .get("values")
-            .and_then(Value::as_object)
-            .into_iter()
-            .flatten()
-        {
-            let admitted = (self.spec.own_valued(id))
-                .and_then(|decision| Ok((decision.id.clone(), decision.admit(value)?)));
-            let (id, value) =
-                admitted.map_err(|cause| Stop::bad_record(format!("`values`: {cause}")))?;
-            setting.insert(id, value);
-        }
-        Ok(setting)
+/// What a record leaves unsaid is as in `usual`: its seed may be from before anything varied.
+pub fn setting_of(record: &Record, spec: &Spec, usual: &Map<String, Value>) -> Result<Map<String, Value>, Stop> {
+    let bad = |cause: String| Stop::bad_record(format!("`values`: {cause}"));
+    let given = match record.setup.get("values") {
+        None | Some(Value::Null) => &Map::new(),
+        Some(Value::Object(given)) => given,
+        Some(_) => return Err(bad("write an object, with a value for each decision's id".into())),
+    };
+    let mut setting = usual.clone();
+    for (id, value) in given {
+        let decision = spec.own_valued(id).map_err(bad)?;
+        setting.insert(decision.id.clone(), decision.admit(value).map_err(bad)?);
     }
+    Ok(setting)
 }
 
 /// The dealer of one setting.
@@ -176,7 +173,7 @@ impl<'a> VaryingDealer<'a> {
 impl Dealer for VaryingDealer<'_> {
     fn deal(&self, origin: &Origin<'_>) -> Result<Box<dyn Playout + '_>, Stop> {
         let setting = match origin.record {
-            Some(record) => self.book.setting_of(record)?,
+            Some(record) => setting_of(record, &self.book.spec, &self.book.usual.values)?,
             None => self.book.variety.of_seed(origin.seed),
         };
         self.under(setting)?.deal(origin)
