@@ -9,6 +9,7 @@ mod reassign;
 mod result;
 mod runs;
 mod settle;
+mod varied;
 
 pub use plan::{CheckOptions, USUAL_TIME};
 pub use result::{Check, Failure, Run, Skipped, Tested, Unrun, WrongReply};
@@ -108,6 +109,7 @@ fn run(
         );
         report.decisions.push(tested?);
     }
+    varied::test_varied_examples(harness, plan.own.as_ref(), programs, report)?;
     let runner = Runner {
         harness,
         options,
