@@ -94,7 +94,7 @@ impl FuzzPlan {
         Finding {
             seed: Some(seed),
             reproduce,
-            ..finding
+            ..finding.under(&self.choice.variety(harness).of_seed(seed.0))
         }
     }
 
@@ -105,6 +105,7 @@ impl FuzzPlan {
         record: &Value,
         finding: Finding,
     ) -> Finding {
+        let setting = record["values"].as_object().cloned().unwrap_or_default();
         let mut record = record.clone();
         for made in record["moves"].as_array_mut().into_iter().flatten() {
             if !made["move"].is_object() {
@@ -115,7 +116,7 @@ impl FuzzPlan {
         Finding {
             searched: true,
             reproduce: harness.command(words.into_iter().chain(self.choice.flags(harness.project))),
-            ..finding
+            ..finding.under(&setting)
         }
     }
 }

@@ -10,6 +10,7 @@ use crate::base::jobs::in_order;
 use crate::finding::{Finding, Party};
 use crate::play::Record;
 use crate::play::records::{self, Entry, Warnings};
+use crate::project::logs::{LogReader, holds_ours};
 use crate::project::{GameChoice, Harness};
 use crate::spec::SpecError;
 
@@ -86,15 +87,42 @@ pub fn replay_file(
     options: ReplayOptions<'_>,
     mut each: impl FnMut(Result<&Replay, &SpecError>) -> Result<(), Error> + Send,
 ) -> Result<Replays, Error> {
-    let (file, games) = (options.name(), &harness.project.built_ins.games);
-    let entries = || records::entries(file, text, games);
+    let file = options.name();
+    let games = match named.filter(|choice| choice.game.has_notation()) {
+        Some(_) => harness.project.built_ins.games.clone(),
+        None => harness.notations(),
+    };
+    let is_notated = games.iter().any(|game| game.import(file, text).is_some());
+    let reader = LogReader::of(harness, named.map(|choice| choice.game.name()));
+    let log = match reader
+        .filter(|_| !is_notated && !options.is_record_itself() && !holds_ours(file, text))
+    {
+        Some(mut reader) => Some(
+            reader
+                .read(file, text)?
+                .map_err(|cause| SpecError::new(file, 0, cause))?,
+        ),
+        None => None,
+    };
+    let entries = || -> Box<dyn Iterator<Item = Entry>> {
+        match &log {
+            Some(lines) => Box::new(records::entries_of_log(file, lines)),
+            None => Box::new(records::entries(file, text, &games)),
+        }
+    };
+    if games.is_empty() && log.is_none() && !text.trim().is_empty() && !text.contains('{') {
+        let cause = "the file holds no record. If it is your game's own log, give the adapter a `read`, and name it with --engine";
+        return Err(SpecError::new(file, 0, cause).into());
+    }
     let is_collection = entries().nth(1).is_some();
     let (mut replays, mut ending) = (Replays::default(), Ok(()));
-    let mut take = |line, verdict: Result<Replay, ReplayError>| -> Result<(), Error> {
+    let mut take = |(line, place): (usize, String),
+                    verdict: Result<Replay, ReplayError>|
+     -> Result<(), Error> {
         match verdict {
             Ok(mut replay) => {
                 if is_collection {
-                    locate(&mut replay.failures, file, line);
+                    locate(&mut replay.failures, file, &place);
                 }
                 each(Ok(&replay))?;
                 replays.add(line, replay);
@@ -129,7 +157,7 @@ pub fn replay_file(
                     let verdict = (choice.map_err(ReplayError::from)).and_then(|choice| {
                         replay_as(replayer, harness, &mut entry, &choice, options)
                     });
-                    (entry.line, verdict)
+                    ((entry.line, entry.place(file)), verdict)
                 });
                 (judged.is_some() && !has_failed.load(Relaxed), judged)
             },
@@ -246,6 +274,9 @@ fn replay_as<'h>(
         Err(ReplayError::Unreadable(error)) => {
             // A mistyped key is often why.
             let mut error = at_entry(error);
+            if let Some(number) = entry.number {
+                error.cause = format!("game {number}: {}", error.cause);
+            }
             error
                 .cause
                 .extend(entry.warnings.iter().map(|slip| format!("; {slip}")));
@@ -281,12 +312,12 @@ fn without_engine<'a>(
 }
 
 /// Names the record in each finding that names no move's line.
-pub fn locate(findings: &mut [Finding], file: &str, line: usize) {
-    let place = format!("({file}:");
+pub fn locate(findings: &mut [Finding], file: &str, place: &str) {
+    let of_move = format!("({file}:");
     for finding in findings
         .iter_mut()
-        .filter(|found| !found.cause.contains(&place))
+        .filter(|found| !found.cause.contains(&of_move))
     {
-        finding.cause = format!("{file}:{line}: {}", finding.cause);
+        finding.cause = format!("{place}: {}", finding.cause);
     }
 }
