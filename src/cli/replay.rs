@@ -71,7 +71,16 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
         Ok(seed) => Source::Seed(seed),
         Err(_) if options.is_record_itself() => Source::Text(args.source.clone()),
         Err(cause) if !Path::new(&args.source).exists() => {
-            return Err(Error::new(format!("there is no such file, and {cause}")));
+            let is_own = || {
+                harness
+                    .game(args.game.as_deref())
+                    .is_ok_and(|choice| !choice.game.has_notation())
+            };
+            let takes_text = harness.engine.is_some() && !is_like_path(&args.source) && is_own();
+            let seed = Seed::of_any(&args.source).ok().filter(|_| takes_text);
+            Source::Seed(
+                seed.ok_or_else(|| Error::new(format!("there is no such file, and {cause}")))?,
+            )
         }
         Err(_) => Source::Text(text::read(Path::new(&args.source))?),
     };
@@ -112,6 +121,12 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
             plural(all - 1, "later record")
         ))),
     }
+}
+
+/// A mistyped file's name must not be played as a seed of the game's own, and pass.
+fn is_like_path(source: &str) -> bool {
+    let extension = Path::new(source).extension().and_then(|it| it.to_str());
+    source.contains('/') || extension.is_some_and(|it| it.starts_with(char::is_alphabetic))
 }
 
 /// What goes to stdout, taken a record at a time so that no file is too long for memory.

@@ -9,6 +9,7 @@ pub mod fixtures;
 mod focus;
 mod guess;
 mod harness;
+pub mod logs;
 mod native;
 mod plant;
 mod validate;

@@ -296,7 +296,7 @@ impl<'a> Runner<'a> {
             .warnings
             .retain(|warning| !warning.starts_with(OTHER_RULES));
         if pinned.is_collection {
-            locate(&mut replay.failures, file, entry.line);
+            locate(&mut replay.failures, file, &entry.place(file));
         }
         for finding in &mut replay.failures {
             if !pinned.is_collection {

@@ -14,12 +14,14 @@ mod illegal;
 mod leader;
 mod link;
 mod loading;
+mod logged;
 mod play;
 mod ruled_out;
 mod second;
 mod secrets;
 mod stepwise;
 mod trail;
+mod turn;
 mod varying;
 mod weights;
 mod whole;
@@ -33,6 +35,8 @@ use serde_json::Value;
 
 pub use self::document::DocumentGame;
 pub use self::example::Trier;
+pub use self::varying::setting_of;
+pub use self::weights::Weights;
 
 use self::bots::Pace;
 use self::engine::Engine;
@@ -44,7 +48,6 @@ use self::second::SecondAdapter;
 use self::secrets::Secrets;
 use self::trail::Trail;
 use self::varying::{Rulebook, Ruleset};
-use self::weights::Weights;
 use crate::adapter::{Offers, Program, protocol};
 use crate::base::{Dice, Seed};
 use crate::code::{Claim, Coverage, Machine, RuleKind};
@@ -60,6 +63,8 @@ pub const UNNAMED: &str = "own";
 
 /// The player that every game has. It is the first of [`Game::bots`].
 const RANDOM: &str = "random";
+
+const SETUP_KEYS: [&str; 4] = ["state", "position", "attempts", "values"];
 
 #[derive(Clone)]
 pub struct OwnGame {
@@ -129,6 +134,10 @@ impl Game for OwnGame {
 
     fn has_notation(&self) -> bool {
         false
+    }
+
+    fn setup_keys(&self) -> &'static [&'static str] {
+        &SETUP_KEYS
     }
 }
 
@@ -203,12 +212,21 @@ fn is_judged(purpose: Purpose) -> bool {
 }
 
 impl OwnDealer<'_> {
+    /// A game of which nothing is wanted yet.
+    fn first(&self, seed: Seed) -> Start {
+        Start {
+            seed,
+            leader: self.leader.clone(),
+            ..Start::default()
+        }
+    }
+
     fn pace(&self, seed: Seed) -> Result<&Pace, Stop> {
         if let Some(pace) = self.table.pace.get() {
             return Ok(pace);
         }
         // The games themselves report an engine that cannot play.
-        let pace = Pace::of(&self.engine, seed)
+        let pace = Pace::of(&self.engine, &self.first(seed))
             .or_else(|stop| stop.unless_breach().map(|()| Pace::default()))?;
         Ok(self.table.pace.get_or_init(|| pace))
     }
@@ -281,14 +299,19 @@ impl OwnDealer<'_> {
 
     /// Holds the seats of a game that the engine dealt to the decision that says how many there are.
     fn check_seats(&self, engine: &Engine<'_>, judge: Option<&Judge>) -> Result<(), Breach> {
-        let (Some(rule), Some(ours), Some(theirs)) =
-            (&self.rules.seats_decision, self.rules.seats, engine.facts.seats)
-        else {
+        let (Some(rule), Some(ours), Some(theirs)) = (
+            &self.rules.seats_decision,
+            self.rules.seats,
+            engine.facts.seats,
+        ) else {
             return Ok(());
         };
         if ours != theirs {
             let cause = format!("the engine's game has {theirs} seats, and should have {ours}");
-            return Err(Breach::new(rule.decision.as_deref().unwrap_or_default(), cause));
+            return Err(Breach::new(
+                rule.decision.as_deref().unwrap_or_default(),
+                cause,
+            ));
         }
         if let Some(judge) = judge {
             judge.evidence.borrow_mut().hold(rule, Claim::Value, 1);
@@ -355,7 +378,7 @@ impl Dealer for OwnDealer<'_> {
             && start.state.is_none()
             && start.position.is_none()
         {
-            let cause = "a record needs a `seed`, a `state` or a `position`. If every game starts alike, give it `\"seed\": 0`";
+            let cause = "a record needs a `seed`, a `state` or a `position`. If the game always starts alike, `\"seed\": 0` will do";
             return Err(Stop::bad_record(cause.to_owned()));
         }
         let engine = Engine::start(&self.engine, start.clone(), origin.script)?;
@@ -387,10 +410,7 @@ impl Dealer for OwnDealer<'_> {
             judge.map(|judge| Follower::start(judge, self, &engine, seed, origin.purpose));
         let follower = follower.transpose()?;
         let trail = (follower.is_some() || origin.is_reviewed).then(|| Trail {
-            course: Course {
-                engines: vec![engine.clone()],
-                moves: Vec::new(),
-            },
+            course: Course::from(engine.clone()),
             judge,
             start: start.clone(),
             line_up: line_up.clone(),
@@ -427,7 +447,7 @@ impl Dealer for OwnDealer<'_> {
 
     fn weigh_chance(&self, first: Seed) -> Result<Vec<Breach>, Stop> {
         match self.judge_for(Purpose::Play)? {
-            Some(judge) => chance::weigh(&self.engine, judge, first),
+            Some(judge) => chance::weigh(&self.engine, judge, &self.first(first)),
             None => Ok(Vec::new()),
         }
     }
