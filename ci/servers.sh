@@ -107,7 +107,7 @@ wall_clock() {
 }
 
 preload() {
-  cargo test --locked --test main -- --ignored clock::
+  cargo test --locked --test main -- --ignored clock:: seeded::
 }
 
 our_server() {

@@ -22,8 +22,10 @@ fn decisions_of(document: &str) -> &str {
 fn the_decisions_are_the_same_for_each_transport_and_in_the_example() {
     let websocket = rulebook("websocket").read(DOCUMENT);
     let socket_io = rulebook("socket.io").read(DOCUMENT);
-    assert_eq!(decisions_of(&websocket), decisions_of(&socket_io));
-    assert_eq!(decisions_of(&websocket).matches("[decision: ").count(), 8);
+    let (shared, draws) = (decisions_of(&socket_io).split_once("## A draw")).expect("a draw");
+    assert!(decisions_of(&websocket).starts_with(shared));
+    assert!(websocket.contains(&format!("````markdown\n## A draw{draws}````")));
+    assert_eq!(decisions_of(&websocket).matches("[decision: ").count(), 11);
     assert!(!decisions_of(&websocket).contains("server:"));
 
     let example = std::fs::read_to_string(repo("examples/servers/socket-io/spec/table.md"));
@@ -33,7 +35,7 @@ fn the_decisions_are_the_same_for_each_transport_and_in_the_example() {
 #[test]
 fn our_server_keeps_the_rulebook() {
     let report = rulebook("websocket").shell("check --format json");
-    assert_eq!(decisions_that("pass", &report.exits(0).json()).len(), 8);
+    assert_eq!(decisions_that("pass", &report.exits(0).json()).len(), 10);
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn check(steps: &str) -> Run {
     folder.shell("check")
 }
 
-const LOW: &str = "$token_of_ana: {$matches: '^[0-7]'}";
+const LOW: &str = "$token_of_ana: {$matches: '^[A-P]'}";
 
 #[test]
 fn the_steps_after_it_are_taken_where_it_holds() {

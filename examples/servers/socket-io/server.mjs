@@ -19,6 +19,7 @@ const RESULTS = process.argv[2] ?? 'results.log';
 /** @typedef {{ name: string, rating: number, bannedUntil: number, seat?: Seat }} User */
 /** @typedef {{ user: User, table: Table, cards: string[], misses: number, hold?: NodeJS.Timeout }} Seat */
 /** @typedef {{ id: string, seats: Seat[], laid: string[], over: boolean, clock?: NodeJS.Timeout }} Table */
+/** @typedef {'played' | 'drawn' | 'left' | 'kicked' | 'away'} Ending */
 
 /** @type {Map<string | undefined, User>} */
 const sessions = new Map();
@@ -41,6 +42,14 @@ const onTurn = (table) => table.seats[table.laid.length % 2];
 const isPlaying = (table) => table.seats.length === 2 && !table.over;
 /** @param {User} user */
 const roomOf = (user) => `user ${user.name}`;
+/** @param {string} card */
+const rankOf = (card) => DECK.indexOf(card);
+
+/** A reply must beat the lead if it can. @param {Seat} seat */
+function legalCards({ cards, table: { laid } }) {
+  const higher = cards.filter((card) => rankOf(card) > rankOf(laid[laid.length - 1]));
+  return laid.length % 2 === 1 && higher.length > 0 ? higher : cards;
+}
 
 /** @param {Table} table */
 function deal(table) {
@@ -58,15 +67,14 @@ function deal(table) {
 function startTurn(table) {
   clearTimeout(table.clock);
   table.clock = setTimeout(() => missTurn(onTurn(table)), TURN_MS);
-  const { user, cards } = onTurn(table);
-  io.to(roomOf(user)).emit('your turn', { legal: cards });
+  io.to(roomOf(onTurn(table).user)).emit('your turn', { legal: legalCards(onTurn(table)) });
 }
 
 /** @param {Seat} seat */
 function missTurn(seat) {
-  if (++seat.misses === MISSES_TO_KICK) return finish(seat, 'kicked');
+  if (++seat.misses === MISSES_TO_KICK) return finish(seat.table, 'kicked', seat);
   io.to(seat.table.id).emit('warning', { player: seat.user.name });
-  return lay(seat, seat.cards[0], 'clock');
+  return lay(seat, legalCards(seat)[0], 'clock');
 }
 
 /** @param {Seat} seat @param {string} card @param {'player' | 'clock'} by */
@@ -76,24 +84,25 @@ async function lay(seat, card, by) {
   table.laid.push(card);
   io.to(table.id).emit('laid', { player: seat.user.name, card, by });
   if (table.laid.length < 2 * CARDS_EACH) return startTurn(table);
-  const [first, second] = table.laid.slice(-2).map((laid) => DECK.indexOf(laid));
-  await finish(table.seats[first > second ? 1 : 0], 'played');
+  const [first, second] = table.laid.slice(-2).map(rankOf);
+  if (Math.abs(first - second) === 1) return finish(table, 'drawn');
+  return finish(table, 'played', table.seats[first > second ? 1 : 0]);
 }
 
-/** @param {Seat} loser @param {'played' | 'left' | 'kicked' | 'away'} why */
-async function finish(loser, why) {
-  const { table } = loser;
+/** @param {Table} table @param {Ending} why @param {Seat} [loser] */
+async function finish(table, why, loser) {
   if (!isPlaying(table)) return;
   table.over = true;
   clearTimeout(table.clock);
-  await appendFile(RESULTS, JSON.stringify({ table: table.id, loser: loser.user.name }) + '\n');
+  const result = { table: table.id, loser: loser?.user.name, why };
+  await appendFile(RESULTS, JSON.stringify(result) + '\n');
   for (const { user, hold } of table.seats) {
     clearTimeout(hold);
     user.seat = undefined;
-    user.rating += user === loser.user ? -STAKE : STAKE;
+    if (loser) user.rating += user === loser.user ? -STAKE : STAKE;
   }
-  if (why === 'left') loser.user.bannedUntil = Date.now() + BAN_MS;
-  io.to(table.id).emit('over', { table: table.id, loser: loser.user.name, why });
+  if (loser && why === 'left') loser.user.bannedUntil = Date.now() + BAN_MS;
+  io.to(table.id).emit('over', result);
 }
 
 /** @param {User} user @param {string} id @returns {string | undefined} Why not. */
@@ -136,16 +145,17 @@ io.on('connection', (socket) => {
   socket.on('lay', (card) => {
     const { seat } = user;
     if (!seat || !isPlaying(seat.table) || onTurn(seat.table) !== seat) return;
-    if (!seat.cards.includes(card)) return;
+    if (!legalCards(seat).includes(card)) return;
     seat.misses = 0;
     lay(seat, card, 'player');
   });
-  socket.on('leave', () => user.seat && finish(user.seat, 'left'));
+  socket.on('leave', () => user.seat && finish(user.seat.table, 'left', user.seat));
   socket.on('rating', (reply) => typeof reply === 'function' && reply(user.rating));
   socket.on('disconnect', () => {
     const { seat } = user;
     const isStillHere = io.sockets.adapter.rooms.has(roomOf(user));
-    if (seat && !isStillHere) seat.hold = setTimeout(() => finish(seat, 'away'), HOLD_MS);
+    if (!seat || isStillHere) return;
+    seat.hold = setTimeout(() => finish(seat.table, 'away', seat), HOLD_MS);
   });
 });
 

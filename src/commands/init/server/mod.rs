@@ -8,6 +8,8 @@ use super::StarterFile;
 use crate::base::error::Error;
 
 pub(super) const PATH: &str = "spec/table.md";
+const NO_DRAWS: &str = "## Draws\n\nThe game of Renuncio's own server has no draws. \
+                        If yours has, take this decision out of its fence.";
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub enum Transport {
@@ -26,14 +28,20 @@ pub struct Rulebook {
 
 /// Writes the document, unless `folder` has it.
 pub fn write(folder: &Path, transport: Transport) -> Result<Rulebook, Error> {
-    let server_block = match transport {
-        Transport::WebSocket => include_str!("websocket.md"),
-        Transport::SocketIo => include_str!("socket-io.md"),
+    let draws = include_str!("draws.md");
+    let (server_block, draws) = match transport {
+        Transport::WebSocket => (
+            include_str!("websocket.md"),
+            format!("{NO_DRAWS}\n\n````markdown\n{draws}````\n"),
+        ),
+        Transport::SocketIo => (include_str!("socket-io.md"), draws.to_owned()),
     };
     let text = [
         include_str!("introduction.md"),
         server_block,
         include_str!("decisions.md"),
+        "\n",
+        &draws,
     ];
     let purpose = "rules for timers, leaving, ratings and hidden cards";
     let file = StarterFile::write(folder, PATH, purpose, &text.concat())?;
