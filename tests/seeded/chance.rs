@@ -38,17 +38,18 @@ server:
 
 fn run(folder: &Folder, words: &str, (program, file): (&str, &str), argument: &str) -> Run {
     let file = repo(&format!("tests/seeded/servers/{file}"));
-    let server = format!("{} {argument}", shell_words::join([program, &file]));
+    let server = format!("{program} {} {argument}", shell_words::quote(&file));
     folder.shell(&format!(
         "{words} --server-cmd {}",
         shell_words::quote(&server)
     ))
 }
 
-fn drawn_by(server: (&str, &str), argument: &str) -> impl Fn(&str) -> Value {
+fn drawn_by(server: (&str, &str), argument: &str) -> impl Fn(&str) -> Value + use<> {
     let folder = Folder::new();
     folder.write("spec/rules.md", DRAWS);
     folder.write("node_modules/pg/index.js", "");
+    folder.write("node_modules/sqlite3/index.js", "");
     run(&folder, "check", server, argument).exits(0);
     move |name| serde_json::from_str(&folder.read(&format!("{name}.json"))).unwrap()
 }
@@ -86,11 +87,32 @@ fn a_seed_decides_every_way_of_drawing() {
 
 #[test]
 #[ignore = "needs Node and Python"]
-fn a_server_with_a_database_gets_no_id_twice() {
-    for server in SERVERS {
-        let drawn = drawn_by(server, "with-a-database");
-        assert_eq!(drawn("first")["numbers"], drawn("again")["numbers"]);
-        assert_all_differ(&drawn("first")["ids"], &drawn("again")["ids"]);
+fn a_server_whose_data_outlives_it_is_not_seeded() {
+    for (server, database) in SERVERS
+        .into_iter()
+        .flat_map(|it| [(it, "remote"), (it, "kept.db")])
+    {
+        let drawn = drawn_by(server, database);
+        let (mut first, again) = (drawn("first"), drawn("again"));
+        // This was drawn before anything was known of a database.
+        first["numbers"]["early"].take();
+        for kind in ["numbers", "ids"] {
+            assert_all_differ(&first[kind], &again[kind]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Node and Python"]
+fn a_database_that_is_new_for_each_run_is_no_obstacle() {
+    for (program, file) in SERVERS {
+        let vouched = format!("env RENUNCIO_FRESH_STORE=1 {program}");
+        for (program, database) in [(program, "{data}/new.db"), (&vouched, "remote")] {
+            let drawn = drawn_by((program, file), database);
+            for kind in ["numbers", "ids"] {
+                assert_eq!(drawn("first")[kind], drawn("again")[kind]);
+            }
+        }
     }
 }
 

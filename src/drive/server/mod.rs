@@ -203,11 +203,16 @@ impl Running {
         result
     }
 
-    /// Seeds the server's chance for its next game, and says whether it could: only a process
-    /// that we started under the preload can be seeded. Games must then come one after another.
+    /// Seeds the server's chance for its next game, and says whether it could. Games must then
+    /// come one after another.
     pub fn reseed(&self, seed: Seed) -> Result<bool, Error> {
-        let seeded = self.preload().map(|preload| preload.reseed(seed));
-        Ok(seeded.transpose()?.is_some())
+        self.preload().map(|it| it.reseed(seed)).transpose()?;
+        Ok(self.is_seeded())
+    }
+
+    /// Only a process that we started under the preload is, and only if its data ends with it.
+    pub fn is_seeded(&self) -> bool {
+        self.preload().is_some_and(Preload::is_seeded)
     }
 
     pub fn preload(&self) -> Option<&Preload> {

@@ -1,15 +1,18 @@
 // Draws in every way at each request, and writes the results to a file named after the path.
 
 import crypto, { randomBytes, randomFillSync, randomInt, randomUUID } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { openSync, writeFileSync } from 'node:fs';
 import http from 'node:http';
+import { createRequire } from 'node:module';
 import { promisify } from 'node:util';
 import vm from 'node:vm';
 
 const kept = Math.random;
 const early = Math.random();
-const key = randomBytes(32).toString('hex');
-if (process.argv[2]) (await import('node:module')).createRequire(`${process.cwd()}/`)('pg');
+const system = { key: randomBytes(32).toString('hex'), pin: randomInt(2 ** 40) };
+const [database] = process.argv.slice(2);
+if (database) createRequire(`${process.cwd()}/`)(database === 'remote' ? 'pg' : 'sqlite3');
+if (database) openSync(database, 'a');
 
 const draw = async () => ({
   numbers: {
@@ -30,7 +33,7 @@ const draw = async () => ({
     token: (await promisify(randomBytes)(16)).toString('hex'),
     filled: (await promisify(crypto.randomFill)(Buffer.alloc(21))).toString('hex'),
   },
-  system: { key },
+  system,
   dice: Array.from({ length: 600 }, () => [randomInt(1, 7), 1 + Math.floor(Math.random() * 6)]),
 });
 

@@ -13,9 +13,11 @@ from random import shuffle
 early = random.random()
 made_early = random.Random()
 chosen = random.Random(7)
-key = secrets.token_hex(32)
-if sys.argv[1:]:
-    __import__("sqlite3")
+system = {"key": secrets.token_hex(32), "pin": secrets.randbelow(2**40)}
+if sys.argv[1:] == ["remote"]:
+    sys.modules["asyncpg"] = json
+elif sys.argv[1:]:
+    __import__("sqlite3").connect(sys.argv[1]).close()
 
 
 def draw():
@@ -33,7 +35,7 @@ def draw():
             "bytes": os.urandom(6).hex(),
         },
         "ids": {"uuid": str(uuid.uuid4()), "token": secrets.token_hex(16)},
-        "system": {"key": key},
+        "system": system,
         "chosen": chosen.random(),
         "dice": [[random.randint(1, 6), 1 + secrets.randbelow(6)] for _ in range(600)],
     }

@@ -33,6 +33,7 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "node/hook.cjs",
     "node/limits.cjs",
     "node/preload.cjs",
+    "node/stores.cjs",
     "node/time.cjs",
     "node/timers.cjs",
     "python/renuncio_clock/__init__.py",
@@ -44,6 +45,7 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "python/renuncio_clock/loops.py",
     "python/renuncio_clock/readings.py",
     "python/renuncio_clock/sqlite.py",
+    "python/renuncio_clock/stores.py",
     "python/renuncio_clock/supervisors.py",
     "python/renuncio_clock/waits.py",
     "python/sitecustomize.py",
@@ -80,6 +82,7 @@ struct State {
     sharing_mark: PathBuf,
     has_ended: bool,
     seeds: Seeds,
+    is_seeded: bool,
 }
 
 #[derive(Serialize)]
@@ -100,6 +103,8 @@ struct Reply {
     /// Why the clock is not in force.
     lost: Option<String>,
     outside: Vec<String>,
+    /// A server whose data outlives it is left to its own chance.
+    is_seeded: bool,
     #[serde(default)]
     changes: Vec<String>,
 }
@@ -232,6 +237,10 @@ impl Preload {
         self.state().has_ended
     }
 
+    pub(super) fn is_seeded(&self) -> bool {
+        self.state().is_seeded
+    }
+
     pub(super) fn now_ms(&self) -> u64 {
         self.state().now_ms
     }
@@ -258,6 +267,7 @@ impl Preload {
         state.socket = Some(socket);
         state.now_ms = state.launched_ms + reply.now;
         state.next_timer_ms = reply.next;
+        state.is_seeded = reply.is_seeded;
         state.remarks = reply.changes;
         if !reply.outside.is_empty() {
             let outside = reply.outside.join(" and ");

@@ -29,7 +29,7 @@ impl Seeds {
         }
     }
 
-    /// For the numbers of a process that is about to start. Its ids are the system's until it
+    /// For a process that is about to start. Its cryptographic chance is the system's until it
     /// listens, since it may then make a key and keep it.
     pub fn for_launch(&mut self) -> String {
         self.launches += 1;

@@ -4,14 +4,16 @@
 'use strict';
 
 const { createCipheriv, createHash } = require('node:crypto');
+const Module = require('node:module');
 
-const limits = require('./limits.cjs');
+const { before } = require('./hook.cjs');
+const { hasLastingStore } = require('./stores.cjs');
 
 /** This many bytes at once are an id or a key, and fewer are a number. */
 const ID_BYTES = 8;
 const ZEROS = Buffer.alloc(512);
 
-/** @typedef {{ numbers: string, ids?: string }} Keys */
+/** @typedef {{ numbers?: string, ids?: string }} Keys With no `ids`, the server does not yet listen. */
 
 /** Endless bytes that follow from a text. */
 class Stream {
@@ -45,7 +47,7 @@ class Stream {
 }
 
 /** @type {Keys} */
-let keys = { numbers: '' };
+let keys = {};
 /** One for each function and size, so that a socket's id takes nothing from the deal.
  * @type {Map<string, Stream>} */
 const streams = new Map();
@@ -56,14 +58,23 @@ function seed(given) {
   streams.clear();
 }
 
-/** @param {string} name @param {string} key */
-function stream(name, key = keys.numbers) {
-  if (!streams.has(name)) streams.set(name, new Stream(`${key} ${name}`));
-  return /** @type {Stream} */ (streams.get(name));
+/** Gives the server its own chance back if its data outlives it, and says whether it is seeded. */
+function review() {
+  if (keys.numbers && hasLastingStore()) seed({});
+  return Boolean(keys.numbers);
 }
 
-/** An id that outlives the process must not come again. @param {string} name */
-const idStream = (name) => (keys.ids && !limits.hasStore() ? stream(name, keys.ids) : undefined);
+/** @param {string} name @param {string | undefined} key */
+function stream(name, key) {
+  if (!key) return undefined;
+  if (!streams.has(name)) streams.set(name, new Stream(`${key} ${name}`));
+  return streams.get(name);
+}
+
+/** For the cryptographic functions. @param {string} name */
+const idStream = (name) => stream(name, keys.ids);
+/** @param {string} name */
+const numberStream = (name) => stream(name, keys.ids && keys.numbers);
 
 /** @type {(target: any, offset?: number, count?: number) => unknown} */
 function refill(target, offset = 0, count = Infinity) {
@@ -71,7 +82,7 @@ function refill(target, offset = 0, count = Infinity) {
   const bytes = new Uint8Array(buffer, byteOffset, byteLength);
   const part = bytes.subarray(offset * size, (offset + count) * size);
   const isId = size === 1 && part.length >= ID_BYTES;
-  (isId ? idStream : stream)(`${part.length} bytes by ${size}`)?.fill(part);
+  (isId ? idStream : numberStream)(`${part.length} bytes by ${size}`)?.fill(part);
   return target;
 }
 
@@ -102,15 +113,26 @@ function overruling(redraw) {
   };
 }
 
+/** boardgame.io seeds each match with the date. */
+function adaptBoardgameIo() {
+  before(Module.prototype, '_compile', (_, args) => {
+    if (!/node_modules[\\/]boardgame\.io[\\/]/.test(args[1])) return;
+    args[0] = args[0].replace('Date.now().toString(36)', 'Math.random().toString(36)');
+  });
+}
+
 /** @param {string} numbers */
 function install(numbers) {
   seed({ numbers });
+  adaptBoardgameIo();
   const filling = overruling((target, _, offset, count) => refill(target, offset, count));
   Object.assign(Reflect.get(globalThis, Symbol.for('renuncio.chance')), {
-    random: () => stream('random').fraction(),
-    randomInt: overruling((_, first, second) => {
+    random: (/** @type {() => number} */ own) =>
+      stream('random', keys.numbers)?.fraction() ?? own(),
+    randomInt: overruling((drawn, first, second) => {
       const [min, max] = second === undefined ? [0, first] : [first, second];
-      return min + Math.floor(stream('int').fraction() * (max - min));
+      const source = numberStream('int');
+      return source ? min + Math.floor(source.fraction() * (max - min)) : drawn;
     }),
     randomBytes: overruling((bytes) => refill(bytes)),
     randomFill: filling,
@@ -120,4 +142,4 @@ function install(numbers) {
   });
 }
 
-module.exports = { install, seed };
+module.exports = { install, review, seed };

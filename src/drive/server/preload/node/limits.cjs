@@ -15,14 +15,10 @@ const timers = require('./timers.cjs');
 const CHILD_PATIENCE_MS = 3000;
 /** These compile code or write logs, and run none of the game. */
 const TOOLS = /node_modules[\\/](@?esbuild|thread-stream|sonic-boom)[\\/]/;
-/** These may first connect to their database when an id has been drawn for it. */
-const DRIVERS =
-  /node_modules[\\/](pg|postgres|mysql2?|mongodb|ioredis|@redis|@prisma|@libsql)[\\/]/;
+const ENGINE = 'its database engine';
 
 /** @type {string | undefined} */
 let firstLoss;
-/** @type {boolean | undefined} */
-let hasDriver;
 /** @type {Set<string>} */
 const outsiders = new Set();
 /** @type {Map<childProcess.ChildProcess, string>} */
@@ -34,14 +30,8 @@ const lost = () => firstLoss;
 /** What the server uses that keeps the wall clock, though no rule need depend on that. */
 function outside() {
   const builtIns = Reflect.get(process, 'moduleLoadList');
-  if (builtIns.includes('NativeModule sqlite')) noteOutside('its database engine');
+  if (builtIns.includes('NativeModule sqlite')) noteOutside(ENGINE);
   return [...outsiders];
-}
-
-/** Whether what the server writes may outlive it. To be asked once it listens. */
-function hasStore() {
-  hasDriver ??= Object.keys(require.cache).some((file) => DRIVERS.test(file));
-  return hasDriver || outside().length > 0;
 }
 
 /** @param {string} reason */
@@ -115,7 +105,7 @@ function watchTemporal(global) {
 
 function watchAddons() {
   before(process, 'dlopen', (_, [, file]) => {
-    if (/sql|query_engine/i.test(path.basename(file))) noteOutside('its database engine');
+    if (/sql|query_engine/i.test(path.basename(file))) noteOutside(ENGINE);
   });
 }
 
@@ -127,8 +117,8 @@ function install() {
 }
 
 module.exports = {
+  ENGINE,
   awaitStartupChildren,
-  hasStore,
   install,
   lose,
   lost,

@@ -64,6 +64,7 @@ async function answer(request) {
     next: Math.max(0, timers.nextDue() - now),
     lost: limits.lost(),
     outside: limits.outside(),
+    is_seeded: chance.review(),
   };
 }
 

@@ -14,7 +14,7 @@ from collections.abc import Callable
 from io import BufferedReader, FileIO
 from typing import Any
 
-from . import activity, chance, clock, limits, loops, readings, sqlite, supervisors, waits
+from . import activity, chance, clock, limits, loops, readings, sqlite, stores, supervisors, waits
 from .hook import around, on_socket_type
 
 # A long advance reports back this often, so that it is not taken for a hang.
@@ -60,6 +60,7 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         "next": clock.until_next_ms(),
         "lost": limits.lost,
         "outside": sorted(limits.outside),
+        "is_seeded": chance.review(),
         "changes": sorted(limits.changes),
     }
 
@@ -103,7 +104,7 @@ def install() -> None:
         return
     readings.install(int(os.environ["RENUNCIO_CLOCK_START"]))
     chance.install(os.environ["RENUNCIO_CHANCE"])
-    for part in (sqlite, waits, activity, limits, loops, supervisors):
+    for part in (sqlite, stores, waits, activity, limits, loops, supervisors):
         part.install()
     # Last, so that a preload that failed half way is not driven.
     on_socket_type(lambda sockets: around(sockets, "listen", listen))

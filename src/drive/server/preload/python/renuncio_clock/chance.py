@@ -9,8 +9,8 @@ from collections.abc import Callable
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from . import limits
 from .hook import after, around, on_import
+from .stores import has_lasting_store
 
 # This many bytes at once are an id or a key, and fewer are a number.
 ID_BYTES = 8
@@ -18,9 +18,12 @@ ID_BYTES = 8
 PINGING = ("asyncio.connection", "sync.connection", "trio.connection", "legacy.protocol")
 
 own_seed = random.Random.seed
+own_urandom = os.urandom
 
 numbers_key = ""
+# None until the server listens.
 ids_key: str | None = None
+is_seeded = True
 # One for each function and size, so that a socket's id takes nothing from the deal.
 streams: dict[str, random.Random] = {}
 # The generators that were made with no seed before the server listened, each with its name.
@@ -37,15 +40,26 @@ def stream(name: str, key: str) -> random.Random:
 
 def seed(numbers: str, ids: str | None) -> None:
     global numbers_key, ids_key
-    numbers_key, ids_key = numbers, ids
+    numbers_key, ids_key = (numbers if is_seeded else own_urandom(32).hex()), ids
     streams.clear()
     for generator, name in list(lasting.items()):
-        own_seed(generator, f"{numbers} {name}")
+        own_seed(generator, f"{numbers_key} {name}")
     if seed_numpy:
-        seed_numpy(stream("numpy", numbers).getrandbits(32))
+        seed_numpy(stream("numpy", numbers_key).getrandbits(32))
+
+
+def review() -> bool:
+    """Gives the server its own chance back if its data outlives it. Says whether it is seeded."""
+    global is_seeded
+    if is_seeded and has_lasting_store():
+        is_seeded = False
+        seed(numbers_key, ids_key)
+    return is_seeded
 
 
 def number_bytes(count: int) -> bytes:
+    if ids_key is None or not is_seeded:
+        return own_urandom(count)
     return stream(f"{count} bytes of a number", numbers_key).randbytes(count)
 
 
@@ -53,8 +67,7 @@ def urandom(real: Callable[[int], bytes], count: int) -> bytes:
     drawn = real(count)
     if count < ID_BYTES:
         return number_bytes(count)
-    # An id that outlives the process must not come again.
-    if ids_key is None or limits.has_store():
+    if ids_key is None or not is_seeded:
         return drawn
     return stream(f"{count} bytes of an id", ids_key).randbytes(count)
 

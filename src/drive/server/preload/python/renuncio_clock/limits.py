@@ -14,8 +14,6 @@ from .hook import before
 CHILD_PATIENCE_SECONDS = 3
 # Drivers that reach their database from native code.
 NATIVE_DRIVERS = ("psycopg2", "psycopg", "MySQLdb", "apsw", "duckdb")
-# These may first connect to their database when an id has been drawn for it.
-DRIVERS = (*NATIVE_DRIVERS, "sqlite3", "asyncpg", "pg8000", "pymysql", "pymongo", "redis")
 PROCESS_EVENTS = frozenset(("os.fork", "os.posix_spawn", "os.system", "subprocess.Popen"))
 TIME_FUNCTIONS = frozenset(
     ("time", "clock_gettime", "gettimeofday", "sleep", "usleep", "nanosleep")
@@ -53,11 +51,6 @@ def check_children() -> None:
 def check_modules() -> None:
     if any(name in sys.modules for name in NATIVE_DRIVERS):
         outside.add("its database engine")
-
-
-def has_store() -> bool:
-    """Whether what the server writes may outlive it."""
-    return bool(outside) or any(name in sys.modules for name in DRIVERS)
 
 
 def notice_process() -> None:
