@@ -65,7 +65,8 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
     args.sample.apply(&mut harness);
     let mut known = args.failures.known(context, &harness)?;
     let server = args.server.server(context, &harness, &args.engine.plant)?;
-    let mut flags = args.server.words(server.as_ref());
+    let server_flags = args.server.words(server.as_ref());
+    let mut flags = server_flags.clone();
     flags.extend(
         args.fixtures
             .iter()
@@ -87,6 +88,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
         fixtures: &args.fixtures,
         strict,
         flags,
+        server_flags,
     };
     let mut report = check(&harness, &options)?;
     if args.failures.write_known {

@@ -3,6 +3,7 @@
 use std::io::IsTerminal;
 use std::time::Instant;
 
+use super::servers::ServerArgs;
 use super::testing::{
     self, BotArgs, EngineArgs, FailureArgs, JobArgs, SampleArgs, broken_decisions,
 };
@@ -14,6 +15,8 @@ use crate::commands::fuzz::{Fuzz, FuzzPlan, fuzz};
 use crate::commands::inputs::{NO_REQUEST, Operations, Subjects};
 use crate::report::{count, duration};
 
+const USUAL_HANDS: u64 = 10_000;
+
 /// Play seeded games, checking every move against the rules
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -21,6 +24,7 @@ Examples:
   renuncio fuzz
   renuncio fuzz --hands 1000000 --seed random
   renuncio fuzz --engine 'node adapter.js' --save fixtures/found
+  renuncio fuzz --server-cmd 'node server.js' --hands 500
   renuncio fuzz --bot 'python3 bot.py' --shard 2/8 --format json")]
 pub struct Args {
     /// The game, or GAME:VARIANT [default: yours, else cuatrola]
@@ -29,9 +33,9 @@ pub struct Args {
     /// Play no games, and ask only this operation's `rule.inputs`; may be repeated
     #[arg(long, value_name = "NAME", conflicts_with_all = ["game", "bots"])]
     op: Vec<String>,
-    /// How many hands, or whole games where a game has no hands
-    #[arg(long, value_name = "N", default_value = "10000", value_parser = testing::number)]
-    hands: u64,
+    /// How many hands, or whole games where a game has no hands [default: 10000, and fewer on a server]
+    #[arg(long, value_name = "N", value_parser = testing::number)]
+    hands: Option<u64>,
     /// The first seed, or `random`
     #[arg(long, default_value = "0", value_parser = testing::seed)]
     seed: Seed,
@@ -39,6 +43,8 @@ pub struct Args {
     engine: EngineArgs,
     #[command(flatten)]
     bot: BotArgs,
+    #[command(flatten)]
+    server: ServerArgs,
     /// The game's own bots that seats are drawn from; with --bot, they take the odd seats
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     bots: Vec<String>,
@@ -62,17 +68,27 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
         .harness(context, args.bot.command(context), &args.jobs)?;
     let mut known = args.failures.known(context, &harness)?;
     args.sample.apply(&mut harness);
-    let subjects = Subjects::choose(&harness, args.game.as_deref(), &args.op)?;
+    let is_for_table = args.op.is_empty() && (args.game.is_none() || args.server.is_flagged());
+    let table = is_for_table.then(|| args.server.table(context, &harness));
+    let table = table.transpose()?.flatten();
+    let subjects = match table.is_some() && !harness.tests_outsiders() {
+        true => Subjects {
+            game: None,
+            operations: None,
+        },
+        false => Subjects::choose(&harness, args.game.as_deref(), &args.op)?,
+    };
+    let hands = args.hands.unwrap_or(USUAL_HANDS);
 
     let start = Instant::now();
-    let cases = args.shard.unwrap_or(Shard::WHOLE).range(args.hands);
+    let cases = args.shard.unwrap_or(Shard::WHOLE).range(hands);
     let mut report = match subjects.game {
         Some(choice) => {
             let plan = FuzzPlan {
                 bots: choice.bots(&args.bots)?,
                 shard: args.shard,
                 searches: !args.no_search,
-                ..FuzzPlan::new(choice, args.seed, args.hands)
+                ..FuzzPlan::new(choice, args.seed, hands)
             };
             let bar = context.progress(cases.end - cases.start);
             fuzz(&harness, &plan, &|hands| bar.inc(hands))?
@@ -80,7 +96,7 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
         None => Fuzz {
             game: subjects.operations.iter().map(Operations::game).collect(),
             seed: args.seed,
-            planned: args.hands,
+            planned: hands,
             shard: args.shard,
             complete: true,
             ..Fuzz::default()
@@ -95,6 +111,20 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
         }
         let code = operations.coverage(&compared);
         report.add_operations(compared, code);
+    }
+    if let Some(choice) = table.filter(|_| report.complete) {
+        let is_virtual = choice.game.served().is_some_and(|served| served.is_virtual);
+        let usual = if is_virtual {
+            USUAL_HANDS / 10
+        } else {
+            choice.game.check_hands()
+        };
+        let plan = FuzzPlan {
+            shard: args.shard,
+            ..FuzzPlan::new(choice, args.seed, args.hands.unwrap_or(usual))
+        };
+        let bar = context.progress(plan.cases().end - plan.cases().start);
+        report.add_table(fuzz(&harness.at_table(), &plan, &|hands| bar.inc(hands))?);
     }
     // The report holds no time, so that two runs of the same seeds print the same.
     if std::io::stderr().is_terminal() && report.hands > 0 {

@@ -6,6 +6,7 @@ use std::path::Path;
 use tempfile::SpooledTempFile;
 
 use super::flags::Format;
+use super::servers::ServerArgs;
 use super::testing::{BotArgs, EngineArgs, JobArgs};
 use super::{Context, Verdict};
 use crate::base::Seed;
@@ -27,6 +28,7 @@ Examples:
   renuncio replay 918273 --format json > fixtures/918273.json
   renuncio replay report.json --engine 'node adapter.js'
   renuncio replay '{\"seed\": 7, \"moves\": [\"draw\"]}'
+  renuncio replay 7 --server-cmd 'node server.js'
   renuncio replay game.pdn")]
 pub struct Args {
     /// A seed, to see what `fuzz` played, a file of records, or one record as JSON
@@ -39,6 +41,8 @@ pub struct Args {
     engine: EngineArgs,
     #[command(flatten)]
     bot: BotArgs,
+    #[command(flatten)]
+    server: ServerArgs,
     /// The game's own bots that `fuzz` was given
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     bots: Vec<String>,
@@ -84,10 +88,19 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
         }
         Err(_) => Source::Text(text::read(Path::new(&args.source))?),
     };
+    // A server that only renuncio.toml names replays a seed, if no engine does.
+    let is_for_table = args.server.is_flagged()
+        || (matches!(source, Source::Seed(_)) && args.game.is_none() && !harness.tests_outsiders());
+    let table = is_for_table.then(|| args.server.table(context, &harness));
+    let table = table.transpose()?.flatten();
+    let harness = match table {
+        Some(_) => harness.at_table(),
+        None => harness,
+    };
     let mut output = Output::new(context, args.export);
     let replays = match source {
         Source::Seed(seed) => {
-            let choice = harness.game(args.game.as_deref())?;
+            let choice = table.map_or_else(|| harness.game(args.game.as_deref()), Ok)?;
             let plan = FuzzPlan {
                 bots: choice.bots(&args.bots)?,
                 ..FuzzPlan::new(choice, seed, 1)
@@ -104,9 +117,13 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
                 .as_deref()
                 .map(|name| harness.game(Some(name)))
                 .transpose()?;
-            replay_file(&harness, &text, named.as_ref(), options, |verdict| {
-                output.add(verdict)
-            })?
+            replay_file(
+                &harness,
+                &text,
+                table.or(named).as_ref(),
+                options,
+                |verdict| output.add(verdict),
+            )?
         }
     };
     for warning in replays.warnings.lines(options.name()) {

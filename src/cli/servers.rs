@@ -3,7 +3,7 @@
 use super::Context;
 use crate::base::error::Error;
 use crate::drive::{Clock, Outside, Server, Suite};
-use crate::project::{Harness, Owner};
+use crate::project::{GameChoice, Harness, Owner};
 
 #[derive(clap::Args)]
 pub struct ServerArgs {
@@ -70,6 +70,33 @@ impl ServerArgs {
         }
     }
 
+    pub fn is_flagged(&self) -> bool {
+        self.server.is_some() || self.server_cmd.is_some()
+    }
+
+    /// The game at the table of the server that is named, if the documents have one.
+    pub fn table(
+        &self,
+        context: &Context,
+        harness: &Harness<'_>,
+    ) -> Result<Option<GameChoice>, Error> {
+        let is_planted = !harness.rerun.plants.is_empty();
+        let server = match is_planted && !self.is_flagged() {
+            true => None,
+            false => self.outside(context, &harness.rerun.plants)?,
+        };
+        match server.filter(|server| harness.has_table(server)) {
+            Some(server) => {
+                let flags = self.words(Some(&server));
+                harness.table_game(&server, self.clock(), &flags).map(Some)
+            }
+            None if self.is_flagged() => Err(Error::new(
+                "to play games on a server, the server block needs a `table`, as docs/tables.md shows",
+            )),
+            None => Ok(None),
+        }
+    }
+
     pub fn clock(&self) -> Clock {
         if self.realtime {
             Clock::Real
@@ -87,7 +114,7 @@ impl ServerArgs {
             } else {
                 "--server"
             };
-            let is_flagged = self.server.is_some() || self.server_cmd.is_some();
+            let is_flagged = self.is_flagged();
             let flags = [
                 (flag, Some(&outside.target), is_flagged),
                 ("--client", outside.client.as_ref(), self.client.is_some()),

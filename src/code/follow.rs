@@ -323,21 +323,23 @@ impl Mismatch {
     }
 }
 
+fn both(expected: &Value, actual: &Value) -> String {
+    // Quotes tell the text "5" from the number.
+    let [expected, actual] = [expected, actual].map(|v| text::abridged(&v.to_string(), 120));
+    format!("{actual}, and should be {expected}")
+}
+
+/// The first few, in words.
+pub fn show_differences(differences: &[Difference]) -> String {
+    let shown = (differences.iter().take(3))
+        .map(|one| format!("`{}` is {}", one.field, both(&one.expected, &one.actual)));
+    let more = differences.len().saturating_sub(3);
+    let more = (more > 0).then(|| format!("and {more} more"));
+    shown.chain(more).collect::<Vec<_>>().join("; ")
+}
+
 impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let both = |expected: &Value, actual: &Value| {
-            // Quotes tell the text "5" from the number.
-            let [expected, actual] =
-                [expected, actual].map(|v| text::abridged(&v.to_string(), 120));
-            format!("{actual}, and should be {expected}")
-        };
-        let listed = |differences: &[Difference]| {
-            let shown = (differences.iter().take(3))
-                .map(|one| format!("`{}` is {}", one.field, both(&one.expected, &one.actual)));
-            let more = differences.len().saturating_sub(3);
-            let more = (more > 0).then(|| format!("and {more} more"));
-            shown.chain(more).collect::<Vec<_>>().join("; ")
-        };
         match self {
             Self::Always => write!(f, "the position breaks what must always hold"),
             Self::Seat { expected, actual } => {
@@ -390,7 +392,12 @@ impl fmt::Display for Mismatch {
                 } else {
                     ""
                 };
-                write!(f, "{lead}after {}: {}", show(r#move), listed(differences))
+                write!(
+                    f,
+                    "{lead}after {}: {}",
+                    show(r#move),
+                    show_differences(differences)
+                )
             }
             Self::Deal {
                 in_doubt,
@@ -401,7 +408,7 @@ impl fmt::Display for Mismatch {
                 } else {
                     "`rule.start` cannot give"
                 };
-                let nearest = listed(differences);
+                let nearest = show_differences(differences);
                 write!(
                     f,
                     "{lead} the engine's deal. Compared with the nearest deal, {nearest}"

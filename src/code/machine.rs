@@ -346,7 +346,7 @@ impl Machine {
         }
     }
 
-    fn call<T: Returned>(
+    pub(super) fn call<T: Returned>(
         &self,
         name: &str,
         text: &str,

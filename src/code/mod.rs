@@ -22,6 +22,7 @@ mod rule_code;
 mod runtime;
 mod script;
 mod switches;
+pub mod table;
 mod testimony;
 #[cfg(test)]
 mod tests;
@@ -36,7 +37,7 @@ pub use {
     error::CodeError,
     evidence::{Claim, Evidence, Tally},
     examples::TRY,
-    follow::{Claims, Disagreement, Mismatch, Moment, Step},
+    follow::{Claims, Difference, Disagreement, Mismatch, Moment, Step, show_differences},
     guide::{Guide, Leap, Manner, Nearest, Node},
     lead::Answers,
     logged::ToldOutcome,

@@ -43,14 +43,22 @@ pub enum Sense {
         is_guess: bool,
     },
     /// What differs depends on items that were never told, and no deal was found that gives it.
-    Unclear { differences: Vec<Difference> },
+    Unclear {
+        differences: Vec<Difference>,
+    },
     /// Several moves explain the frames.
     Ambiguous,
-    Illegal { r#move: Value },
+    Illegal {
+        r#move: Value,
+    },
     /// The server made a move by itself, though there was a choice.
-    Unasked { r#move: Value },
+    Unasked {
+        r#move: Value,
+    },
     /// It tells of a move that was not made, as `moved` has it.
-    Other { r#move: Value },
+    Other {
+        r#move: Value,
+    },
     /// The result was not told, or the game to a seat that came back.
     Untold,
 }
@@ -120,7 +128,11 @@ impl Machine {
 
     /// Gives a frame to `rule.sees`, and says whether it came before the seat's result.
     pub fn hear(&self, game: &Followed, seat: usize, frame: &Value) -> Result<bool, CodeError> {
-        let heard = self.ask("hear", &seat.to_string(), &[&game.0, &self.position(frame)?]);
+        let heard = self.ask(
+            "hear",
+            &seat.to_string(),
+            &[&game.0, &self.position(frame)?],
+        );
         heard.map_err(|error| error.with("Seat", seat).with("Frame", frame))
     }
 
@@ -150,7 +162,12 @@ impl Machine {
     }
 
     /// Another `salt` may give another cheat of the kind. None if there is no such cheat here.
-    pub fn cheat(&self, game: &Followed, kind: Cheat, salt: usize) -> Result<Option<Sending>, CodeError> {
+    pub fn cheat(
+        &self,
+        game: &Followed,
+        kind: Cheat,
+        salt: usize,
+    ) -> Result<Option<Sending>, CodeError> {
         self.ask("cheatAt", &json!([kind, salt]).to_string(), &[&game.0])
     }
 
@@ -159,8 +176,9 @@ impl Machine {
         self.ask("openMoves", "", &[&game.0])
     }
 
-    pub fn course(&self, game: &Followed) -> Result<Course, CodeError> {
-        self.ask("course", "", &[&game.0])
+    /// `with_failure` adds what the last frames could not be explained by.
+    pub fn course(&self, game: &Followed, with_failure: bool) -> Result<Course, CodeError> {
+        self.ask("course", &with_failure.to_string(), &[&game.0])
     }
 
     /// Whether the game could not have gone so under the values that the machine now has.
@@ -170,7 +188,11 @@ impl Machine {
 
     /// Of the effects at these places, those that wrote in this game, each with whether a server
     /// that left it out would have told something else.
-    pub fn weigh_effects(&self, game: &Followed, places: &[usize]) -> Result<Vec<(usize, bool)>, CodeError> {
+    pub fn weigh_effects(
+        &self,
+        game: &Followed,
+        places: &[usize],
+    ) -> Result<Vec<(usize, bool)>, CodeError> {
         self.ask("weighEffects", &json!(places).to_string(), &[&game.0])
     }
 }

@@ -11,6 +11,7 @@ mod run;
 mod script;
 mod server;
 mod socket;
+mod table;
 mod transport;
 
 use std::collections::{HashMap, HashSet};
@@ -20,11 +21,12 @@ pub use outcome::{Entry, Kind, Outcome, ScenarioFailure, Status};
 #[cfg(feature = "builtin")]
 pub use server::TOKEN_VARIABLE;
 pub use server::{Outside, Server};
+pub use table::ServerRoom;
 #[cfg(any(test, fuzzing))]
 pub use transport::read_any_message;
 
 use self::run::{Invariants, Job, Runner, guards};
-use self::script::{CrowdDemands, Protocol, dry_run_crowd, dry_run_protocol};
+use self::script::{CrowdDemands, Protocol, dry_run_crowd, dry_run_protocol, dry_run_table};
 use self::socket::{Address, http_base, is_loopback};
 use crate::base::error::Error;
 use crate::code;
@@ -66,6 +68,9 @@ impl Suite {
     pub fn compile(spec: &Spec) -> Result<Self, SpecError> {
         let protocol = Protocol::read(spec)?;
         dry_run_protocol(&protocol)?;
+        if let Some(table) = &protocol.table {
+            dry_run_table(table, &protocol)?;
+        }
         let mut jobs = HashMap::<_, Vec<_>>::new();
         for decision in &spec.decisions {
             for scenario in &decision.scenarios {
@@ -91,7 +96,10 @@ impl Suite {
             crowd: crowd
                 .map(|crowd| dry_run_crowd(crowd, &protocol))
                 .transpose()?,
-            code: Invariants::compile(spec)?,
+            code: match protocol.table {
+                Some(_) => code::Script::compile(spec)?,
+                None => Invariants::compile(spec)?,
+            },
             protocol,
             jobs,
         })
@@ -125,7 +133,9 @@ impl Suite {
             true => Default::default(),
             false => {
                 let variables = jobs.iter().flat_map(|job| &job.script.environment);
-                let runner = Runner::start(&self.protocol, variables, invariants, server, clock)?;
+                let mut runner =
+                    Runner::start(&self.protocol, variables, invariants, server, clock)?;
+                runner.code = self.code.clone().map(|code| (code, values.clone()));
                 let (outcomes, judged) = run::run_all(&jobs, &runner)?;
                 (outcomes, judged, runner.finish())
             }
@@ -197,7 +207,9 @@ impl Suite {
                 "the document does not say what players may do: give its server block a `crowd`, as docs/servers.md shows",
             ));
         };
-        let runner = Runner::start(&self.protocol, [], self.invariants(values)?, server, clock)?;
+        let mut runner =
+            Runner::start(&self.protocol, [], self.invariants(values)?, server, clock)?;
+        runner.code = self.code.clone().map(|code| (code, values.clone()));
         crowd::Driver::new(runner, crowd, demands)
     }
 

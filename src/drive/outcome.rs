@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::run::guards::Guard;
 use crate::base::Seed;
 use crate::base::error::Error;
+pub use crate::play::timeline::{Entry, Kind};
 
 pub(super) const STAYING_UP: &str = "a server that keeps running";
 
@@ -84,33 +85,6 @@ impl ScenarioFailure {
             timeline: Vec::new(),
         }
     }
-}
-
-/// One line of a timeline.
-#[derive(Clone, Debug, Serialize)]
-pub struct Entry {
-    /// Since the scenario began, on the clock that it ran on.
-    pub at_ms: u64,
-    pub client: String,
-    pub kind: Kind,
-    pub text: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    Connected,
-    Sent,
-    Got,
-    /// The client cut the connection.
-    Dropped,
-    /// The server did.
-    Closed,
-    /// The server did not let it connect.
-    Refused,
-    /// The client stopped reading and writing, and left the connection open.
-    Silent,
-    Restarted,
 }
 
 /// Why a scenario ended before its last step.

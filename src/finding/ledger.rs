@@ -9,7 +9,7 @@ use super::search::Find;
 use super::{Input, Party, REFUSAL, Settings};
 use crate::adapter::refusal;
 use crate::play::walk::FailedGame;
-use crate::play::{Exchange, Table};
+use crate::play::{Exchange, GUESSED, GeneralCheck, Table};
 
 /// Enough to tell a whole option from a slip, and to meet a second fault behind a common one.
 const KEPT: usize = 24;
@@ -198,7 +198,15 @@ impl Ledger {
 
     /// In the order of their first cases.
     pub(super) fn into_kinds(self) -> Vec<Kind> {
-        let mut kinds: Vec<Kind> = self.0.into_values().collect();
+        let is_guess =
+            |(_, _, (fault, _)): &(Party, String, Fault)| fault.as_deref() == Some(GUESSED);
+        let has_sure =
+            (self.0.keys()).any(|key| !is_guess(key) && GeneralCheck::named(&key.1).is_none());
+        let kinds = self
+            .0
+            .into_iter()
+            .filter(|(key, _)| !(has_sure && is_guess(key)));
+        let mut kinds: Vec<Kind> = kinds.map(|(_, kind)| kind).collect();
         kinds.sort_by_key(|kind| kind.first[0].case);
         kinds
     }

@@ -10,12 +10,16 @@ use crate::adapter::to_reply;
 use crate::base::Seed;
 use crate::base::shrink::{Shrinker, dropping, runs};
 use crate::play::drawing::Drawing;
+use crate::play::own::live;
 use crate::play::walk::{Case, FailedGame, GameRunner};
 use crate::play::{GeneralCheck, Origin, Purpose, Record, RecordedMove, Table};
 use crate::project::{GameChoice, Harness};
 
 /// The most moves that the attempts to shrink one fault may play in all.
 const MOVE_BUDGET: usize = 20_000;
+/// The same on a live server, and what each new game costs there, in moves.
+const SERVER_MOVE_BUDGET: usize = 1_200;
+const COST_OF_SEATING: usize = 10;
 const SHRINKER: Shrinker = Shrinker::boldest_first(2_000);
 
 pub fn finding(
@@ -27,23 +31,34 @@ pub fn finding(
 ) -> Finding {
     let (mut failure, mut needs_earlier_games) = (line.failure.clone(), false);
     // Fresh programs, so that the result does not depend on what was played before.
-    let seed = line.seed.filter(|_| shrinks && !failure.is_endless());
+    let served = choice.game.served();
+    let mut unseeded = served.is_some();
+    let is_quick = served.is_none_or(|served| served.is_virtual);
+    let seed = (line.seed).filter(|_| (shrinks || unseeded) && is_quick && !failure.is_endless());
     let runner =
         seed.and_then(|_| GameRunner::open(harness.bot.as_ref(), &*choice.game, table).ok());
     if let Some((runner, seed)) = runner.zip(seed) {
         let shrinker = LineShrinker {
             runner,
             seed,
-            start: line.is_loaded.then(|| Record {
+            start: (line.is_loaded || served.is_some()).then(|| Record {
                 seed: Some(Seed(seed)),
                 ..Record::new(choice.game.name(), failure.setup.clone())
             }),
             is_loose: choice.game.sampling().branches_cheaply,
+            is_served: served.is_some(),
         };
-        if failure.check() == Some(GeneralCheck::SameSeed) {
+        if let Some(again) = served.and_then(|_| shrinker.play_seed(&failure)) {
+            unseeded = false;
+            failure = if shrinks {
+                shrinker.shrink(again)
+            } else {
+                again
+            };
+        } else if failure.check() == Some(GeneralCheck::SameSeed) {
             needs_earlier_games =
                 !line.is_alone && shrinker.play(&failure, None, Purpose::Inspect).is_none();
-        } else {
+        } else if served.is_none() {
             failure = shrinker.shrink(failure);
         }
     }
@@ -60,7 +75,13 @@ pub fn finding(
         (breach.cause, plays) = (explained.cause, explained.plays);
     }
     let mut record = Record::new(choice.game.name(), setup);
-    (record.variant, record.seed) = (choice.variant.clone(), line.seed.map(Seed));
+    (record.variant, record.seed) = (
+        choice.variant.clone(),
+        line.seed.filter(|_| !unseeded).map(Seed),
+    );
+    if unseeded {
+        record.setup.remove(live::PLOY);
+    }
     record.moves = moves.into_iter().map(RecordedMove::bare).collect();
     record.attempts.extend(attempt);
     let cause = match needs_earlier_games {
@@ -81,6 +102,8 @@ pub fn finding(
         actual: breach.exchange.actual,
         plays,
         needs_earlier_games,
+        frames: breach.frames.into(),
+        unseeded,
         ..Finding::new(harness, &breach.decision, breach.party, cause)
     }
 }
@@ -91,6 +114,7 @@ struct LineShrinker<'a> {
     /// Gives the first position, unless the seed does.
     start: Option<Record>,
     is_loose: bool,
+    is_served: bool,
 }
 
 impl LineShrinker<'_> {
@@ -101,16 +125,16 @@ impl LineShrinker<'_> {
             None | Some(GeneralCheck::Reference) if failure.attempt.is_none() => Purpose::Play,
             _ => Purpose::Inspect,
         };
-        let mut budget = if self.is_loose {
-            MOVE_BUDGET
-        } else {
-            MOVE_BUDGET / 8
+        let (mut budget, cost_of_game) = match (self.is_served, self.is_loose) {
+            (true, _) => (SERVER_MOVE_BUDGET, COST_OF_SEATING),
+            (false, true) => (MOVE_BUDGET, 0),
+            (false, false) => (MOVE_BUDGET / 8, 0),
         };
         SHRINKER.shrink(
             failure.moves.clone(),
             |moves| runs_of_moves(moves.len()).map(dropping),
             |moves, script| {
-                budget = budget.checked_sub(moves.len())?;
+                budget = budget.checked_sub(moves.len() + cost_of_game)?;
                 let found = self.play(&failure, Some(&script), purpose);
                 failure = found.filter(|found| found.moves.len() < moves.len())?;
                 Some(failure.moves.clone())
@@ -119,6 +143,12 @@ impl LineShrinker<'_> {
         // Once more, for the position in which it shows.
         let shown = self.play(&failure, Some(&failure.moves), Purpose::Narrate);
         shown.unwrap_or(failure)
+    }
+
+    /// The failure once more, if a server plays the same game from its seed.
+    fn play_seed(&self, failure: &FailedGame) -> Option<FailedGame> {
+        let again = self.play(failure, None, Purpose::Narrate)?;
+        (again.moves == failure.moves && again.setup == failure.setup).then_some(again)
     }
 
     /// The same fault, if this game shows it.
@@ -132,7 +162,10 @@ impl LineShrinker<'_> {
             is_loose: self.is_loose,
             suspects: failure.attempt.as_slice(),
             ..Case::of(Origin {
-                record: self.start.as_ref(),
+                record: self
+                    .start
+                    .as_ref()
+                    .filter(|_| script.is_some() || !self.is_served),
                 script,
                 purpose,
                 is_reviewed: true,

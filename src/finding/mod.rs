@@ -41,6 +41,7 @@ use serde_json::{Map, Value};
 use crate::adapter::{Trouble, TroubleKind};
 use crate::base::Seed;
 use crate::base::error::Error;
+use crate::play::timeline::Entry;
 use crate::play::{Picture, Stop};
 use crate::project::Harness;
 
@@ -83,6 +84,12 @@ pub struct Finding {
     /// Another value of the decision, by which the engine plays.
     pub plays: Option<Value>,
     pub trouble: Option<Trouble>,
+    /// At a live table, those of the move that shows it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub frames: Vec<Entry>,
+    /// The server does not play this game again from its seed, so only the record has it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unseeded: bool,
     /// The search found it, in a game that no seed alone gives.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub searched: bool,

@@ -95,7 +95,10 @@ impl GameChoice {
     /// Nothing varies in a built-in game, whatever the documents say of their own.
     pub fn variety(&self, harness: &Harness<'_>) -> Variety {
         match self.owner {
-            Owner::Maker => Variety::of(harness.spec, harness.played()),
+            // A server cannot be told other values for one game.
+            Owner::Maker if self.game.served().is_none() => {
+                Variety::of(harness.spec, harness.played())
+            }
             _ => Variety::default(),
         }
     }

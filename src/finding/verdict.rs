@@ -26,6 +26,8 @@ pub enum Subject {
     Answers,
     /// A server, whose scenarios and watches say what they can.
     Server,
+    /// A server whose games were played at a live table.
+    Table,
 }
 
 /// How many of a decision's own examples and scenarios passed.
@@ -54,7 +56,8 @@ pub fn verdict(id: &str, passed: Passed, subject: Subject, code: &CodeCoverage) 
     // No example can show that a view keeps its secrets, or that a draw is fair.
     let is_answered = |claim: Claim, tally: &Tally| {
         let needs_games = matches!(claim, Claim::View | Claim::Chance) || tally.lack.is_some();
-        passed.by_subject > 0 && !(needs_games && subject != Subject::Server)
+        passed.by_subject > 0
+            && !(needs_games && !matches!(subject, Subject::Server | Subject::Table))
     };
     let mut open = claims
         .iter()
@@ -69,19 +72,17 @@ pub fn verdict(id: &str, passed: Passed, subject: Subject, code: &CodeCoverage) 
     } else if decided > 0 && serves_a_held_rule(id, code, &mut Vec::new()) {
         Verdict::Tested
     } else {
-        untested(
-            "no rule that the engine was held to used it: add an example that the engine answers",
-        )
+        untested(match subject {
+            Subject::Table => "no rule that the server was held to used it: add a scenario",
+            _ => {
+                "no rule that the engine was held to used it: add an example that the engine answers"
+            }
+        })
     }
 }
 
 /// Whether a decision is untested for want of a position that more games might reach.
-pub fn awaits_games(id: &str, has_engine: bool, code: &CodeCoverage) -> bool {
-    let subject = if has_engine {
-        Subject::Games
-    } else {
-        Subject::Nothing
-    };
+pub fn awaits_games(id: &str, subject: Subject, code: &CodeCoverage) -> bool {
     let is_open = |(claim, tally): (&Claim, &Tally)| {
         let is_of_play = matches!(
             claim,
@@ -119,6 +120,10 @@ fn advice(claim: Claim, subject: Subject) -> &'static str {
         Claim::Answer => {
             "the engine was never asked its `rule.answer`: offer the operation, and give it an example or a `rule.inputs`"
         }
+        _ if subject == Subject::Server => {
+            "no game was played by its code: give the server block a `table`, or name an engine that plays whole games with --engine"
+        }
+        _ if subject == Subject::Table => advice_at_table(claim),
         _ if subject != Subject::Games => {
             "no engine played a game by its code: name one that plays whole games with --engine, and play some hands"
         }
@@ -147,6 +152,27 @@ fn advice(claim: Claim, subject: Subject) -> &'static str {
     }
 }
 
+fn advice_at_table(claim: Claim) -> &'static str {
+    match claim {
+        Claim::Forbid => {
+            "the server never refused a move that only its `rule.forbid` rules out: let `rule.sends` send one, play more hands, or add a scenario"
+        }
+        Claim::Offer => {
+            "the server never took a move of its `rule.offer`: play more hands, or add a scenario"
+        }
+        Claim::Effect => {
+            "its `rule.effect` never made a difference: play more hands, or add a scenario"
+        }
+        Claim::Result => "its `rule.result` never ended a game: play more hands, or add a scenario",
+        Claim::Always => "no position of the server's was seen to keep its `rule.always`",
+        Claim::Chance => "too few of its draws were seen to weigh them: play more hands",
+        Claim::View => "no frame was searched for a secret that could have been recognised",
+        Claim::Value | Claim::Answer => {
+            "no other value would have changed what `rule.sees` tells: let it tell more, or add a scenario"
+        }
+    }
+}
+
 /// Tries the other values of the decisions on a few more games. That tests a value which only other
 /// decisions' code reads, and finds the untested rules that a value switches off.
 pub struct SecondLook {
@@ -158,15 +184,10 @@ pub struct SecondLook {
 }
 
 impl SecondLook {
-    pub fn new(spec: &Spec, code: &RuleCode, has_engine: bool, coverage: &CodeCoverage) -> Self {
-        let subject = if has_engine {
-            Subject::Games
-        } else {
-            Subject::Nothing
-        };
+    pub fn new(spec: &Spec, code: &RuleCode, subject: Subject, coverage: &CodeCoverage) -> Self {
         let valued = code.script.valued();
         let values = valued.iter().filter_map(|id| spec.decision(id));
-        let values = values.filter(|decision| has_engine && !decision.has_code);
+        let values = values.filter(|decision| subject == Subject::Games && !decision.has_code);
         let mut untested = code.script.decisions();
         untested.retain(|id| {
             !valued.is_empty()

@@ -9,7 +9,7 @@ use super::playout::Playout;
 use super::record::Record;
 use super::stop::{Breach, Party, Stop};
 use crate::base::Seed;
-use crate::code::Coverage;
+use crate::code::{Coverage, Moment};
 use crate::spec::pattern::{Difference, difference};
 
 /// Deals the games of one job. It owns whatever cannot be shared, such as an adapter's process.
@@ -20,6 +20,11 @@ pub trait Dealer {
     /// Holds the subject's deals and draws to the rates that the rules give, from this seed on.
     fn weigh_chance(&self, _first: Seed) -> Result<Vec<Breach>, Stop> {
         Ok(Vec::new())
+    }
+
+    /// For a dealer whose games cannot be stepped through: those of [`sample_games`](super::sample::sample_games).
+    fn own_sample(&self) -> Option<Result<Vec<Moment>, Stop>> {
+        None
     }
 
     /// The first difference between two playings' views, positions or results. Where there is rule

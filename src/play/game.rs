@@ -54,6 +54,11 @@ pub trait Game: Send + Sync {
         true
     }
 
+    /// Of a game that is played on a live server.
+    fn served(&self) -> Option<Served> {
+        None
+    }
+
     /// The keys of a record that give its first position.
     fn setup_keys(&self) -> &'static [&'static str] {
         &["state", "position", "attempts"]
@@ -96,6 +101,15 @@ pub trait Game: Send + Sync {
     fn export(&self, _record: &Record) -> Option<String> {
         None
     }
+}
+
+/// How a live server can be played on.
+#[derive(Clone, Copy)]
+pub struct Served {
+    /// Its clock is virtual, so a game takes no longer than its moves do.
+    pub is_virtual: bool,
+    /// How many games go on at once, unless that is one for each job.
+    pub tables: Option<usize>,
 }
 
 /// The rules in force at a table.

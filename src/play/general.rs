@@ -5,6 +5,10 @@ use serde::{Deserialize, Serialize};
 /// The fault of a game that passes its bound on length.
 pub const ENDLESS: &str = "endless";
 
+/// The fault of a difference after a move that the server made and did not tell. Any other
+/// difference says more, since that move was only guessed.
+pub const GUESSED: &str = "after-timer";
+
 /// Each is named by its id in reports and known-failures files, as a decision is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "&str", try_from = "String")]
@@ -20,10 +24,13 @@ pub enum GeneralCheck {
     Reference,
     /// Only a replayed file can fail this one.
     Record,
+    /// Only a live table has these two.
+    TimerMoves,
+    Resumes,
 }
 
 impl GeneralCheck {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 12] = [
         Self::AcceptsLegal,
         Self::RefusesIllegal,
         Self::BotIsLegal,
@@ -34,6 +41,8 @@ impl GeneralCheck {
         Self::SeatExists,
         Self::Reference,
         Self::Record,
+        Self::TimerMoves,
+        Self::Resumes,
     ];
 
     pub fn named(id: &str) -> Option<Self> {
@@ -52,6 +61,8 @@ impl GeneralCheck {
             Self::SeatExists => "game.seat-exists",
             Self::Reference => "game.reference",
             Self::Record => "game.record",
+            Self::TimerMoves => "game.timer-moves",
+            Self::Resumes => "game.resumes",
         }
     }
 
@@ -77,13 +88,20 @@ impl GeneralCheck {
                 "The engine and the reference agree on the seat, the legal moves, the position and the result."
             }
             Self::Record => "A record's moves are legal, and lead to its result.",
+            Self::TimerMoves => {
+                "When a player's time runs out, the server makes a legal move for them."
+            }
+            Self::Resumes => "A player who drops and returns is told the same game.",
         }
     }
 
     /// What is counted each time that the check is made.
     pub fn unit(self) -> &'static str {
         match self {
-            Self::AcceptsLegal | Self::RefusesIllegal | Self::BotIsLegal => "move",
+            Self::AcceptsLegal | Self::RefusesIllegal | Self::BotIsLegal | Self::TimerMoves => {
+                "move"
+            }
+            Self::Resumes => "return",
             Self::LoadsPosition | Self::SeatExists | Self::Reference => "position",
             Self::KeepsSecrets => "view",
             Self::Ends | Self::SameSeed | Self::Record => "game",

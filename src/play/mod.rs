@@ -23,6 +23,7 @@ mod rules;
 pub mod sample;
 mod stop;
 mod table;
+pub mod timeline;
 pub mod walk;
 
 pub mod proof;
@@ -32,8 +33,8 @@ pub mod tree;
 pub use crate::code::moves;
 pub use data::{but_legal, changed_moves, headline, kind_of_move, scores_of, silent_bot};
 pub use dealer::{Dealer, Origin, Purpose, Sampling};
-pub use game::{Game, Setting};
-pub use general::{ENDLESS, GeneralCheck};
+pub use game::{Game, Served, Setting};
+pub use general::{ENDLESS, GUESSED, GeneralCheck};
 pub use line_up::{LineUp, Seating};
 pub use phrase::{Argument, Phrase};
 pub use picture::{Board, Face, Picture, Row, Square};

@@ -3,12 +3,15 @@
 use crate::code::Moment;
 use crate::play::{Dealer, Origin, Party, Playout, Purpose, Stop};
 
-const MOST_GAMES: u64 = 40;
+pub const MOST_GAMES: u64 = 40;
 const MOST_MOVES_OF_GAME: u64 = 150;
-const ENOUGH_MOMENTS: usize = 400;
+pub const ENOUGH_MOMENTS: usize = 400;
 
 /// The same games in every run, so that a fault is blamed alike wherever it shows.
 pub fn sample_games(dealer: &dyn Dealer) -> Result<Vec<Moment>, Stop> {
+    if let Some(sample) = dealer.own_sample() {
+        return sample;
+    }
     let mut moments = Vec::new();
     for seed in 0..MOST_GAMES {
         if moments.len() < ENOUGH_MOMENTS {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::general::GeneralCheck;
+use super::timeline::Entry;
 use crate::adapter::{StartError, Trouble};
 use crate::base::error::Error;
 use crate::spec::SpecError;
@@ -94,6 +95,8 @@ pub enum Party {
     Record,
     /// The second adapter, which `--reference` names.
     Reference,
+    /// At a live table.
+    Server,
 }
 
 impl Party {
@@ -103,6 +106,7 @@ impl Party {
             Self::Bot => "bot",
             Self::Record => "record",
             Self::Reference => "reference",
+            Self::Server => "server",
         }
     }
 }
@@ -120,6 +124,8 @@ pub struct Breach {
     pub cause: String,
     pub exchange: Box<Exchange>,
     pub explanation: Option<Box<Explanation>>,
+    /// At a live table, those of the move that shows it.
+    pub frames: Box<[Entry]>,
 }
 
 /// A closer account of a breach, which is too costly to work out in every game that shows it.
@@ -161,6 +167,7 @@ impl Breach {
             cause: cause.into(),
             exchange: Box::default(),
             explanation: None,
+            frames: Box::default(),
         }
     }
 

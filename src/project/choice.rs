@@ -8,6 +8,8 @@ use super::{Harness, Owner, Project, Role};
 use crate::base::error::Error;
 use crate::base::text::{self, suggestion};
 use crate::code::{RuleCode, RuleKind};
+use crate::drive::{Clock, Server, ServerRoom};
+use crate::play::own::live::{self, LiveGame};
 use crate::play::own::{DocumentGame, OwnGame, UNNAMED};
 use crate::play::{Game, Setting, Table};
 use crate::spec::{Spec, SpecError, Values};
@@ -19,6 +21,8 @@ pub struct GameChoice {
     pub owner: Owner,
     pub variant: Option<String>,
     variant_text: Option<String>,
+    /// Of a live table: the words that give another run the same server.
+    server_flags: Vec<String>,
 }
 
 impl Harness<'_> {
@@ -108,6 +112,33 @@ impl Harness<'_> {
             reference: self.reference.clone(),
             has_outside_bot: self.bot.is_some(),
         })))
+    }
+
+    /// Whether this server is to be refereed at a live table.
+    pub fn has_table(&self, server: &Server) -> bool {
+        server.outside().is_some() && ServerRoom::is_described(self.spec)
+    }
+
+    /// The documents' game as a server plays it. `flags` name that server to another run.
+    pub fn table_game(
+        &self,
+        server: &Server,
+        clock: Clock,
+        flags: &[String],
+    ) -> Result<GameChoice, Error> {
+        let code = RuleCode::of(self.spec, self.values)?;
+        if let Some(rule) = code.as_ref().map_or(Ok(Some("rule.sees")), live::lack)? {
+            return Err(ServerRoom::error(
+                self.spec,
+                &format!("a `table` needs rule code with a `{rule}`, as docs/tables.md shows"),
+            ));
+        }
+        let name = self.spec.game.as_ref().map_or(UNNAMED, |game| &game.name);
+        let room = ServerRoom::open(self.spec, self.values, server, clock)?;
+        Ok(GameChoice {
+            server_flags: flags.to_vec(),
+            ..GameChoice::own(LiveGame::new(name, Box::new(room)))
+        })
     }
 
     fn has_whole_game(&self) -> Result<bool, SpecError> {
@@ -203,6 +234,7 @@ impl GameChoice {
             owner: Owner::Game,
             variant: variant.map(str::to_owned),
             variant_text: file.map(text::read).transpose()?,
+            server_flags: Vec::new(),
         })
     }
 
@@ -212,6 +244,7 @@ impl GameChoice {
             owner: Owner::Maker,
             variant: None,
             variant_text: None,
+            server_flags: Vec::new(),
         }
     }
 
@@ -243,6 +276,7 @@ impl GameChoice {
             _ => self.label() == project.built_ins.usual_game && project.role(name) >= Role::Tuned,
         };
         match is_meant {
+            _ if self.game.served().is_some() => self.server_flags.clone(),
             true => Vec::new(),
             false => vec!["--game".to_owned(), self.label()],
         }

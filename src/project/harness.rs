@@ -102,6 +102,19 @@ impl<'a> Harness<'a> {
         }
     }
 
+    /// For the games of a live table, in which only the server is under test.
+    pub fn at_table(&self) -> Self {
+        Self {
+            bot: None,
+            planted: self.values.clone(),
+            rerun: Rerun {
+                rules: self.rerun.rules.clone(),
+                ..Rerun::default()
+            },
+            ..self.without_engine()
+        }
+    }
+
     pub fn tests_outsiders(&self) -> bool {
         self.engine.is_some() || self.bot.is_some()
     }

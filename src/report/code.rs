@@ -76,12 +76,12 @@ pub fn search(outline: &mut Outline, searched: &Searched, has_engine: bool) {
 pub fn cases(
     outline: &mut Outline,
     coverage: &CodeCoverage,
-    has_engine: bool,
+    subject: Subject,
     failures: &[Finding],
 ) {
     // A report of an earlier release has no evidence, and says only what its code decided.
-    let subject = match has_engine && coverage.evidence != Evidence::default() {
-        true => Subject::Games,
+    let subject = match coverage.evidence != Evidence::default() {
+        true => subject,
         false => Subject::Nothing,
     };
     let is_sound = |one: &&Exercised| failures.iter().all(|found| found.decision != one.decision);

@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::{Case, Outline, Status, count, plural};
 use crate::adapter::{Trouble, excerpt};
 use crate::base::text::brief;
-use crate::finding::Finding;
 use crate::finding::known::Stale;
+use crate::finding::{Finding, Party};
 use crate::spec::pattern::only_in;
 use crate::spec::show;
 
@@ -42,6 +42,9 @@ pub fn plays(value: &Value) -> String {
 
 pub fn summary(finding: &Finding) -> String {
     match (&finding.plays, &finding.trouble) {
+        (Some(value), _) if finding.party == Party::Server => {
+            format!("this server plays `{}`", show(value))
+        }
         (Some(value), _) => plays(value),
         (_, Some(_)) => format!("the {} broke down: {}", finding.party.name(), finding.cause),
         _ => finding.cause.clone(),
@@ -95,6 +98,12 @@ pub fn evidence(finding: &Finding) -> Outline {
     }
     if let Some(trouble) = &finding.trouble {
         body.append(last_words(trouble));
+    }
+    if !finding.frames.is_empty() {
+        body.timeline(finding.frames.iter().map(super::scenario::event));
+    }
+    if finding.unseeded {
+        body.note("No seed makes the server deal this game again, so the command replays it by the document alone.");
     }
     body.command("Reproduce", &finding.reproduce);
     body

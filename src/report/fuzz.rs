@@ -4,6 +4,7 @@ use super::{Case, Outline, Report, Status, Table, code, count, finding, plural};
 use crate::base::text::excerpt;
 use crate::commands::fuzz::Fuzz;
 use crate::finding::TestStatus;
+use crate::finding::verdict::Subject;
 use crate::play::language::Language;
 use crate::play::own::UNNAMED;
 
@@ -34,12 +35,19 @@ impl Report for Fuzz {
         if !self.settings.is_empty() {
             outline.fact("With", &self.settings);
         }
+        if self.is_table {
+            outline.fact("Server", "at a live table");
+        }
         code::operations(&mut outline, &self.operations);
         if let Some(coverage) = &self.code {
             code::cases(
                 &mut outline,
                 coverage,
-                self.engine.is_some(),
+                match (&self.engine, self.is_table) {
+                    (Some(_), _) => Subject::Games,
+                    (None, true) => Subject::Table,
+                    (None, false) => Subject::Nothing,
+                },
                 &self.failures,
             );
         }
@@ -148,7 +156,7 @@ impl Fuzz {
                 "encoded leaks: the engine could not be started from a position with other secrets",
             );
         }
-        if (1..self.hands).contains(&self.inspected) {
+        if (1..self.hands).contains(&self.inspected) && !self.is_table {
             outline.note(format!(
                 "Views, loading, near misses and a second playing were checked in {} of {}; --thorough checks all.",
                 count(self.inspected),

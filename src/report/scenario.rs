@@ -68,7 +68,7 @@ pub fn count_untested(count: usize) -> String {
     }
 }
 
-fn event(entry: &Entry) -> Event {
+pub fn event(entry: &Entry) -> Event {
     let note = |what: &str| format!("{what} {}", entry.text).trim_end().to_owned();
     let (kind, text) = match entry.kind {
         Kind::Sent => (EventKind::Sent, entry.text.clone()),

@@ -382,9 +382,9 @@ export function openMoves(_, table) {
 }
 
 /** Each position of the game, the last as the server has it. @type {(text: string, table: Table) => string} */
-export function course(_, table) {
+export function course(text, table) {
   begin(undefined);
-  const { line, wrong } = table.failed ?? { line: table.line, wrong: [] };
+  const { line, wrong } = (parse(text) && table.failed) || { line: table.line, wrong: [] };
   const stations = line.map(({ position, tolds, move, draws }, at) => {
     host.renew();
     const listed = tolds.map((told) => listedBy(told.late ?? told, position)).find(Boolean);

@@ -27,7 +27,7 @@ use crate::base::text::{self, MIB, SpecError};
 use crate::spec::Values;
 
 /// Each module comes after those that it imports.
-const PRELUDE: [(&str, &str); 30] = [
+const PRELUDE: [(&str, &str); 33] = [
     ("json.mjs", include_str!("../prelude/json.mjs")),
     ("node.mjs", include_str!("../prelude/node.mjs")),
     ("sandbox.mjs", include_str!("../prelude/sandbox.mjs")),
@@ -51,6 +51,9 @@ const PRELUDE: [(&str, &str); 30] = [
     ("judging.mjs", include_str!("../prelude/judging.mjs")),
     ("leading.mjs", include_str!("../prelude/leading.mjs")),
     ("logged.mjs", include_str!("../prelude/logged.mjs")),
+    ("told.mjs", include_str!("../prelude/told.mjs")),
+    ("inferring.mjs", include_str!("../prelude/inferring.mjs")),
+    ("cheats.mjs", include_str!("../prelude/cheats.mjs")),
     ("table.mjs", include_str!("../prelude/table.mjs")),
     ("redraws.mjs", include_str!("../prelude/redraws.mjs")),
     ("swaps.mjs", include_str!("../prelude/swaps.mjs")),

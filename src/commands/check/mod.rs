@@ -50,7 +50,12 @@ pub fn check(harness: &Harness<'_>, options: &CheckOptions<'_>) -> Result<Check,
     };
     let outcomes = std::thread::scope(|scope| {
         // On the wall clock, the fuzz must not compete with the server for a core.
-        let driving = (options.clock == Clock::Virtual).then(|| scope.spawn(drive));
+        // Nor may a table's games share a server with the scenarios.
+        let has_table = plan
+            .games
+            .iter()
+            .any(|(_, choice)| choice.game.served().is_some());
+        let driving = (options.clock == Clock::Virtual && !has_table).then(|| scope.spawn(drive));
         run(
             harness,
             options,

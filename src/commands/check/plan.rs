@@ -11,6 +11,7 @@ use crate::base::selection::{Selection, only_words};
 use crate::commands::inputs::Operations;
 use crate::drive::{Clock, Server};
 use crate::finding::known::Known;
+use crate::play::own::UNNAMED;
 use crate::project::fixtures::{Fixtures, Pinned};
 use crate::project::{GameChoice, Harness, Owner, Role};
 use crate::spec::Decision;
@@ -37,6 +38,8 @@ pub struct CheckOptions<'a> {
     pub strict: bool,
     /// The words that give a rerun the same server, clock, fixtures and strictness.
     pub flags: Vec<String>,
+    /// Those of them that name the server.
+    pub server_flags: Vec<String>,
 }
 
 impl CheckOptions<'_> {
@@ -93,6 +96,15 @@ impl<'a> Plan<'a> {
         let own = own.filter(|_| programs.trouble.is_none());
         let mut games = fuzzed_games(harness, own.as_ref())?;
         programs.require_usable_bot(&games)?;
+        let server = options
+            .server
+            .as_ref()
+            .filter(|server| harness.has_table(server));
+        let name = spec.game.as_ref().map_or(UNNAMED, |game| &game.name);
+        let table_id = server.map(|_| format!("fuzz.{name}.table"));
+        if server.is_some() && !harness.tests_outsiders() {
+            games.retain(|(_, choice)| choice.owner != Owner::Maker);
+        }
         let own_records = fixtures.own.iter().filter(|_| own.is_some());
         let mut records = Vec::from_iter(own_records.chain(&fixtures.pinned).cloned());
         // A built-in game's own fuzz asks its operations.
@@ -110,6 +122,7 @@ impl<'a> Plan<'a> {
             (spec.decisions.iter().map(|decision| &decision.id))
                 .chain(fixtures.cases.iter().map(|case| &case.decision))
                 .chain(&operation_ids)
+                .chain(&table_id)
                 .chain(games.iter().map(|(id, _)| id))
                 .chain(records.iter().map(|pinned| &pinned.id)),
         )?;
@@ -123,6 +136,15 @@ impl<'a> Plan<'a> {
         let needs_fuzz = (decisions.iter())
             .any(|decision| decision.has_code || programs.is_read_by_code(&decision.id));
         games.retain(|(id, choice)| selects(id) || (needs_fuzz && choice.owner == Owner::Maker));
+        if let Some((server, id)) = server
+            .zip(table_id)
+            .filter(|(_, id)| needs_fuzz || selects(id))
+        {
+            games.push((
+                id,
+                harness.table_game(server, options.clock, &options.server_flags)?,
+            ));
+        }
         records.retain(|pinned| selects(&pinned.id));
         let strays = fixtures.cases.iter().filter(|case| {
             spec.decision(&case.decision).is_none()

@@ -95,6 +95,8 @@ impl<'a> Runner<'a> {
         );
         if let Some(reason) = self.hindrance(report) {
             Err(reason.to_owned())
+        } else if choice.game.served().is_some() {
+            Ok(self.harness.at_table())
         } else if self.options.tests_built_in(self.harness) || harness.tests_outsiders() {
             Ok(harness)
         } else {
@@ -111,9 +113,11 @@ impl<'a> Runner<'a> {
             ..
         } = *self.options;
         let has_known = self.options.writes_known || !known.is_empty();
-        let answered = |tested: &Tested| match self.harness.engine {
-            Some(_) => tested.passed - tested.passed_by_code,
-            None => tested.passed,
+        let answered = |tested: &Tested| match self.harness.engine.is_some()
+            || choice.game.served().is_some()
+        {
+            true => tested.passed - tested.passed_by_code,
+            false => tested.passed,
         };
         let untested = report
             .decisions
@@ -124,13 +128,14 @@ impl<'a> Runner<'a> {
                 .decisions
                 .iter()
                 .any(|tested| !tested.failures.is_empty());
-        (hands.is_none() && !time.is_zero() && !is_red && choice.owner == Owner::Maker).then(|| {
-            TimeLimit {
+        // On the wall clock one more game would take longer than all the time there is.
+        let is_quick = choice.game.served().is_none_or(|served| served.is_virtual);
+        (is_quick && hands.is_none() && !time.is_zero() && !is_red && choice.owner == Owner::Maker)
+            .then(|| TimeLimit {
                 time,
                 untested: untested.map(|tested| tested.id.clone()).collect(),
                 goes_past_failures: has_known,
-            }
-        })
+            })
     }
 
     pub fn fuzz(&self, id: String, choice: GameChoice, report: &mut Check) -> Result<(), Error> {

@@ -44,13 +44,13 @@ pub fn settle(
 }
 
 fn subject(harness: &Harness<'_>, options: &CheckOptions<'_>, report: &Check) -> Subject {
-    let has_played = report.code.is_some()
-        && report
-            .runs
-            .iter()
-            .any(|run| run.id.starts_with("fuzz.") && run.hands > 0);
+    let games = || (report.runs.iter()).filter(|run| run.id.starts_with("fuzz.") && run.hands > 0);
+    let has_played = |at_table| {
+        report.code.is_some() && games().any(|run| run.id.ends_with(".table") == at_table)
+    };
     match (&harness.engine, &options.server) {
-        (Some(_), _) if has_played => Subject::Games,
+        (Some(_), _) if has_played(false) => Subject::Games,
+        (_, Some(_)) if has_played(true) => Subject::Table,
         (Some(_), _) => Subject::Answers,
         (_, Some(Server::Url(_) | Server::Command(_))) => Subject::Server,
         _ => Subject::Nothing,

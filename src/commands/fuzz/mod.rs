@@ -27,6 +27,7 @@ use crate::base::interrupt;
 use crate::base::jobs::Progress;
 use crate::code::{Claim, CodeCoverage, Machine, Origin, RuleCode};
 use crate::finding::search::Starts;
+use crate::finding::verdict::Subject;
 use crate::finding::{Breakdown, Examiner, Finding, Settings, diagnose};
 use crate::play::walk::{Case, GameRunner};
 use crate::play::{Breach, Counts, GeneralCheck, Party, Purpose, Sampling, Stop, Table};
@@ -54,7 +55,8 @@ pub fn fuzz(harness: &Harness<'_>, plan: &FuzzPlan, progress: Progress<'_>) -> R
     let code = is_makers.then(|| RuleCode::that(harness.spec, values, Machine::judges_games));
     let code = code.transpose()?.flatten();
     let has_bots = is_makers && plan.choice.game.bots().len() > 1;
-    let searches = plan.searches && (code.is_some() || has_bots);
+    let is_served = plan.choice.game.served().is_some();
+    let searches = plan.searches && !is_served && (code.is_some() || has_bots);
     let starts = searches.then(|| Starts::of(harness, &plan.choice));
     let sure_hands = match plan.time {
         Some(_) => plan.choice.game.check_hands(),
@@ -76,9 +78,9 @@ pub fn fuzz(harness: &Harness<'_>, plan: &FuzzPlan, progress: Progress<'_>) -> R
             searches && code.is_some() && sure_hands >= FEWEST_HANDS,
         ),
         progress,
-        weighs_chance: true,
+        weighs_chance: !is_served,
     };
-    let long_rounds = if plan.time.is_some() && code.is_some() {
+    let long_rounds = if plan.time.is_some() && code.is_some() && !is_served {
         harness.jobs
     } else {
         0
@@ -105,6 +107,24 @@ struct Fuzzer<'a> {
 type Job<'a> = (GameRunner<'a>, Option<Examiner<'a>>);
 
 impl<'a> Fuzzer<'a> {
+    fn subject(&self) -> Subject {
+        match (self.plan.choice.game.served(), &self.harness.engine) {
+            (Some(_), _) => Subject::Table,
+            (None, Some(_)) => Subject::Games,
+            (None, None) => Subject::Nothing,
+        }
+    }
+
+    /// A server's deals cost a game each, so those of the games that were played are weighed.
+    fn weigh_played(&self, totals: &mut Totals) -> Result<(), Stop> {
+        let dealer = self.table.dealer()?;
+        totals.unfair = dealer.weigh_chance(self.plan.seed)?;
+        if let Some((sum, more)) = totals.code.as_mut().zip(dealer.code_coverage()) {
+            sum.add(more);
+        }
+        Ok(())
+    }
+
     fn start_job(&self) -> Result<Job<'a>, Stop> {
         let (harness, choice) = (self.harness, &self.plan.choice);
         let examiner = Examiner::open(harness, choice, self.table)?;
@@ -280,6 +300,10 @@ impl<'a> Fuzzer<'a> {
         // A leak is reported under the decision of its `rule.view`, and fails its general check too.
         let blamed: Vec<String> = totals.ledger.decisions().map(str::to_owned).collect();
         let is_whole = !totals.ends_the_run() && !interrupt::requested();
+        let is_served = self.subject() == Subject::Table;
+        if is_served && is_whole {
+            self.weigh_played(&mut totals).map_err(Stop::into_error)?;
+        }
         let mut failures = self.findings(&mut totals)?;
         let never_loads = totals.checked[GeneralCheck::LoadsPosition as usize] == 0;
         let failed_load = totals.failed_load.take().filter(|_| never_loads);
@@ -291,7 +315,8 @@ impl<'a> Fuzzer<'a> {
                 .iter()
                 .all(|found| found.decision != breach.decision)
             {
-                failures.push(self.finding(breach, 1));
+                failures
+                    .push(self.finding(breach, if is_served { totals.report.hands } else { 1 }));
             }
         }
         if is_whole && cases.start == 0 {
@@ -303,6 +328,7 @@ impl<'a> Fuzzer<'a> {
 
         let left = cases.end - cases.start - totals.report.hands;
         let interrupted = interrupt::requested() && (left > 0 || totals.report.search.is_some());
+        totals.report.is_table = is_served;
         let checks = totals.checks(&failures, &blamed);
         if failures.is_empty() && !interrupted {
             require_checks(harness, &totals.report, &checks)?;
@@ -354,7 +380,10 @@ impl<'a> Fuzzer<'a> {
 fn require_checks(harness: &Harness<'_>, report: &Fuzz, checks: &[Checked]) -> Result<(), Error> {
     let is_unasked =
         |checked: &Checked| checked.check == GeneralCheck::BotIsLegal && checked.count == 0;
-    let cause = if report.moves == 0 && report.replies == 0 && harness.tests_outsiders() {
+    let cause = if report.moves == 0
+        && report.replies == 0
+        && (harness.tests_outsiders() || report.is_table)
+    {
         "no move was played"
     } else if harness.bot.is_some() && checks.iter().any(is_unasked) {
         "the bot was never asked, as the engine gives no view to ask it with"

@@ -83,6 +83,12 @@ impl FuzzPlan {
     /// Gives a finding its seed, and the command that shows it again.
     pub fn locate(&self, harness: &Harness<'_>, case: u64, finding: Finding) -> Finding {
         let seed = self.seed_of(case);
+        if let Some(record) = finding.record.as_ref().filter(|_| finding.unseeded) {
+            return Finding {
+                reproduce: harness.command(["replay".to_owned(), compact(record).to_string()]),
+                ..finding
+            };
+        }
         let reproduce = if finding.needs_earlier_games {
             let (first, hands) = (self.seed.to_string(), self.hands.to_string());
             let mut words = vec!["fuzz", "--seed", &first, "--hands", &hands, "--jobs", "1"];
@@ -106,17 +112,22 @@ impl FuzzPlan {
         finding: Finding,
     ) -> Finding {
         let setting = record["values"].as_object().cloned().unwrap_or_default();
-        let mut record = record.clone();
-        for made in record["moves"].as_array_mut().into_iter().flatten() {
-            if !made["move"].is_object() {
-                *made = made["move"].take();
-            }
-        }
-        let words = ["replay".to_owned(), record.to_string()];
+        let words = ["replay".to_owned(), compact(record).to_string()];
         Finding {
             searched: true,
             reproduce: harness.command(words.into_iter().chain(self.choice.flags(harness.project))),
             ..finding.under(&setting)
         }
     }
+}
+
+/// With each move bare that can be.
+fn compact(record: &Value) -> Value {
+    let mut record = record.clone();
+    for made in record["moves"].as_array_mut().into_iter().flatten() {
+        if !made["move"].is_object() {
+            *made = made["move"].take();
+        }
+    }
+    record
 }

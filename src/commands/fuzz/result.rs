@@ -30,6 +30,9 @@ pub struct Fuzz {
     /// The names that the outside programs gave themselves.
     pub engine: Option<String>,
     pub bot: Option<String>,
+    /// The games were played on a server, at a live table.
+    #[serde(rename = "table", skip_serializing_if = "std::ops::Not::not")]
+    pub is_table: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<String>,
     /// Hands, or whole games where a game has no hands.
@@ -116,6 +119,29 @@ impl Fuzz {
                     }
                 }
                 None => self.failures.push(found),
+            }
+        }
+    }
+
+    /// Adds the games of a live table to whatever an engine played.
+    pub fn add_table(&mut self, table: Self) {
+        if self.hands == 0 && self.operations.is_empty() && self.failures.is_empty() {
+            *self = table;
+            return;
+        }
+        self.hands += table.hands;
+        self.moves += table.moves;
+        (self.is_table, self.complete) = (true, table.complete);
+        (self.interrupted, self.resume) = (table.interrupted, table.resume);
+        self.failures.extend(table.failures);
+        CodeCoverage::join(&mut self.code, table.code);
+        for more in table.checks {
+            match self.checks.iter_mut().find(|it| it.check == more.check) {
+                Some(sum) if sum.status == TestStatus::Fail || more.status == TestStatus::Skip => {
+                    sum.count += more.count
+                }
+                Some(sum) => (sum.status, sum.count) = (more.status, sum.count + more.count),
+                None => self.checks.push(more),
             }
         }
     }

@@ -54,7 +54,17 @@ impl<'a> Fuzzer<'a> {
                 self.timer.stop();
             }
         };
-        in_order(parts.count(), self.harness.jobs, || None, work, add);
+        let jobs = match self
+            .plan
+            .choice
+            .game
+            .served()
+            .and_then(|served| served.tables)
+        {
+            Some(tables) if self.harness.jobs > 1 => tables,
+            _ => self.harness.jobs,
+        };
+        in_order(parts.count(), jobs, || None, work, add);
         all.unwrap_or_default()
     }
 
@@ -68,10 +78,10 @@ impl<'a> Fuzzer<'a> {
         let Some((code, counts)) = self.code.zip(totals.code.clone()) else {
             return false;
         };
-        let (spec, has_engine) = (self.harness.spec, self.harness.engine.is_some());
+        let (spec, subject) = (self.harness.spec, self.subject());
         let mut coverage = CodeCoverage::of(spec, &code.script, counts);
         let awaits_games = |coverage: &CodeCoverage| {
-            (limit.untested.iter()).any(|id| verdict::awaits_games(id, has_engine, coverage))
+            (limit.untested.iter()).any(|id| verdict::awaits_games(id, subject, coverage))
         };
         if switched_off.is_none() && awaits_games(&coverage) {
             let _ = self.look_again(code, &mut coverage);

@@ -76,8 +76,8 @@ impl Fuzzer<'_> {
         code: &RuleCode,
         coverage: &mut CodeCoverage,
     ) -> Result<(), Stop> {
-        let (spec, has_engine) = (self.harness.spec, self.harness.engine.is_some());
-        let mut look = SecondLook::new(spec, code, has_engine, coverage);
+        let spec = self.harness.spec;
+        let mut look = SecondLook::new(spec, code, self.subject(), coverage);
         for setting in self.variety.cover(0) {
             if look.is_done() {
                 break;

@@ -134,6 +134,8 @@ impl Totals {
         };
         let is_listed = |checked: &Checked| match checked.check {
             GeneralCheck::Reference if self.report.reference.is_some() => true,
+            GeneralCheck::TimerMoves | GeneralCheck::Resumes => checked.status != TestStatus::Skip,
+            GeneralCheck::BotIsLegal | GeneralCheck::SameSeed => !self.report.is_table,
             GeneralCheck::LoadsPosition => self.report.engine.is_some() && self.report.replies == 0,
             GeneralCheck::SeatExists | GeneralCheck::Reference | GeneralCheck::Record => {
                 checked.status == TestStatus::Fail

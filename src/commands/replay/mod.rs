@@ -433,7 +433,7 @@ impl Replay {
         let is_sound = game
             .failures
             .iter()
-            .all(|failure| failure.breach.party != Party::Engine);
+            .all(|failure| !matches!(failure.breach.party, Party::Engine | Party::Server));
         self.finished = playout.seat().is_none() && (game.is_whole || is_sound);
         self.record.result = self
             .finished

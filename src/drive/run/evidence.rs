@@ -66,6 +66,14 @@ impl<'a> Evidence<'a> {
         self.timeline.entries(&self.mask, 0)
     }
 
+    pub fn events(&self) -> usize {
+        self.timeline.events()
+    }
+
+    pub fn timeline_since(&self, first: usize) -> Vec<Entry> {
+        self.timeline.entries_since(first, &self.mask, 0)
+    }
+
     pub fn watch(&mut self, sight: &Sight, is_barrier: bool, scope: &mut Scope) {
         let timeline = || {
             let mut timeline = self.timeline.clone();

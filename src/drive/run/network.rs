@@ -37,6 +37,15 @@ pub enum Backlog {
     Writes,
 }
 
+/// A frame or a response, kept for the table.
+pub struct Heard {
+    pub client: usize,
+    pub frame: Rc<Value>,
+    pub at_ms: u64,
+    /// How many things the clients had sent by then.
+    pub sends: u64,
+}
+
 pub struct Network<'a> {
     setting: Setting<'a>,
     clients: Vec<Client>,
@@ -51,6 +60,9 @@ pub struct Network<'a> {
     is_backstage: bool,
     has_seen_close: bool,
     has_polled: bool,
+    /// Kept only if the document has a table.
+    heard: Vec<Heard>,
+    sends: u64,
 }
 
 impl<'a> Network<'a> {
@@ -68,6 +80,8 @@ impl<'a> Network<'a> {
             is_backstage: false,
             has_seen_close: false,
             has_polled: false,
+            heard: Vec::new(),
+            sends: 0,
         })
     }
 
@@ -190,7 +204,26 @@ impl<'a> Network<'a> {
         }
     }
 
+    pub fn take_heard(&mut self) -> Vec<Heard> {
+        std::mem::take(&mut self.heard)
+    }
+
+    pub fn has_heard(&self) -> bool {
+        !self.heard.is_empty()
+    }
+
     pub fn note(&mut self, client: usize, kind: Kind, words: &str, frame: Option<Rc<Value>>) {
+        if self.setting.protocol.table.is_some() && !self.clients[client].is_control() {
+            self.sends += u64::from(kind == Kind::Sent);
+            let (at_ms, sends) = (self.time.now_ms(), self.sends);
+            let got = frame.clone().filter(|_| kind == Kind::Got);
+            self.heard.extend(got.map(|frame| Heard {
+                client,
+                frame,
+                at_ms,
+                sends,
+            }));
+        }
         if !(self.is_backstage && self.clients[client].is_control()) {
             self.evidence
                 .note(self.event(client, kind, words, frame), false);

@@ -14,6 +14,7 @@ use super::clock::{REAL_LIMIT_MS, too_long};
 use super::guards::{self, Guard};
 use super::invariants::Invariants;
 use super::mask::Mask;
+use super::onlooker::TableCode;
 use super::session::Session;
 use super::setting::Setting;
 use crate::base::Seed;
@@ -32,6 +33,7 @@ type Offers = Result<Option<Vec<String>>, String>;
 pub struct Runner<'a> {
     pub protocol: &'a Protocol,
     pub invariants: Option<Invariants>,
+    pub code: Option<TableCode>,
     pub clock: Clock,
     server: &'a Server,
     /// `None` under the preload, where each session has a process of its own.
@@ -51,6 +53,42 @@ struct Remains {
     /// A server that they share may write the credentials of any.
     mask: Mask,
     traces: Traces,
+    /// A server that was started under the preload kept its own chance.
+    has_gone_unseeded: bool,
+}
+
+/// What a runner has found out, for a live table, which outlives it and keeps its own processes.
+pub struct Ground {
+    pub clock: Clock,
+    pub is_preloaded: bool,
+    pub mask: Mask,
+    transport: Transport,
+    http: Option<Url>,
+    environment: Map<String, Value>,
+    under_control: bool,
+}
+
+impl Ground {
+    pub fn setting<'a>(
+        &'a self,
+        protocol: &'a Protocol,
+        server: &'a Running,
+        seed: Seed,
+    ) -> Setting<'a> {
+        Setting {
+            protocol,
+            server,
+            transport: &self.transport,
+            http: self.http.as_ref(),
+            environment: &self.environment,
+            invariants: None,
+            code: None,
+            seed,
+            clock: self.clock,
+            under_control: self.under_control,
+            mask: &self.mask,
+        }
+    }
 }
 
 impl<'a> Runner<'a> {
@@ -89,6 +127,7 @@ impl<'a> Runner<'a> {
         let mut runner = Self {
             protocol,
             invariants,
+            code: None,
             clock,
             server,
             transport,
@@ -128,6 +167,8 @@ impl<'a> Runner<'a> {
             http: self.http.as_ref(),
             environment: &self.environment,
             invariants: self.invariants.as_ref(),
+            code: self.code.as_ref(),
+            seed,
             clock: self.clock,
             under_control: self.offers.is_ok(),
             mask: &self.mask,
@@ -135,9 +176,11 @@ impl<'a> Runner<'a> {
         let result = work(&mut session);
         let mask = session.network().evidence().mask();
         let result = result.map_err(|it| mask.hide_error(it))?;
+        let is_seeded = own.as_ref().is_some_and(Running::is_seeded);
         let death = own.as_ref().and_then(Running::death);
         let traces = own.as_ref().map(Running::stop).unwrap_or_default();
         let mut remains = self.remains();
+        remains.has_gone_unseeded |= !is_seeded;
         remains.mask.absorb(mask);
         remains.traces.absorb(traces);
         Ok((result, death.map(|death| mask.hide(&death))))
@@ -167,7 +210,21 @@ impl<'a> Runner<'a> {
 
     /// Whether a seed decides the server's own chance.
     pub fn is_seeded(&self) -> bool {
-        self.shared.is_none()
+        self.shared.is_none() && !self.remains().has_gone_unseeded
+    }
+
+    /// With the server that it has running.
+    pub fn into_ground(self) -> (Ground, Option<Running>) {
+        let ground = Ground {
+            clock: self.clock,
+            is_preloaded: self.shared.is_none(),
+            mask: self.mask,
+            transport: self.transport,
+            http: self.http,
+            environment: self.environment,
+            under_control: self.offers.is_ok(),
+        };
+        (ground, self.shared)
     }
 
     pub fn can_start_another(&self) -> bool {

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use serde_json::Value;
+
 use super::super::Clock;
 use super::super::outcome::{STAYING_UP, ScenarioFailure, Status, Stop};
 use super::super::script::{
@@ -12,12 +14,14 @@ use super::clock::too_long;
 use super::connect;
 use super::expect::Wanted;
 use super::network::{Backlog, Network};
+use super::onlooker::Onlooker;
 use super::pacer::Pacer;
 use super::send::Output;
 use super::setting::Setting;
 use super::silences::Silences;
 use crate::base::error::Error;
-use crate::base::interrupt;
+use crate::base::{Dice, interrupt};
+use crate::play::USUAL_MAX_MOVES;
 use crate::spec::pattern::{Scope, Template};
 
 /// How long a failing step looks for a frame that the barrier should have waited for.
@@ -30,6 +34,8 @@ pub struct Session<'a> {
     silences: Silences,
     /// A scenario says who is dropped. In a crowd anybody may be.
     is_scripted: bool,
+    /// Made by the first step that goes through the table.
+    onlooker: Option<Onlooker>,
 }
 
 impl<'a> Session<'a> {
@@ -40,6 +46,7 @@ impl<'a> Session<'a> {
             pacer: Pacer::new(setting),
             silences: Silences::default(),
             is_scripted: false,
+            onlooker: None,
         })
     }
 
@@ -130,8 +137,84 @@ impl<'a> Session<'a> {
         self.pacer.barriers().after_writing(&mut self.network, &[])
     }
 
+    /// Lets the table's `pause` pass, or any other, and then the server catch up.
+    pub fn pause(&mut self, ms: u64) -> Result<(), Stop> {
+        let until_ms = self.now_ms() + ms;
+        let Some(preload) = self.setting.server.preload() else {
+            self.pass_time(until_ms, |_| false)?;
+            let has_waited =
+                ms >= self.network.time().tolerance_ms() && !self.pacer.barriers().exist();
+            return if has_waited {
+                Ok(())
+            } else {
+                self.pacer.settle(&mut self.network)
+            };
+        };
+        // No step looks at when a frame came, and a table pauses thousands of times.
+        self.pacer.settle(&mut self.network)?;
+        while let left_ms @ 1.. = until_ms.saturating_sub(self.now_ms()) {
+            let stride_ms = left_ms.min(self.network.keep_alive().unwrap_or(left_ms));
+            let is_quiet = stride_ms == left_ms && !preload.has_timer_within(stride_ms);
+            self.advance(stride_ms)?;
+            if !is_quiet {
+                self.network.add_backlog(Backlog::Frames);
+                self.pacer.settle(&mut self.network)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The game as far as its frames have come.
+    fn look_on(&mut self) -> Result<&mut Onlooker, Stop> {
+        let mut onlooker = match (
+            self.onlooker.take(),
+            &self.setting.protocol.table,
+            self.setting.code,
+        ) {
+            (Some(onlooker), ..) => onlooker,
+            (None, Some(table), Some(code)) => Onlooker::new(&self.network, table, code)?,
+            _ => {
+                return Err("this step needs a `table` and its rule code"
+                    .to_owned()
+                    .into());
+            }
+        };
+        onlooker.catch_up(&mut self.network)?;
+        Ok(self.onlooker.insert(onlooker))
+    }
+
+    /// Waits for as long as the server may take to finish a move, unless the game is clear at once.
+    fn await_game(&mut self) -> Result<(), Stop> {
+        let pause_ms = (self.setting.protocol.table.as_ref()).map_or(0, |table| table.pause_ms);
+        let until_ms = self.now_ms() + pause_ms + self.setting.protocol.timeout.as_millis() as u64;
+        while !self.look_on()?.is_clear() {
+            if self.now_ms() >= until_ms {
+                return Err(self.look_on()?.mismatch());
+            }
+            self.pass_time(until_ms, Network::has_heard)?;
+            self.pause(0)?;
+        }
+        Ok(())
+    }
+
+    /// By the frames that have come. It is false before the deal, and after the end.
+    pub fn is_on_turn(&mut self, name: &str) -> Result<bool, Stop> {
+        let Some(client) = self.network.number_of(name) else {
+            return Ok(false);
+        };
+        Ok(self.look_on()?.is_on_turn(client))
+    }
+
+    pub fn is_game_over(&mut self) -> Result<bool, Stop> {
+        Ok(self.look_on()?.is_over())
+    }
+
     /// Lets time pass until `until_ms`, or until `done`.
-    fn pass_time(&mut self, until_ms: u64, done: impl Fn(&Network) -> bool) -> Result<(), Stop> {
+    pub fn pass_time(
+        &mut self,
+        until_ms: u64,
+        done: impl Fn(&Network) -> bool,
+    ) -> Result<(), Stop> {
         let is_over = |network: &Network| done(network) || network.time().now_ms() >= until_ms;
         if self.setting.clock == Clock::Real {
             let deadline = self.network.time().deadline(until_ms);
@@ -333,6 +416,68 @@ impl Stage for Session<'_> {
     fn release(&mut self) -> Result<(), Stop> {
         self.pacer.release(&mut self.network)?;
         self.pacer.let_clients_answer(&mut self.network)
+    }
+
+    fn choose_move(&mut self, name: Option<&str>) -> Result<Option<(Value, Value)>, Stop> {
+        self.silences.lift();
+        let pause_ms = (self.setting.protocol.table.as_ref()).map_or(0, |table| table.pause_ms);
+        // A step that has just read the last frame of a move has not waited for what follows it.
+        let is_fresh = self.onlooker.is_none() || self.network.has_heard();
+        if is_fresh && self.is_scripted {
+            self.pause(if name.is_none() { pause_ms } else { 0 })?;
+        }
+        if !name.map_or(Ok(false), |name| self.is_on_turn(name))? {
+            self.await_game()?;
+        }
+        let client = name.map(|name| {
+            self.network
+                .number_of(name)
+                .ok_or_else(|| format!("`{name}` has not connected"))
+        });
+        let (client, pick) = (
+            client.transpose()?,
+            self.scope().get("pick").and_then(Value::as_u64),
+        );
+        let onlooker = self.look_on()?;
+        let (made, is_over) = (onlooker.moves_made(), onlooker.is_over());
+        if made >= USUAL_MAX_MOVES {
+            return Err(Stop::mismatch(
+                "a game that ends",
+                format!("one of over {made} moves"),
+            ));
+        }
+        // The first move each time might never end a game.
+        let any = || Dice::new(pick.unwrap_or(0)).skip(made as u64).roll();
+        match (
+            onlooker.choose(client, name.map_or_else(any, |_| pick.unwrap_or(0)))?,
+            name,
+        ) {
+            (Some((client, wire)), _) => {
+                Ok(Some((self.network.clients()[client].name().into(), wire)))
+            }
+            (None, None) if is_over => Ok(None),
+            (None, name) => Err(Stop::mismatch(
+                format!("{} to have a legal move", name.unwrap_or("somebody")),
+                if is_over {
+                    "a game that is over"
+                } else {
+                    "none that can be sent"
+                },
+            )),
+        }
+    }
+
+    /// The last move of a game has no pause after it, so that a step can time what follows the end.
+    fn await_move(&mut self) -> Result<(), Stop> {
+        let began_ms = self.now_ms();
+        self.pause(0)?;
+        self.await_game()?;
+        let pause_ms = (self.setting.protocol.table.as_ref()).map_or(0, |table| table.pause_ms);
+        if !self.is_game_over()? && pause_ms > 0 {
+            self.pause((began_ms + pause_ms).saturating_sub(self.now_ms()))?;
+            self.await_game()?;
+        }
+        Ok(())
     }
 
     fn restart(&mut self) -> Result<(), Stop> {

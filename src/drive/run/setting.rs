@@ -13,6 +13,8 @@ use super::super::transport::http::{Cookies, Request, as_http, on_one_of};
 use super::super::transport::{Handshake, SOCKET_IO_PATH, Transport};
 use super::invariants::Invariants;
 use super::mask::Mask;
+use super::onlooker::TableCode;
+use crate::base::Seed;
 use crate::spec::pattern::{Scope, text_of, unknown};
 
 #[derive(Clone, Copy)]
@@ -26,6 +28,9 @@ pub struct Setting<'a> {
     /// The variables that the document reads.
     pub environment: &'a Map<String, Value>,
     pub invariants: Option<&'a Invariants>,
+    /// For the steps that go through the table.
+    pub code: Option<&'a TableCode>,
+    pub seed: Seed,
     pub clock: Clock,
     pub under_control: bool,
     /// Of the credentials that are known before any scenario.
@@ -96,6 +101,8 @@ impl Setting<'_> {
     pub fn scope(&self) -> std::io::Result<Scope> {
         let mut scope = Scope::default();
         scope.set("world", random_word(12)?);
+        // Any language can hold it.
+        scope.set("seed", self.seed.0 % (1 << 31));
         scope.set("token", self.token());
         scope.set("clock", self.clock.name());
         scope.set(ENVIRONMENT, self.environment.clone());

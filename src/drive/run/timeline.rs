@@ -56,9 +56,21 @@ impl Timeline {
 
     /// If the last frame is long, it is cut around byte `focus` of its JSON.
     pub fn entries(&self, mask: &Mask, focus: usize) -> Vec<Entry> {
+        self.entries_since(0, mask, focus)
+    }
+
+    pub fn events(&self) -> usize {
+        self.count
+    }
+
+    /// Without the `first` events.
+    pub fn entries_since(&self, first: usize, mask: &Mask, focus: usize) -> Vec<Entry> {
         let mut in_order = BTreeMap::new();
         for ((_, is_barrier), lane) in &self.lanes {
-            for (number, event) in lane.iter().filter(|_| !is_barrier || self.shows_barriers) {
+            for (number, event) in lane
+                .iter()
+                .filter(|(number, _)| *number >= first && (!is_barrier || self.shows_barriers))
+            {
                 let focus = if number + 1 == self.count { focus } else { 0 };
                 let frame = event.frame.as_ref().map(|frame| frame.to_string());
                 let words = [

@@ -41,7 +41,7 @@ impl Action {
 impl Crowd {
     pub fn read(yaml: Yaml, grammar: &Grammar) -> Result<Self, SpecError> {
         yaml.only(&["players", "start", "actions", "until", "finish"])?;
-        let players = read_players(yaml.required("players")?)?;
+        let players = read_players(yaml.required("players")?, "crowd")?;
         let step = |at: Yaml| grammar.phrase(at, at.text()?, None);
         let listed = yaml.required("actions")?;
         let read = |(name, how)| read_action(name, how, &players, grammar);
@@ -97,7 +97,8 @@ impl Crowd {
     }
 }
 
-fn read_players(yaml: Yaml) -> Result<Vec<String>, SpecError> {
+/// Of a "crowd" or a "table".
+pub fn read_players(yaml: Yaml, of: &str) -> Result<Vec<String>, SpecError> {
     let mut names: Vec<String> = Vec::new();
     yaml.each(|name| {
         let word = name.text()?;
@@ -111,7 +112,7 @@ fn read_players(yaml: Yaml) -> Result<Vec<String>, SpecError> {
     })?;
     match names.len() {
         1..=MAX_PLAYERS => Ok(names),
-        _ => Err(yaml.error(format!("a crowd has 1 to {MAX_PLAYERS} players"))),
+        _ => Err(yaml.error(format!("a {of} has 1 to {MAX_PLAYERS} players"))),
     }
 }
 

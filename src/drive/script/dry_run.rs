@@ -8,9 +8,10 @@ use super::super::outcome::Stop;
 use super::super::transport::Transport;
 use super::crowd::Crowd;
 use super::environment::ENVIRONMENT;
-use super::flow::{Halt, Marks, Stage, walk, walk_on};
+use super::flow::{Halt, Marks, Stage, walk, walk_move, walk_on};
 use super::protocol::{CONTROL, Located, Protocol, SOCKET_ID, Script};
 use super::step::{Act, Expectation, Step, Timing, Wait};
+use super::table::TableSetting;
 use crate::spec::SpecError;
 use crate::spec::pattern::{Scope, unknown};
 
@@ -109,6 +110,43 @@ pub fn dry_run_crowd(crowd: &Crowd, protocol: &Protocol) -> Result<CrowdDemands,
     })
 }
 
+/// Seats the players, and has each of them move and return.
+pub fn dry_run_table(table: &TableSetting, protocol: &Protocol) -> Result<Demands, SpecError> {
+    let (mut dry_run, marks) = (DryRun::opened(protocol)?, &mut Marks::default());
+    dry_run.demands = Demands::default();
+    walk_on(
+        std::slice::from_ref(&table.start),
+        protocol,
+        &mut dry_run,
+        marks,
+    )
+    .map_err(blame)?;
+    for player in &table.players {
+        if !dry_run.has_strangers && dry_run.scope.client_names().all(|name| name != player) {
+            return Err(table.error(format!("the table's `start` never lets `{player}` connect")));
+        }
+        let moved = walk_move(
+            protocol,
+            &mut dry_run,
+            marks,
+            player.as_str().into(),
+            Value::Null,
+        );
+        moved.map_err(|halt| match halt.trail.is_empty() {
+            true => table.error(format!("in `move`: {}", halt.stop)),
+            false => blame(halt),
+        })?;
+    }
+    for steps in &table.returns {
+        walk_on(steps, protocol, &mut dry_run, marks).map_err(blame)?;
+    }
+    // A game takes as long as it takes.
+    Ok(Demands {
+        duration_ms: 0,
+        ..dry_run.demands
+    })
+}
+
 /// Tries the parts of the server block that no scenario's steps lead to.
 pub fn dry_run_protocol(protocol: &Protocol) -> Result<(), SpecError> {
     fn at<T>(place: &Located<T>) -> impl Fn(String) -> SpecError {
@@ -155,7 +193,7 @@ fn blame(halt: Halt) -> SpecError {
 impl DryRun {
     fn opened(protocol: &Protocol) -> Result<Self, SpecError> {
         let mut scope = Scope::for_dry_run();
-        for name in ["world", "token", "clock", ENVIRONMENT] {
+        for name in ["world", "seed", "token", "clock", ENVIRONMENT] {
             scope.set(name, Value::Null);
         }
         let mut dry_run = Self {
@@ -248,6 +286,10 @@ impl Stage for DryRun {
             }
         });
         Ok(())
+    }
+
+    fn choose_move(&mut self, client: Option<&str>) -> Result<Option<(Value, Value)>, Stop> {
+        Ok(client.map(|client| (client.into(), Value::Null)))
     }
 
     fn restart(&mut self) -> Result<(), Stop> {

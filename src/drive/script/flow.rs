@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::super::outcome::{Stop, clip};
 use super::protocol::{Protocol, Script, Sequence};
 use super::step::{Act, Body, Moment, Step, Wait};
+use super::table::TableSetting;
 use super::together::Together;
 use crate::spec::pattern::{Locals, Pattern, Scope, Template, unknown};
 
@@ -28,6 +29,15 @@ pub trait Stage {
         Ok(())
     }
     fn restart(&mut self) -> Result<(), Stop>;
+    /// A legal move at the table for a client, or else for whoever is on turn: who sends it, and the
+    /// value of `$move`. None for nobody's once the game is over.
+    fn choose_move(&mut self, _client: Option<&str>) -> Result<Option<(Value, Value)>, Stop> {
+        Ok(None)
+    }
+    /// Called once that move has been sent.
+    fn await_move(&mut self) -> Result<(), Stop> {
+        Ok(())
+    }
     /// `since_ms` is when the step began, which is the same for all of its clients.
     fn act(
         &mut self,
@@ -100,6 +110,28 @@ pub fn walk_on<'a>(
     stage: &mut dyn Stage,
     marks: &mut Marks,
 ) -> Result<(), Halt<'a>> {
+    walk_by(protocol, stage, marks, |walker| walker.steps(steps))
+}
+
+/// Runs the table's `move` sequence for a client, with `wire` as `$move`.
+pub fn walk_move<'a>(
+    protocol: &'a Protocol,
+    stage: &mut dyn Stage,
+    marks: &mut Marks,
+    client: Value,
+    wire: Value,
+) -> Result<(), Halt<'a>> {
+    walk_by(protocol, stage, marks, |walker| {
+        walker.send_move(client, wire)
+    })
+}
+
+fn walk_by<'a>(
+    protocol: &'a Protocol,
+    stage: &mut dyn Stage,
+    marks: &mut Marks,
+    walk: impl FnOnce(&mut Walker<'a, '_>) -> Result<(), Stop>,
+) -> Result<(), Halt<'a>> {
     let mut walker = Walker {
         protocol,
         stage,
@@ -108,7 +140,7 @@ pub fn walk_on<'a>(
         steps_taken: 0,
         together: None,
     };
-    walker.steps(steps).map_err(|stop| Halt {
+    walk(&mut walker).map_err(|stop| Halt {
         stop,
         trail: walker.trail,
     })
@@ -187,6 +219,12 @@ impl<'a> Walker<'a, '_> {
             Body::Together(steps) if self.together.is_some() => self.steps(steps),
             Body::Together(steps) => self.together(steps),
             Body::Restart => self.stage.restart(),
+            Body::LegalMove(who) => (self.clients(who)?.iter())
+                .try_for_each(|client| self.legal_move(client.as_str()).map(drop)),
+            Body::PlayOut => {
+                while self.legal_move(None)? {}
+                Ok(())
+            }
             Body::Act(who, act) => {
                 let since_ms = self.stage.now_ms();
                 self.clients(who)?.into_iter().try_for_each(|client| {
@@ -213,6 +251,45 @@ impl<'a> Walker<'a, '_> {
                 })
             }
         }
+    }
+
+    fn table(&self) -> Result<&'a TableSetting, String> {
+        let lacks =
+            || "this step needs a `table` in the server block, as docs/tables.md shows".to_owned();
+        self.protocol.table.as_ref().ok_or_else(lacks)
+    }
+
+    /// False if there was none to make.
+    fn legal_move(&mut self, client: Option<&str>) -> Result<bool, Stop> {
+        self.table()?;
+        let Some((client, wire)) = self.stage.choose_move(client)? else {
+            return Ok(false);
+        };
+        self.send_move(client, wire)?;
+        self.stage.await_move().map(|()| true)
+    }
+
+    /// A `gets` that fails only ends the sequence, since the move may have been refused.
+    fn send_move(&mut self, client: Value, wire: Value) -> Result<(), Stop> {
+        let sequence = &self.protocol.sequences[&self.table()?.moves_by];
+        let (depth, locals) = (self.trail.len(), self.stage.scope().locals.clone());
+        let takes_it = sequence
+            .parameters
+            .first()
+            .is_some_and(|(_, default)| default.is_none());
+        let argument = takes_it.then(|| Template::Literal(wire.clone()));
+        self.stage.scope().set("move", wire);
+        let sent = self.call(sequence, argument.as_ref(), Some(client));
+        let is_unmet = matches!(sent, Err(Stop::Mismatch { .. }))
+            && (self.trail[depth..].last())
+                .is_some_and(|step| matches!(step.body, Body::Act(_, Act::Expect(..))));
+        if !is_unmet {
+            return sent;
+        }
+        self.trail.truncate(depth);
+        self.stage.scope().locals = locals;
+        self.stage.leave();
+        Ok(())
     }
 
     fn together(&mut self, steps: &'a [Step]) -> Result<(), Stop> {

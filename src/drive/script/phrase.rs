@@ -32,6 +32,8 @@ const YIELDING_VERBS: [&str; 5] = [
     "goes silent",
 ];
 pub const RESTART: &str = "server restarts";
+const PLAY_OUT: &str = "the game is played out";
+const LEGAL_MOVE: &str = "makes a legal move";
 
 /// Reads steps, given the names of the document's sequences.
 pub struct Grammar<'a> {
@@ -304,6 +306,7 @@ impl Grammar<'_> {
             "server" if step.phrase == RESTART && find(&self.sequences, rest).is_none() => {
                 step.bare(Body::Restart)
             }
+            "the" if step.phrase == PLAY_OUT => step.bare(Body::PlayOut),
             "at" | "after" | "within" | "for" => {
                 let cause =
                     format!("expected a comma after the time, as in `{keyword} 20s, north …`");
@@ -335,12 +338,16 @@ impl Grammar<'_> {
         match sequence {
             Some(_) if !matches!(timing, Timing::Now) => Err(step.untimed()),
             Some(sequence) => call(step, who, sequence),
+            None if find(&[LEGAL_MOVE], verb).is_some() => match timing {
+                Timing::Now => step.bare(Body::LegalMove(who)),
+                _ => Err(step.untimed()),
+            },
             None => {
                 let verbs = || {
                     VERBS
                         .iter()
                         .chain(&YIELDING_VERBS)
-                        .chain(&[RESTART, "together"])
+                        .chain(&[RESTART, "together", PLAY_OUT, LEGAL_MOVE])
                 };
                 let known = || verbs().chain(&self.sequences).copied();
                 let is_near = crate::base::text::nearest(text, known()).is_some();

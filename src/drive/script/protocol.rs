@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use serde_json::Value;
 use url::Url;
 
 use super::super::socket::http_base;
@@ -10,7 +11,8 @@ use super::super::transport::{Codec, Transport};
 use super::crowd::Crowd;
 use super::environment::{Variable, variables_in};
 use super::phrase::{Grammar, assignments, check_frame};
-use super::step::{Step, millis};
+use super::step::{Act, Body, Step, millis};
+use super::table::TableSetting;
 use super::watch::Watch;
 use crate::spec::pattern::{Pattern, Template, Yaml, text_of};
 use crate::spec::{Spec, SpecError};
@@ -20,8 +22,9 @@ pub const CONTROL: &str = "control";
 /// The value of each client that holds the id which Socket.IO gave it.
 pub const SOCKET_ID: &str = "socket_id";
 
-const SETTINGS: [&str; 10] = [
+const SETTINGS: [&str; 11] = [
     "crowd",
+    "table",
     "transport",
     "codec",
     "clock",
@@ -61,6 +64,9 @@ pub struct Protocol {
     pub sequences: BTreeMap<String, Sequence>,
     pub watches: Vec<Watch>,
     pub crowd: Option<Crowd>,
+    pub table: Option<TableSetting>,
+    /// Some step reads `$seed`, to hand it to the server.
+    pub is_handed_seed: bool,
     /// A `let` for each block's `values`.
     pub values: Vec<Step>,
     pub environment: Vec<Variable>,
@@ -166,6 +172,11 @@ impl Protocol {
             crowd: setting("crowd")
                 .map(|yaml| Crowd::read(yaml, &grammar))
                 .transpose()?,
+            table: setting("table")
+                .map(|yaml| TableSetting::read(yaml, &grammar))
+                .transpose()?,
+            is_handed_seed: (spec.server_blocks.iter())
+                .any(|block| hands_seed(&block.node.to_json())),
             values,
             environment,
         };
@@ -186,6 +197,16 @@ impl Protocol {
         Script::read(yaml, &grammar)
     }
 
+    /// Whether the table's `move` takes something from a frame before it sends.
+    pub fn move_begins_by_reading(&self) -> bool {
+        let steps =
+            (self.table.iter()).flat_map(|table| &self.sequences[&table.moves_by].script.steps);
+        let mut acts = steps.filter(|step| matches!(step.body, Body::Act(..) | Body::Call { .. }));
+        !acts
+            .next()
+            .is_some_and(|step| matches!(step.body, Body::Act(_, Act::Send(..) | Act::Request(_))))
+    }
+
     pub fn control(&self) -> Option<&Control> {
         self.control.as_ref().map(|control| &control.it)
     }
@@ -196,6 +217,15 @@ impl Protocol {
             CONTROL => self.control()?.path.as_ref(),
             _ => self.control()?.client_path.as_ref(),
         }
+    }
+}
+
+fn hands_seed(value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.contains("$seed") && !text.starts_with("as "),
+        Value::Array(items) => items.iter().any(hands_seed),
+        Value::Object(fields) => fields.values().any(hands_seed),
+        _ => false,
     }
 }
 
@@ -227,7 +257,7 @@ fn locate<T>(
     }))
 }
 
-fn read_duration(yaml: Yaml) -> Result<Duration, SpecError> {
+pub fn read_duration(yaml: Yaml) -> Result<Duration, SpecError> {
     // As text, so that a bare `5` is refused rather than read as 5 ms.
     let ms = millis(&text_of(&yaml.json()).into()).map_err(|cause| yaml.error(cause))?;
     Ok(Duration::from_millis(ms))

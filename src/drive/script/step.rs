@@ -44,6 +44,9 @@ pub enum Body {
     /// Steps whose sends go out with no barrier between them.
     Together(Vec<Step>),
     Restart,
+    /// Each of these makes a move through the table.
+    LegalMove(Vec<Template>),
+    PlayOut,
     Act(Vec<Template>, Act),
 }
 

@@ -42,7 +42,11 @@ impl<'a> Together<'a> {
             body,
             Body::Act(_, Act::Send(..) | Act::Request(_) | Act::Drop)
         );
-        let waits = !sends && matches!(body, Body::Act(..) | Body::Wait(_) | Body::Restart);
+        let waits = !sends
+            && matches!(
+                body,
+                Body::Act(..) | Body::Wait(_) | Body::Restart | Body::LegalMove(_) | Body::PlayOut
+            );
         let count = match (self.depth, body) {
             (0, Body::Act(_, Act::Connect { .. })) => 0,
             (0, Body::Check(..) | Body::Suppose(..)) => usize::from(self.anyone_has_sent),

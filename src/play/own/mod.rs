@@ -13,6 +13,7 @@ mod follower;
 mod illegal;
 mod leader;
 mod link;
+pub mod live;
 mod loading;
 mod logged;
 mod play;

@@ -21,6 +21,8 @@ pub struct GameRunner<'a> {
     second: OnceCell<Box<dyn Dealer + 'a>>,
     pub outside: Outside,
     sampling: Sampling,
+    /// A server may deal a seed otherwise each time.
+    repeats: bool,
     /// The seed of the game that is being played, to be blamed if a program breaks down.
     pub seed: Cell<u64>,
     /// Of the games that have been played again.
@@ -52,6 +54,7 @@ impl<'a> GameRunner<'a> {
                 offered: Vec::new(),
             },
             sampling: game.sampling(),
+            repeats: game.served().is_none(),
             seed: Cell::new(0),
             inspected_moves: Cell::new(0),
         })
@@ -121,7 +124,7 @@ impl<'a> GameRunner<'a> {
     pub fn repeat(&self, case: Case<'_>, first: &mut Transcript) -> Result<(), Stop> {
         self.inspected_moves
             .update(|moves| moves + first.moves_played);
-        if first.seen.is_empty() || first.is_endless() {
+        if !self.repeats || first.seen.is_empty() || first.is_endless() {
             return Ok(());
         }
         let origin = Origin {

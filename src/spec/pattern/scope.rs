@@ -105,6 +105,11 @@ impl Scope {
         self.clients.keys().map(String::as_str)
     }
 
+    /// All that has been saved for a client.
+    pub fn fields_of(&self, client: &str) -> BTreeMap<String, Value> {
+        self.clients.get(client).cloned().unwrap_or_default()
+    }
+
     pub fn save(&mut self, target: &Reference, value: Value) -> Result<(), String> {
         let Some(field) = target.fields.first() else {
             self.set(&target.name, value);

@@ -224,6 +224,12 @@ impl Preload {
         self.ask(&Request::Linger { ms: LINGER_MS })
     }
 
+    pub fn has_timer_within(&self, ms: u64) -> bool {
+        self.state()
+            .next_timer_ms
+            .is_some_and(|due_ms| due_ms <= ms)
+    }
+
     /// A sentence on a timer that a failed step may have missed by little.
     pub fn near_timer(&self) -> Option<String> {
         let ms = self.state().next_timer_ms.filter(|&ms| ms <= NEAR_MS)?;

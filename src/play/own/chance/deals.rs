@@ -82,7 +82,12 @@ pub fn weigh(sampler: &mut Sampler<'_>) -> Result<Option<Breach>, Stop> {
             evidence.lack(rule, Claim::Chance, advice);
         }
     }
-    Ok(weighing.unfairness(sampler.scales, "deals", &Vec::from_iter(&dealers), &[]))
+    Ok(weighing.unfairness(
+        sampler.scales,
+        ("engine", "deals"),
+        &Vec::from_iter(&dealers),
+        &[],
+    ))
 }
 
 fn deal_of(sampler: &Sampler<'_>, seed: Seed) -> Result<Option<Value>, Stop> {

@@ -308,7 +308,7 @@ impl Draws<'_, '_> {
                 }
             }
         }
-        (effect.weighing).unfairness(self.sampler.scales, "draws", &rules, &ignored)
+        (effect.weighing).unfairness(self.sampler.scales, ("engine", "draws"), &rules, &ignored)
     }
 
     fn conclude(&self, drawers: &[Drawer]) -> Vec<Breach> {

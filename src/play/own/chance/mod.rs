@@ -4,9 +4,12 @@ mod deals;
 mod draws;
 mod features;
 mod scale;
+mod told;
 mod weighing;
 
 use rustc_hash::FxHashSet;
+
+pub use self::told::Outcomes;
 
 use super::engine::{Engine, unless_refused};
 use super::follower::{Judge, breach};

@@ -127,12 +127,12 @@ impl Weighing {
         std::mem::take(&mut group[0])
     }
 
-    /// `what` is "deals" or "draws". Of the `rules`, the first that has the field that is off is
+    /// They are the "deals" or "draws" of the "engine" or the "server". Of the `rules`, the first that has the field that is off is
     /// blamed. The `ignored` fields are known to be wrong for another reason.
     pub fn unfairness(
         &self,
         scales: usize,
-        what: &str,
+        (whose, what): (&str, &str),
         rules: &[&(Origin, Vec<String>)],
         ignored: &[String],
     ) -> Option<Breach> {
@@ -177,7 +177,7 @@ impl Weighing {
         let (rule, _) = giver.or(rules.first())?;
         Some(breach_of(
             rule,
-            format!("the engine's {what} are not fair: {found}"),
+            format!("the {whose}'s {what} are not fair: {found}"),
         ))
     }
 }

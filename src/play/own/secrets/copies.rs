@@ -140,7 +140,7 @@ fn pairs(pieces: &[Piece<'_>], sight: &Sight<'_>, shown: &Value) -> Vec<Pair> {
 }
 
 /// Each plain value, and each list of them in an order of our own.
-fn parts(whole: &Value) -> Vec<(String, Value)> {
+pub fn parts(whole: &Value) -> Vec<(String, Value)> {
     let is_plain = |value: &Value| !value.is_array() && !value.is_object();
     let part = |(path, value): (String, &Value)| match value.as_array() {
         Some(items) if items.iter().all(is_plain) => {

@@ -7,6 +7,7 @@
 
 mod copies;
 mod derived;
+mod frames;
 mod leaks;
 mod others;
 mod pieces;
@@ -22,6 +23,8 @@ use std::collections::HashSet;
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
+
+pub use self::frames::search_frames;
 
 use self::derived::Redeals;
 use self::leaks::Leaks;
