@@ -64,7 +64,8 @@ check_types() {
     "typeRoots": ["$modules/@types"],
     "paths": {
       "ws": ["$modules/@types/ws/index.d.mts"],
-      "renuncio": ["$PWD/packages/javascript/renuncio.mjs"]
+      "renuncio": ["$PWD/packages/javascript/renuncio.mjs"],
+      "renuncio/boardgame.io": ["$PWD/packages/javascript/boardgame.mjs"]
     }
   },
   "include": ["$PWD/$folder/*"]

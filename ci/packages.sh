@@ -83,7 +83,7 @@ pack_npm() {
   modules=$(node_packages typescript typescript@7.1.2 @types/node@20.19.9)
   (cd "$work/npm" && "$modules/.bin/tsc" --allowJs --declaration --emitDeclarationOnly --strict \
     --skipLibCheck --target es2023 --module nodenext --types node --typeRoots "$modules/@types" \
-    renuncio.mjs testing.mjs)
+    renuncio.mjs boardgame.mjs testing.mjs)
   # It names no binary's package: npm would ask the registry for it, where anybody could publish one.
   npm_pack npm
 }

@@ -13,3 +13,7 @@ def play(seed=7, **fields):
 
 def moves_of(reply):
     return [step["move"] for step in reply["steps"] if "move" in step]
+
+
+def by(seat, move):
+    return {"$seat": seat, "$move": move}

@@ -4,13 +4,9 @@ import subprocess
 from collections import Counter
 
 import pytest
-from protocol import ENVIRONMENT, moves_of, play
+from protocol import ENVIRONMENT, by, moves_of, play
 
 ENGINE = "bids"
-
-
-def by(seat, move):
-    return {"$seat": seat, "$move": move}
 
 
 def up_to(chips):
