@@ -1,0 +1,4 @@
+import { serve } from 'renuncio';
+import { game } from './game.mjs';
+
+serve({ name: 'chess.js', game });
