@@ -3,9 +3,11 @@
 import crypto from 'node:crypto';
 import { Table } from 'poker-ts';
 import hands from 'poker-ts/dist/lib/hand.js';
+import { values } from 'renuncio';
 
 /** @typedef {InstanceType<typeof Table>} Table */
-/** @typedef {{table: Table, brought: number[], said: string[][], holes: string[][], board: string[]}} Hand */
+/** @typedef {string | {raise: number}} Move */
+/** @typedef {{table: Table, brought: number[], said: Move[][], holes: string[][], board: string[]}} Hand */
 
 // poker-ts takes no seed and shuffles with this function, so it is pointed at one that has a seed.
 const randomInt = (/** @type {number} */ bound) => Math.floor(Math.random() * bound);
@@ -17,7 +19,7 @@ const names = (cards) => (cards ?? []).map(({ rank, suit }) => rank + suit[0].to
 /** @returns {Hand} */
 function deal() {
   const table = new Table({ smallBlind: 1, bigBlind: 2 }, 3);
-  const stacks = [10, 30, 60];
+  const stacks = [10, 30, 60].map((share) => (share * values['chips.total']) / 100);
   const brought = [3, 2, 1].map((left) => stacks.splice(randomInt(left), 1)[0]);
   brought.forEach((chips, seat) => table.sitDown(seat, chips));
   table.startHand();
@@ -25,21 +27,23 @@ function deal() {
   return { table, brought, said: [[], [], []], holes, board: [] };
 }
 
-/** @type {(hand: Hand) => string[]} */
+/** @type {(hand: Hand) => import('renuncio').Listed<Move>[]} */
 function legal({ table }) {
   if (!table.isHandInProgress()) return [];
   if (!table.isBettingRoundInProgress()) return ['settle'];
   const { actions, chipRange: { min, max } = { min: 1, max: 0 } } = table.legalActions();
-  const raises = Array.from({ length: max - min + 1 }, (_, more) => `raise ${min + more}`);
-  return actions.flatMap((action) => (action === 'raise' ? raises : action));
+  return actions.map((action) =>
+    action === 'raise' ? { raise: { $min: min, $max: max } } : action,
+  );
 }
 
-/** @type {(hand: Hand, move: string) => void} */
+/** @type {(hand: Hand, move: Move) => void} */
 function apply(hand, move) {
   const { table } = hand;
   if (move === 'settle') return table.showdown();
-  const [seat, [action, total]] = [table.playerToAct(), move.split(' ')];
-  table.actionTaken(/** @type {any} */ (action), Number(total ?? 0));
+  const seat = table.playerToAct();
+  if (typeof move === 'string') table.actionTaken(/** @type {any} */ (move));
+  else table.actionTaken('raise', move.raise);
   hand.said[seat].push(move);
   if (table.isBettingRoundInProgress()) return;
   // The document has one round of betting, so everybody checks through the other three.
@@ -60,7 +64,7 @@ function position({ table, brought, said, holes, board }) {
   return { phase: 'betting', seat: table.playerToAct(), bets, ...known };
 }
 
-/** @type {import('renuncio').Game<Hand, string>} */
+/** @satisfies {import('renuncio').Game<Hand, Move>} */
 export const game = {
   seats: 3,
   new: deal,
