@@ -14,7 +14,7 @@ use crate::finding::Version;
 use crate::finding::example::{Reply, run_example};
 use crate::play::records::Entry;
 use crate::project::fixtures::{Fixtures, Pinned};
-use crate::project::{GameChoice, NativeAdapter, Owner};
+use crate::project::{GameChoice, Harness, NativeAdapter, Owner};
 use crate::spec::{Decision, Example};
 
 /// What answers the tests. Whatever it is, it is taken to play the new rules.
@@ -127,7 +127,7 @@ pub fn find(
             "the run was interrupted before every test had run",
         ));
     }
-    let fixtures = Fixtures::of(new.project, &[])?;
+    let fixtures = Fixtures::of(&Harness::plain(new.project, new.values), &[])?;
     let (mut failing_records, mut records_replayed) = (Vec::new(), 0);
     for pinned in &fixtures.pinned {
         for entry in pinned

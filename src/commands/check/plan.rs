@@ -88,7 +88,7 @@ impl<'a> Plan<'a> {
         for game in project.games(Role::Asked) {
             harness.table(&GameChoice::new(game, None)?)?;
         }
-        let fixtures = Fixtures::of(project, options.fixtures)?;
+        let fixtures = Fixtures::of(harness, options.fixtures)?;
         let own = harness.own_game(None, None).ok().flatten();
         let own = own.filter(|_| programs.trouble.is_none());
         let mut games = fuzzed_games(harness, own.as_ref())?;

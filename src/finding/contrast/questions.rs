@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::Version;
 use super::positions::{Positions, Use};
 use super::shrink::Lists;
+use super::{Oracle, Version};
 use crate::adapter::op_of;
 use crate::base::{Dice, interrupt};
 use crate::code::{Choices, CodeError, Machine, Position, RuleKind, TRY};
@@ -141,7 +141,7 @@ fn about_positions(version: &Version, spec: &Spec, positions: &Positions) -> Ask
         RuleKind::View,
     ];
     let [offers, ends, holds, shows] = kinds.map(|kind| version.machine.has(kind));
-    let seats = spec.game.as_ref().and_then(|game| game.seats).unwrap_or(2);
+    let seats = spec.seats(version.values()).ok().flatten().unwrap_or(2);
     let played = positions.0.iter().filter_map(|seen| match &seen.use_for {
         Use::Playing(played) if !offers => Some(played),
         _ => None,

@@ -23,8 +23,10 @@ pub const UNREADABLE: &str = "record.readable";
 
 /// One record of a file, as it was written.
 pub struct Entry {
-    /// Where it starts.
+    /// Where it starts, or 0 in a game's own log.
     pub line: usize,
+    /// Its place among the records of such a log, from 1.
+    pub number: Option<usize>,
     pub content: Result<Content, SpecError>,
     pub warnings: Vec<String>,
     /// The other game that it may be of. If it breaks a rule, it is refused and not blamed.
@@ -48,6 +50,7 @@ pub fn entries<'a>(
         match games.iter().find_map(|game| game.import(file, text)) {
             Some(imported) => Box::new(imported.map(|game| Entry {
                 line: game.line,
+                number: None,
                 content: game.record.map(Box::new).map(Content::Imported),
                 warnings: game.warnings,
                 resembles: game.resembles,
@@ -67,10 +70,42 @@ pub fn entries<'a>(
     found.chain(none)
 }
 
+/// The entries that an adapter made of a game's own log, one on each of `lines`. They have no place
+/// in that file.
+pub fn entries_of_log<'a>(file: &'a str, lines: &'a str) -> impl Iterator<Item = Entry> + use<'a> {
+    (1..)
+        .zip(entries(file, lines, &[]))
+        .map(move |(number, mut entry)| {
+            match &mut entry.content {
+                Ok(Content::Json(json)) => json.move_lines.clear(),
+                Ok(Content::Imported(_)) => {}
+                Err(error) => {
+                    let cause =
+                        format!("record {number} from the adapter's `read`: {}", error.cause);
+                    *error = SpecError::new(file, 0, cause);
+                }
+            }
+            Entry {
+                line: 0,
+                number: Some(number),
+                ..entry
+            }
+        })
+}
+
 impl Entry {
+    /// Such as `log.json:12`.
+    pub fn place(&self, file: &str) -> String {
+        match self.number {
+            Some(number) => format!("{file}, game {number}"),
+            None => format!("{file}:{}", self.line),
+        }
+    }
+
     fn unreadable(error: SpecError) -> Self {
         Self {
             line: error.line,
+            number: None,
             content: Err(error),
             warnings: Vec::new(),
             resembles: None,
