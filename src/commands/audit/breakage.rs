@@ -127,7 +127,7 @@ pub fn find(
             "the run was interrupted before every test had run",
         ));
     }
-    let fixtures = Fixtures::of(&Harness::plain(new.project, new.values), &[])?;
+    let fixtures = Fixtures::of(&Harness::plain(new.project, &new.values), &[])?;
     let (mut failing_records, mut records_replayed) = (Vec::new(), 0);
     for pinned in &fixtures.pinned {
         for entry in pinned

@@ -152,7 +152,11 @@ impl Transcript {
     /// Adds what the second playing of this game showed.
     pub(super) fn absorb_repeat(&mut self, again: &Self, dealer: &dyn Dealer) -> Result<(), Stop> {
         let only_there = again.failures.iter().find(|failure| {
-            failure.check() == Some(GeneralCheck::AcceptsLegal) && !self.has(&failure.breach)
+            // The first playing may have blamed a decision for the same refusal.
+            let was_made = self.is_whole || failure.moves.len() < self.moves.len();
+            failure.check() == Some(GeneralCheck::AcceptsLegal)
+                && !self.has(&failure.breach)
+                && was_made
         });
         let only_there = only_there.map(|failure| {
             (
