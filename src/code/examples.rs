@@ -8,6 +8,7 @@ use super::machine::{Machine, Reason, RuleKind};
 use super::moves;
 use super::runtime::Position;
 use crate::base::text::{self, SpecError};
+use crate::spec::pattern::children;
 
 /// Makes some moves from a position, and describes where they lead.
 pub const TRY: &str = "game.try";
@@ -191,6 +192,9 @@ impl super::Script {
     /// `actual`, written as `expected` is wherever the two differ only in the order of an unordered
     /// list, or in whether a null is written out.
     pub fn aligned(&self, expected: &Value, mut actual: Value) -> Value {
+        if let Some(Value::Array(legal)) = actual.get_mut("legal") {
+            align_moves(&expected["legal"], legal);
+        }
         self.align(expected, &mut actual, false);
         actual
     }
@@ -224,6 +228,28 @@ impl super::Script {
             }
             _ => {}
         }
+    }
+}
+
+/// An example may spell out the amounts of a range, or ask for one of them with `$contains`.
+fn align_moves(expected: &Value, legal: &mut Vec<Value>) {
+    fn asked_for<'a>(pattern: &'a Value, found: &mut Vec<&'a Value>) {
+        found.extend(pattern.get("$contains"));
+        children(pattern).for_each(|inner| asked_for(inner, found));
+    }
+    legal
+        .iter_mut()
+        .for_each(|made| *made = moves::to_example(made));
+    let wanted = expected.as_array().map_or(&[][..], Vec::as_slice);
+    if !legal.iter().chain(wanted).any(moves::has_range) {
+        return;
+    }
+    let mut asked = Vec::new();
+    asked_for(expected, &mut asked);
+    asked.retain(|made| moves::is_among(made, legal));
+    legal.extend(asked.into_iter().cloned());
+    if moves::only_in(wanted, legal).is_empty() && moves::only_in(legal, wanted).is_empty() {
+        *legal = wanted.to_vec();
     }
 }
 

@@ -28,6 +28,13 @@ pub fn of_example(written: &Value) -> Value {
     }
 }
 
+pub fn to_example(made: &Value) -> Value {
+    match seat_of(made) {
+        Some(seat) => json!({"seat": seat, "move": bare(made)}),
+        None => made.clone(),
+    }
+}
+
 /// The seat that a move names.
 pub fn seat_of(made: &Value) -> Option<usize> {
     Some(made.get(SEAT)?.as_f64()? as usize)
@@ -130,14 +137,47 @@ pub fn is_among(made: &Value, listed: &[Value]) -> bool {
     listed.contains(made) || listed.iter().any(is_it)
 }
 
-/// The moves of one list that the other lacks. A range is looked for at its ends, and next to those
-/// of the other list's ranges.
+/// The moves of one list that the other lacks. A range is looked for at its ends, and next to each
+/// of the other list's moves.
 pub fn only_in(these: &[Value], those: &[Value]) -> Vec<Value> {
     let unlike = pattern::only_in(these, those);
-    let near = those.iter().filter(|one| has_range(one)).flat_map(beyond);
-    let near = near.filter(|one| is_among(one, &unlike));
+    let ranged = Vec::from_iter(unlike.iter().filter(|one| has_range(one)).cloned());
+    let others = those.iter().filter(|_| !ranged.is_empty());
+    let near = others.flat_map(ends).flat_map(|one| one_off(&one));
+    let near = near.filter(|one| is_among(one, &ranged));
     let all = unlike.iter().flat_map(ends).chain(near);
     all.filter(|one| !is_among(one, those)).collect()
+}
+
+/// The move with one of its whole numbers one higher, or one lower.
+fn one_off(made: &Value) -> Vec<Value> {
+    with_one_number_changed(made, &|number| {
+        [1, -1]
+            .map(|step| number.saturating_add(step).into())
+            .into()
+    })
+}
+
+/// Each move that comes of putting one of `others` in place of one whole number.
+pub fn with_one_number_changed(made: &Value, others: &impl Fn(i64) -> Vec<Value>) -> Vec<Value> {
+    let within = |inner: &Value, put: &dyn Fn(&mut Value, Value)| {
+        let with = |changed| {
+            let mut whole = made.clone();
+            put(&mut whole, changed);
+            whole
+        };
+        Vec::from_iter(with_one_number_changed(inner, others).into_iter().map(with))
+    };
+    match made {
+        Value::Number(number) => number.as_i64().map_or(Vec::new(), others),
+        Value::Array(items) => (items.iter().enumerate())
+            .flat_map(|(place, item)| within(item, &|whole, changed| whole[place] = changed))
+            .collect(),
+        Value::Object(fields) => (fields.iter())
+            .flat_map(|(name, field)| within(field, &|whole, changed| whole[name] = changed))
+            .collect(),
+        _ => Vec::new(),
+    }
 }
 
 /// The move with an amount in place of each range.

@@ -6,13 +6,12 @@ use super::general::GeneralCheck;
 use super::moves;
 use super::stop::{Breach, Exchange, Party};
 use crate::base::text::brief;
-use crate::spec::pattern::only_in;
 
 /// How a list of moves differs from the expected one, such as `gain ["4b"] and lose ["1a"]`.
 pub fn changed_moves(expected: &[Value], actual: &[Value]) -> Option<String> {
     let sides = [
-        ("gain", only_in(actual, expected)),
-        ("lose", only_in(expected, actual)),
+        ("gain", moves::only_in(actual, expected)),
+        ("lose", moves::only_in(expected, actual)),
     ];
     let sides = sides.into_iter().filter(|(_, moves)| !moves.is_empty());
     let words = sides.map(|(verb, moves)| format!("{verb} {}", brief(&moves.into())));

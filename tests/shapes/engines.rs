@@ -95,3 +95,33 @@ fn the_document_alone_plays_no_amount_that_a_rule_forbids() {
     folder.shell(&bid(123_450)).exits(0);
     folder.shell(&bid(123_451)).exits(1).says("FAIL  tens");
 }
+
+#[test]
+fn one_amount_that_a_rule_singles_out_of_a_wide_range_is_tried() {
+    for (amount, way) in [("777777", ""), ("p.bids[(seat + 1) % 3]", "no-list")] {
+        let folder = project("bids");
+        let rule = format!(
+            "\n## Taken [decision: taken]\n```js rule\nrule.forbid((p, move, seat) => move !== 'pass' && move.bid > 9 && move.bid < 9e5 && move.bid === {amount});\n```\n"
+        );
+        folder.write("spec/rules.md", folder.read("spec/rules.md") + &rule);
+        let words = format!("fuzz --hands 20 {}", engine(&format!("bids {way}")));
+        folder.shell(&words).exits(1).says("FAIL  taken");
+    }
+}
+
+#[test]
+fn an_example_with_a_wrong_range_fails() {
+    for (old, new) in [
+        ("$min: 5000", "$min: 4999"),
+        ("$max: 1000000}", "$max: 1000001}"),
+        (", {bid: 5001}", ""),
+        ("77777", "4000"),
+    ] {
+        let folder = project("bids");
+        folder.edit("spec/rules.md", old, new);
+        folder
+            .shell("check --hands 1 --only leader")
+            .exits(1)
+            .says("FAIL  leader");
+    }
+}

@@ -80,6 +80,7 @@ fn compile(spec: &Spec) -> Result<Script, SpecError> {
             .game
             .iter()
             .flat_map(|game| game.unordered.clone())
+            .chain(["seat".to_owned()])
             .collect(),
         ..Script::default()
     };

@@ -57,6 +57,7 @@ function legalMoves(position, told) {
     counts[offer[place].block]++;
     moves = moves.concat(offered);
   }
+  if (ranges.areOffered) game.noteNumbers(position);
   const allowed = game.allowed(position, ranges.areOffered ? moves.flatMap(samplesOf) : moves);
   return told?.moves ?? allowed;
 }

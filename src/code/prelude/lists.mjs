@@ -1,7 +1,7 @@
 // Holds an engine's list of moves to the offers and the forbids, or else its answers to single moves.
 
 import { uncounted, unlessFails } from './call.mjs';
-import { keyOf, keysOf, scan } from './json.mjs';
+import { keyOf, keysOf, same, scan } from './json.mjs';
 import {
   asListed,
   distinct,
@@ -11,6 +11,7 @@ import {
   ranges,
   samplesOf,
   seatOf,
+  standsForAny,
 } from './moves.mjs';
 import { allowed, counts, enter, forbids, offerOf, offered, offers, rules } from './rules.mjs';
 import * as game from './rules.mjs';
@@ -49,8 +50,20 @@ function amountsToCompare(position, moves) {
   return distinct([...both.flatMap(samplesOf), ...both.flatMap(neighboursOf)]);
 }
 
+/** The quick test of a list with ranges, unless it could hold the engine to a rule for the first time.
+ * @type {(position: Json, moves: Json[], refused: Refusal[]) => boolean} */
+function hasSameRanges(position, moves, refused) {
+  if (rules.offer.length === 0 || rules.offer.some(isUnheld) || moves.length > SHORT_LIST) return false;
+  const [ours, theirs] = [game.legal(position, refused), moves.filter(standsForAny)];
+  const isSame = ours.length === theirs.length && ours.every((move) => theirs.some((one) => same(one, move)));
+  if (isSame && refused.every(({ rule }) => rule.held)) return true;
+  refused.length = 0;
+  return false;
+}
+
 /** @type {Check} */
 export function checkList(position, { moves, ranged }, refused) {
+  if (ranges.areOffered && hasSameRanges(position, moves, refused)) return;
   const compared = ranged || ranges.areOffered ? amountsToCompare(position, moves) : undefined;
   const listed = compared ? compared.filter(isAmong(moves)) : moves;
   if (rules.offer.length === 0) return checkUnoffered(position, listed);

@@ -1,6 +1,6 @@
 // Moves that name their seat, and moves with a range of amounts. moves.rs has the same in Rust.
 
-import { isContainer, isObject, keyOf, keysOf, namesOfBoth, same } from './json.mjs';
+import { isContainer, keyOf, keysOf, namesOfBoth, same } from './json.mjs';
 
 /** @import { Json } from './json.mjs' */
 /** @typedef {{$min: number, $max: number}} Range */
@@ -12,8 +12,15 @@ const MOST_SAMPLED = 2;
 /** Where in a wide range some more numbers are taken. */
 const INSIDE = [0.01, 0.137, 0.5, 0.859];
 
-/** Looking for ranges is slow, so it is done only if the code spells one. */
-export const ranges = { areOffered: false };
+/** So many of the numbers that a forbid may single out are tried in a range. */
+const MOST_NOTABLE = 8;
+
+export const ranges = {
+  /** Looking for ranges is slow, so it is done only if the code spells one. */
+  areOffered: false,
+  /** The numbers in the position and in the code of the forbids. @type {number[]} */
+  notable: [],
+};
 
 /** An example's position may have none, and that is no slip. @type {(position: Json) => Json} */
 export const seatOf = (position) =>
@@ -44,7 +51,7 @@ export const asListed = (move, position) =>
   isWrapped(move) ? wrap(move.$move, move.$seat, seatOf(position)) : move;
 
 /** @type {(value: Json) => boolean} */
-const isRange = (value) => isObject(value) && value.$min !== undefined && value.$max !== undefined;
+const isRange = (value) => value?.$min !== undefined && value.$max !== undefined;
 
 /** @type {(move: Json) => Range[]} */
 export function rangesIn(move) {
@@ -56,17 +63,14 @@ export function rangesIn(move) {
 export const hasRange = (move) =>
   isContainer(move) && (isRange(move) || Object.values(move).some(hasRange));
 
-/** The move with these in place of its ranges, in order. @type {(move: Json, amounts: Json[]) => Json} */
+/** The move with these in place of its ranges, in order. It uses them up.
+ * @type {(move: Json, amounts: Json[]) => Json} */
 function filled(move, amounts) {
-  let next = 0;
-  /** @type {(value: Json) => Json} */
-  function fill(value) {
-    if (!isContainer(value)) return value;
-    if (isRange(value)) return amounts[next++];
-    if (Array.isArray(value)) return value.map(fill);
-    return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, fill(inner)]));
-  }
-  return fill(move);
+  if (typeof move !== 'object' || move === null) return move;
+  if (isRange(move)) return amounts.shift();
+  const whole = Array.isArray(move) ? [...move] : { ...move };
+  for (const name in whole) whole[name] = filled(whole[name], amounts);
+  return whole;
 }
 
 /** @type {(listed: Json, move: Json) => boolean} */
@@ -83,7 +87,7 @@ export function isAmong(list) {
   return (move) => keys.has(keyOf(move)) || ranged.some((listed) => covers(listed, move));
 }
 
-/** The ends, what is next to them, round numbers and a few others. @type {(range: Range) => number[]} */
+/** The ends, what is next to them, round and notable numbers, and a few others. @type {(range: Range) => number[]} */
 function amountsOf({ $min, $max }) {
   const [least, most] = [Math.ceil($min), Math.floor($max)];
   const width = most - least + 1;
@@ -91,6 +95,8 @@ function amountsOf({ $min, $max }) {
   const amounts = [least, least + 1, most - 1, most];
   for (const share of INSIDE) amounts.push(least + Math.floor(width * share));
   for (const round of [10, 100, 1000]) amounts.push((Math.floor(least / round) + 1) * round);
+  const inside = ranges.notable.filter((amount) => least < amount && amount < most);
+  amounts.push(...inside.slice(0, MOST_NOTABLE));
   return [...new Set(amounts)].filter((amount) => amount <= most).sort((a, b) => a - b);
 }
 
@@ -101,6 +107,7 @@ const endsOf = (range) => amountsOf(range).filter((_, at, all) => at % (all.leng
 export function samplesOf(move) {
   const found = rangesIn(move);
   if (found.length === 0) return [move];
+  if (found.length === 1) return amountsOf(found[0]).map((amount) => filled(move, [amount]));
   const each = found.map(found.length > MOST_SAMPLED ? endsOf : amountsOf);
   /** @type {number[][]} */
   let all = [[]];
@@ -122,24 +129,24 @@ export function neighboursOf(move) {
 /** @type {(moves: Json[]) => Json[]} */
 export const distinct = (moves) => [...new Map(moves.map((move) => [keyOf(move), move])).values()];
 
+/** @type {(move: Json) => boolean} */
+export const standsForAny = (move) => rangesIn(move).every(({ $min, $max }) => Math.ceil($min) <= $max);
+
 /** What is left of a move's ranges. Only some amounts are asked about, so a legal one may be left
  * out or a forbidden one in, but both ends of each range are legal.
- * @type {(move: Json, isLegal: (move: Json) => boolean) => Json[]} */
-export function legalSpans(move, isLegal) {
+ * @type {(move: Json, allowed: (moves: Json[]) => Json[]) => Json[]} */
+export function legalSpans(move, allowed) {
   const [found, samples] = [rangesIn(move), samplesOf(move)];
-  if (found.length !== 1) {
-    const legal = samples.filter(isLegal);
-    return legal.length > 0 && legal.length === samples.length ? [move] : legal;
-  }
-  /** @type {Map<number, boolean>} */
-  const asked = new Map();
+  const legal = allowed(samples);
+  if (legal.length > 0 && legal.length === samples.length) return [move];
+  if (found.length !== 1) return legal;
+  const amounts = amountsOf(found[0]);
+  const asked = new Map(amounts.map((amount, at) => [amount, legal.includes(samples[at])]));
   /** @type {(amount: number) => boolean} */
   function ask(amount) {
-    if (!asked.has(amount)) asked.set(amount, isLegal(filled(move, [amount])));
+    if (!asked.has(amount)) asked.set(amount, allowed([filled(move, [amount])]).length > 0);
     return asked.get(amount) === true;
   }
-  const amounts = amountsOf(found[0]);
-  if (amounts.length > 0 && amounts.every(ask)) return [move];
   for (const [at, amount] of amounts.entries()) {
     let [low, high] = [amount, amounts[at + 1] ?? amount];
     while (ask(low) !== ask(high) && high - low > 1) {

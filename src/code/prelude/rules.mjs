@@ -17,6 +17,7 @@ import {
   rangesIn,
   samplesOf,
   seatOf,
+  standsForAny,
   unwrap,
 } from './moves.mjs';
 import { Misuse, caught, host, rethrow } from './sandbox.mjs';
@@ -44,6 +45,9 @@ export let rules = {};
 
 /** How often each block decided something, then how often each branch was taken. @type {number[]} */
 export const counts = [];
+
+/** @type {number[]} */
+let numbersOfForbids = [];
 
 /** How many times as far as usual a mutant moves a number. */
 export const scale = { by: 1 };
@@ -134,6 +138,7 @@ export function offers(position) {
   const seat = seatOf(position);
   /** @type {Json[]} */
   let moves = [];
+  if (ranges.areOffered) noteNumbers(position);
   for (const rule of rules.offer) {
     enter(rule);
     const offer = offerOf(rule, position, seat);
@@ -150,6 +155,14 @@ export function offers(position) {
   return different.size === moves.length ? moves : [...different];
 }
 
+/** A forbid may rule out one amount of a wide range, such as another seat's bid.
+ * @type {(position: Json) => void} */
+export function noteNumbers(position) {
+  if (rules.forbid.length === 0) return void (ranges.notable = []);
+  const numbers = Object.values(position ?? {}).flat().filter(Number.isInteger);
+  ranges.notable = [...new Set([...numbers, ...numbersOfForbids])];
+}
+
 /** @type {(range: {$min: Json, $max: Json}) => void} */
 function requireWhole({ $min, $max }) {
   if ([$min, $max].every((end) => typeof end === 'number' && Number.isSafeInteger(Math.floor(end)))) return;
@@ -164,11 +177,13 @@ export function offered(position, others = []) {
   return distinct([...moves.flatMap(samplesOf), ...others.filter(isAmong(moves))]);
 }
 
-/** The offered moves that no rule forbids, with their ranges. @type {(position: Json) => Json[]} */
-export function legal(position) {
+/** The offered moves that no rule forbids, with their ranges. `refused` is as for `allowed`.
+ * @type {(position: Json, refused?: {move: Json, rule: Rule}[]) => Json[]} */
+export function legal(position, refused) {
   const moves = offers(position);
-  if (!ranges.areOffered) return allowed(position, moves);
-  return moves.flatMap((move) => legalSpans(move, (one) => allowed(position, [one]).length > 0));
+  if (!ranges.areOffered) return allowed(position, moves, refused);
+  if (rules.forbid.length === 0) return moves.filter(standsForAny);
+  return moves.flatMap((move) => legalSpans(move, (some) => allowed(position, some, refused)));
 }
 
 /** @type {(rule: Rule, position: Json, move: Json) => Json} */
@@ -371,4 +386,7 @@ export function load(documents, mutant) {
   now.loading = true;
   for (const script of documents) script(hooks);
   now.loading = false;
+  // The numbers of our own probes come after `$$counts[` and the like.
+  const written = rules.forbid.flatMap(({ run }) => String(run).match(/(?<=[=<>] *)\d+\b/g) ?? []);
+  numbersOfForbids = written.map(Number);
 }

@@ -11,7 +11,7 @@ use super::shrink::Lists;
 use super::{Oracle, Version};
 use crate::adapter::op_of;
 use crate::base::{Dice, interrupt};
-use crate::code::{Choices, CodeError, Machine, Position, RuleKind, TRY};
+use crate::code::{Choices, CodeError, Machine, Position, RuleKind, TRY, moves};
 use crate::spec::Spec;
 
 /// Of each operation that has a `rule.inputs`, for each game of the search.
@@ -166,7 +166,7 @@ fn about_positions(version: &Version, spec: &Spec, positions: &Positions) -> Ask
         }
         if matches!(seen.use_for, Use::Everything) {
             let legal = |machine: &Machine| machine.legal(&machine.position_from_text(&seen.json)?);
-            moves.extend(version.run(legal).unwrap_or_default());
+            moves.extend(version.run(legal).iter().flatten().flat_map(moves::ends));
         }
         questions.extend(moves.into_iter().map(|played| Question::Move(played, None)));
         let known = all.entry(seen.json.clone()).or_default();
@@ -230,7 +230,7 @@ impl Probe {
                 "view"
             }
             Question::Move(played, None) => {
-                ask["moves"] = json!([played]);
+                ask["moves"] = json!([moves::to_example(played)]);
                 "position"
             }
         };

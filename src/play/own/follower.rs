@@ -193,6 +193,18 @@ impl<'a> Follower<'a> {
         if self.is_list_wrong && machine.refusal(before, chosen)?.is_some() {
             return Ok(Vec::new());
         }
+        // A list is compared at only some amounts of each range, which this one may not be among.
+        if machine.offers_ranges() && !machine.allows(before, chosen)? {
+            let claims = Claims {
+                moves: std::slice::from_ref(chosen),
+                refused: Some(&[]),
+                ..course.step(index).claims
+            };
+            let found = machine.judge_position(before, claims, None)?;
+            if !found.is_empty() {
+                return self.breaches(found, course, index);
+            }
+        }
         let engine = &course.engines[index + 1];
         if engine.facts.is_led {
             let taken = vec![chosen.clone()];

@@ -217,7 +217,7 @@ pub fn answers(engine: &Engine<'_>, seed: u64) -> Result<Answers, Stop> {
 /// A move with one of its numbers one off, with a half added, or as text. Of a move that is only
 /// text, also a number in its place.
 fn near_misses(legal: &Value) -> Vec<Value> {
-    let mut misses = misses_of_numbers(legal);
+    let mut misses = moves::with_one_number_changed(legal, &misses_of_number);
     if let Value::String(text) = legal {
         let is_digit = |c: char| c.is_ascii_digit();
         let head = text.trim_end_matches(|c| !is_digit(c));
@@ -235,34 +235,15 @@ fn near_misses(legal: &Value) -> Vec<Value> {
     misses
 }
 
-fn misses_of_numbers(value: &Value) -> Vec<Value> {
-    let within = |inner: &Value, put: &dyn Fn(&mut Value, Value)| {
-        let with = |miss| {
-            let mut whole = value.clone();
-            put(&mut whole, miss);
-            whole
-        };
-        Vec::from_iter(misses_of_numbers(inner).into_iter().map(with))
-    };
-    match value {
-        Value::Number(number) => {
-            match number.as_i64().and_then(|whole| i32::try_from(whole).ok()) {
-                Some(whole) => vec![
-                    (i64::from(whole) + 1).into(),
-                    (i64::from(whole) - 1).into(),
-                    (f64::from(whole) + 0.5).into(),
-                    whole.to_string().into(),
-                ],
-                None => Vec::new(),
-            }
-        }
-        Value::Array(items) => (items.iter().enumerate())
-            .flat_map(|(place, item)| within(item, &|whole, miss| whole[place] = miss))
-            .collect(),
-        Value::Object(fields) => (fields.iter())
-            .flat_map(|(name, field)| within(field, &|whole, miss| whole[name] = miss))
-            .collect(),
-        _ => Vec::new(),
+fn misses_of_number(number: i64) -> Vec<Value> {
+    match i32::try_from(number) {
+        Ok(whole) => vec![
+            (number + 1).into(),
+            (number - 1).into(),
+            (f64::from(whole) + 0.5).into(),
+            number.to_string().into(),
+        ],
+        Err(_) => Vec::new(),
     }
 }
 

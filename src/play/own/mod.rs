@@ -111,7 +111,9 @@ impl Game for OwnGame {
             rulebook: Rulebook::new(setting.spec, setting.values, Machine::judges_games)?,
             pace: OnceLock::new(),
             bots: self.bots().into_iter().map(str::to_owned).collect(),
-            unordered: declared.map_or(Vec::new(), |game| game.unordered.clone()),
+            unordered: (declared.into_iter().flat_map(|game| game.unordered.clone()))
+                .chain(["seat".to_owned()])
+                .collect(),
         }))
     }
 

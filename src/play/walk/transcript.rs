@@ -6,7 +6,7 @@ use crate::base::text::brief;
 use crate::code::Moment;
 use crate::play::{
     Breach, Consulted, Dealer, ENDLESS, GeneralCheck, Phrase, Picture, Playout, Probe,
-    RecordedMove, Stop, changed_moves,
+    RecordedMove, Stop, changed_moves, moves,
 };
 
 #[derive(Default)]
@@ -213,7 +213,8 @@ impl Seen {
             }
         }
         let advice = self.advice.clone().zip(other.advice.clone());
-        let advice = advice.filter(|(one, other)| one != other);
+        let advice = advice
+            .filter(|(one, other)| one != other && moves::seat_of(one) == moves::seat_of(other));
         Ok(advice.map(|(one, other)| contrast("the bot plays", one, other)))
     }
 }

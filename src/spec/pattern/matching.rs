@@ -148,6 +148,9 @@ impl Comparison {
         match self {
             Self::Like => includes(wanted, value) || is_same_long_number(wanted, value),
             Self::Exactly => equal(wanted, value),
+            // A list of legal moves writes a range of amounts with the same two words.
+            Self::Min if value.is_object() => equal(wanted, &value["$min"]),
+            Self::Max if value.is_object() => equal(wanted, &value["$max"]),
             Self::Min => order().is_some_and(Ordering::is_ge),
             Self::Max => order().is_some_and(Ordering::is_le),
         }
