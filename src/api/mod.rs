@@ -148,6 +148,7 @@ impl Engine {
             fixtures: &[],
             strict: !self.no_strict,
             flags: Vec::new(),
+            server_flags: Vec::new(),
         };
         let mut found = check(&harness, &options)?;
         found.excuse(&known);

@@ -2,6 +2,7 @@
 
 use super::{Case, Outline, Report, Status, code, count, finding};
 use crate::commands::prove::Prove;
+use crate::finding::verdict::Subject;
 use crate::play::language::Language;
 
 impl Report for Prove {
@@ -45,7 +46,7 @@ impl Report for Prove {
             code::cases(
                 &mut outline,
                 &reached,
-                self.engine.is_some(),
+                (self.engine.as_ref()).map_or(Subject::Nothing, |_| Subject::Games),
                 &self.failures,
             );
             code::gaps(&mut outline, &reached, !self.failures.is_empty());

@@ -14,7 +14,16 @@ use crate::code::script::Script;
 
 /// The calls that say something of a game's positions and moves.
 const OF_GAMES: [&str; 5] = ["always", "offer", "forbid", "effect", "result"];
-const OTHER_RULES: [&str; 6] = ["start", "positions", "view", "answer", "inputs", "frames"];
+const OTHER_RULES: [&str; 8] = [
+    "start",
+    "positions",
+    "view",
+    "answer",
+    "inputs",
+    "frames",
+    "sees",
+    "sends",
+];
 const QUESTIONS: [&str; 4] = ["value", "legal", "apply", "memo"];
 
 #[derive(Default)]
@@ -257,7 +266,9 @@ impl<'a> Visit<'a> for Surveyor<'_> {
                     let origin = self.source.origin(word.start);
                     self.script.silent_forbids.push(origin);
                 }
-                if let Some((_, "result" | "view" | "answer" | "inputs")) = stated_rule(call) {
+                if let Some((_, "result" | "view" | "answer" | "inputs" | "sees" | "sends")) =
+                    stated_rule(call)
+                {
                     self.output = call.span;
                 }
                 let owner = call.callee.as_member_expression().map(|it| it.object());

@@ -125,7 +125,7 @@ impl FuzzPlan {
 fn compact(record: &Value) -> Value {
     let mut record = record.clone();
     for made in record["moves"].as_array_mut().into_iter().flatten() {
-        if !made["move"].is_object() {
+        if !made["move"].is_object() && made.as_object().is_some_and(|all| all.len() == 1) {
             *made = made["move"].take();
         }
     }

@@ -20,6 +20,7 @@ impl Fuzz {
             resume: _,
             settings: _,
             unplayed: _,
+            is_table: _,
             engine,
             bot,
             reference,

@@ -191,7 +191,7 @@ impl<'a> Session<'a> {
             if self.now_ms() >= until_ms {
                 return Err(self.look_on()?.mismatch());
             }
-            self.pass_time(until_ms, Network::has_heard)?;
+            self.pass_time(until_ms, |network| network.has_heard())?;
             self.pause(0)?;
         }
         Ok(())

@@ -178,7 +178,8 @@ impl Seats for Seated<'_, '_> {
     }
 
     fn listen(&mut self, until_ms: u64) -> Result<bool, Cut> {
-        self.session.pass_time(until_ms, Network::has_heard)?;
+        self.session
+            .pass_time(until_ms, |network| network.has_heard())?;
         Ok(self.network().has_heard())
     }
 

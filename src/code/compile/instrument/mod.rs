@@ -266,7 +266,10 @@ impl Instrumenter<'_> {
 
     fn visit_rule(&mut self, call: &CallExpression, word: Span, kind: &str) {
         let outer = self.only_checks;
-        self.only_checks |= matches!(kind, "always" | "inputs" | "frames" | "positions");
+        self.only_checks |= matches!(
+            kind,
+            "always" | "inputs" | "frames" | "positions" | "sees" | "sends"
+        );
         let (block, line) = (self.number, self.source.line(word.start));
         let dropped = matches!(kind, "offer" | "forbid" | "effect" | "result").then(|| {
             self.mutant(

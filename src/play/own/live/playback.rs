@@ -237,6 +237,10 @@ impl Reviewed for Playback<'_> {
         Ok(Vec::new())
     }
 
+    fn fitted(&self, _: Attempt) -> Option<Attempt> {
+        None
+    }
+
     fn most_attempts(&self) -> usize {
         0
     }
