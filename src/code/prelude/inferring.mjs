@@ -6,7 +6,7 @@ import { drawFrom, upTo } from './draw.mjs';
 import { isContainer, keyOf, overlap, showPath } from './json.mjs';
 import { applied, combined, examine, rules } from './rules.mjs';
 import { host } from './sandbox.mjs';
-import { fits, wrongIn } from './told.mjs';
+import { fits, toldPart, wrongIn } from './told.mjs';
 import { partsOf, random, repeating, shuffle, swap } from './trials.mjs';
 
 /** @import { Json } from './json.mjs' */
@@ -18,6 +18,8 @@ import { partsOf, random, repeating, shuffle, swap } from './trials.mjs';
 /** `wrong` is of the step `at`, which is the first that has any. The later positions are out of date.
  * @typedef {{line: Step[], at: number, wrong: Wrong[]}} Trial */
 /** A `draw.int` or a `draw.one` with few outcomes. @typedef {{step: number, index: number, values: Json[]}} Lever */
+
+/** How hard to look for draws. @typedef {'none' | 'some' | 'all'} Effort */
 
 const MOST_ROUNDS = 24;
 const FEW_OUTCOMES = 13;
@@ -46,7 +48,12 @@ export function taken(before, step, wrote = ignore) {
 function wrongAt(line, at) {
   const { tolds, position, span } = line[at];
   return tolds.flatMap((told) => {
+    // A game is played again for each card that turns up, and the told parts seldom change.
+    const isPlain = told.position && !told.legal && told.result === undefined;
+    const part = isPlain ? JSON.stringify(toldPart(told.position, position)) : undefined;
+    if (isPlain && part === told.fitted) return [];
     const found = wrongIn(told, position);
+    if (found.length === 0) told.fitted = part;
     if (span < 2 || found.length === 0) return found;
     const late = told.late ? wrongIn(told.late, position) : [];
     const earlier = line.slice(at + 1 - span, at).map((step) => wrongIn(told, step.position));
@@ -155,19 +162,24 @@ function leversOf(line, step, wrong) {
   });
 }
 
-/** The keys of all that was told or played from a step on. @type {(line: Step[], from: number) => Set<Json>} */
-function shownSince(line, from) {
-  const said = line.slice(from).map(({ move, tolds }, after) => [
+/** The items of a step's draws that no seat was told since, and that no move has named.
+ * @type {(line: Step[], step: number) => Json[]} */
+export function untoldIn(line, step) {
+  const keys = line[step].draws.filter(Array.isArray).flat();
+  if (keys.length === 0) return [];
+  const said = line.slice(step).map(({ move, tolds }, after) => [
     after > 0 ? move : null,
     tolds.map(({ position, legal, result }) => [position, legal, result]),
   ]);
-  return new Set(partsOf(said).filter((part) => !Array.isArray(part) || part.length < 4).map(keyOf));
-}
-
-/** The items of a step's draws that nobody was ever told. @type {(line: Step[], step: number) => Json[]} */
-export function untoldIn(line, step) {
-  const keys = line[step].draws.filter(Array.isArray).flat();
-  const shown = keys.length > 0 ? shownSince(line, step) : new Set();
+  if (!keys.some((key) => typeof key !== 'string' || key[0] === '\0')) {
+    const text = JSON.stringify(said);
+    return keys.filter((key) => !text.includes(JSON.stringify(key)));
+  }
+  // Each plain value, and each innermost object or list, once.
+  const text = JSON.stringify(said);
+  const parts = [/\{[^{}[\]]*\}|\[[^{}[\]]*\]/g, /"[^"]*"|-?\d+/g].slice(0, keys.every((key) => key[0] === '\0') ? 1 : 2);
+  const told = [...new Set(parts.flatMap((pattern) => text.match(pattern) ?? []))].map((part) => unlessFails(() => JSON.parse(part)));
+  const shown = new Set(told.map(keyOf));
   return keys.filter((key) => !shown.has(key));
 }
 
@@ -289,9 +301,10 @@ class Search {
 }
 
 /** The nearest line to one whose last step alone may be wrong. Its earlier steps still hold.
- * @type {(first: Trial, isThorough: boolean) => Trial & {isInDoubt?: boolean}} */
-export function inferred(first, isThorough) {
-  if (first.wrong.length === 0) return first;
+ * @type {(first: Trial, effort: Effort) => Trial & {isInDoubt?: boolean}} */
+export function inferred(first, effort) {
+  if (first.wrong.length === 0 || effort === 'none') return first;
+  const isThorough = effort === 'all';
   const search = new Search(first);
   search.steer(first);
   const isNew = first.line.slice(-first.line[first.at].span).some(({ draws }) => draws.length > 0);

@@ -8,13 +8,13 @@ import { isObject, same, without } from './json.mjs';
 import { moverOf, onTurn, seatOf, unwrap, wrap } from './moves.mjs';
 import * as game from './rules.mjs';
 import { Misuse, host } from './sandbox.mjs';
-import { LEGAL, RESULT, asTold, endOf, fits, listedBy, overlay, tidy } from './told.mjs';
+import { LEGAL, RESULT, asTold, endOf, fits, listedBy, overlay, tidy, wrongIn } from './told.mjs';
 import { reseed } from './trials.mjs';
 
 /** @import { Json } from './json.mjs' */
 /** @import { Sending } from './cheats.mjs' */
 /** @import { Refusal } from './follow.mjs' */
-/** @import { Step, Trial } from './inferring.mjs' */
+/** @import { Effort, Step, Trial } from './inferring.mjs' */
 /** @import { Box } from './main.mjs' */
 /** @import { Told } from './told.mjs' */
 /** @typedef {{seat?: number, move?: Json}} Moved */
@@ -38,6 +38,8 @@ const { parse, stringify } = JSON;
 const TOLD_KEYS = ['position', 'legal', 'moved', 'result'];
 /** So many other deals are tried, to see whether the frames leave the legal moves open. */
 const OTHER_DEALS = 4;
+/** If no move fits what is told, so many are looked into with all effort. */
+const NEAREST_MOVES = 3;
 
 /** @type {(seat: number) => Heard} */
 const silence = (seat) => ({ seat, moved: [] });
@@ -70,7 +72,7 @@ function checked(told) {
         '`moved` as `{seat, move}`') ||
       (told.result === false && '`result` as null until play is over');
   if (wrong) throw new Misuse(`\`rule.sees\` must give ${wrong}, not ${stringify(told)}`);
-  return game.plain(told, 'what `rule.sees` gives');
+  return told;
 }
 
 /** @type {(table: Table, seat: number, frame: Json) => void} */
@@ -224,19 +226,19 @@ function concluded(table, trial, isFree = false) {
   return commit(table, trial, { kind: 'fits' });
 }
 
-/** @type {(table: Table, first: Json, isThorough: boolean) => Trial} */
-function after(table, first, isThorough) {
+/** @type {(table: Table, first: Json, effort: Effort) => Trial} */
+function after(table, first, effort) {
   const trials = announced(table).map((all) => {
     const isFirstTold = all.length > 0 && tellsOf(all[0], first, positionOf(table));
-    return inferred(extended(table, first, all.slice(Number(isFirstTold || all.length === 1))), isThorough);
+    return inferred(extended(table, first, all.slice(Number(isFirstTold || all.length === 1))), effort);
   });
   return trials.find(({ wrong }) => wrong.length === 0) ?? trials[0];
 }
 
-/** Takes in what was told as more about the present position, if it can be. @type {(table: Table, isThorough: boolean) => Verdict | undefined} */
-function stillness(table, isThorough) {
+/** Takes in what was told as more about the present position, if it can be. @type {(table: Table, effort: Effort) => Verdict | undefined} */
+function stillness(table, effort) {
   if (announced(table)[0].length > 0) return;
-  const trial = inferred(unmoved(table), isThorough);
+  const trial = inferred(unmoved(table), effort);
   return trial.wrong.length === 0 ? commit(table, trial, { kind: 'still' }) : undefined;
 }
 
@@ -248,16 +250,23 @@ function guessed(table, isFree) {
   const refused = [];
   const legal = legalIn(position, refused);
   const candidates = moved ? meanings(moved, position) : legal;
-  /** @type {(moves: Json[], isThorough: boolean) => Trial[]} */
-  const tried = (moves, isThorough) => moves.flatMap((move) => unlessFails(() => after(table, move, isThorough)) ?? []);
   const isRight = (/** @type {Trial} */ { wrong }) => wrong.length === 0;
-  let trials = tried(candidates, false);
+  const size = (/** @type {Trial} */ { wrong }) => wrong.reduce((sum, { bag }) => sum + bag, 0);
+  /** The nearest first. @type {(moves: Json[], effort: Effort) => Trial[]} */
+  const tried = (moves, effort) =>
+    moves.flatMap((move) => unlessFails(() => after(table, move, effort)) ?? []).sort((a, b) => size(a) - size(b));
+  const movesOf = (/** @type {Trial[]} */ some) => some.map(({ line }) => line[table.line.length].move);
+  let trials = candidates.length > 1 ? tried(candidates, 'none') : [];
+  // What a move draws is not known yet, so it may seem further off than it is.
+  const isNear = (/** @type {Trial} */ one) => size(one) === size(trials[0]) || one.line[one.at].draws.length > 0;
+  if (!trials.some(isRight) || trials.some(({ line, at }) => line[at].draws.length > 0)) {
+    trials = tried(movesOf(trials.filter(isNear)), 'some');
+  }
+  if (!trials.some(isRight)) trials = tried(candidates, 'some');
   if (!trials.some(isRight)) {
-    const forbidden = moved?.move === undefined && tried(refused.map(({ move }) => move), false).find(isRight);
+    const forbidden = moved?.move === undefined && tried(refused.map(({ move }) => move), 'some').find(isRight);
     if (forbidden) return concluded(table, forbidden, isFree);
-    const size = (/** @type {Trial} */ { wrong }) => wrong.reduce((sum, { bag }) => sum + bag, 0);
-    const nearest = trials.sort((a, b) => size(a) - size(b)).slice(0, 3);
-    trials = tried(nearest.map(({ line }) => line[table.line.length].move), true);
+    trials = tried(movesOf(trials.slice(0, NEAREST_MOVES)), isFree ? 'some' : 'all');
   }
   const right = trials.filter(isRight);
   const [one] = right.length > 0 ? right : trials;
@@ -266,34 +275,45 @@ function guessed(table, isFree) {
   return { ...concluded(table, one, isFree), is_guess: candidates.length > 1 };
 }
 
-/** @type {(table: Table, isThorough: boolean) => Trial} */
-function dealt(table, isThorough) {
+/** @type {(table: Table, effort: Effort) => Trial} */
+function dealt(table, effort) {
   const step = { draws: [], calls: [], position: null, tolds: toldsOf(table), span: 1 };
   const deal = taken(undefined, step);
   if (!isObject(deal.position)) throw new Misuse('`rule.start` must return a position, as an object');
-  return inferred(judged([deal]), isThorough);
+  return inferred(judged([deal]), effort);
 }
 
+/** The quick test for a change. @type {(told: Json, position: Json) => boolean} */
+const hasOtherTurn = (told, { seat }) => typeof told?.seat === 'number' && typeof seat === 'number' && told.seat !== seat;
+
 /** Whether anything told differs from the present position. @type {(table: Table) => boolean} */
-const hasChanged = (table) => announced(table)[0].length > 0 || unmoved(table).wrong.length > 0;
+function hasChanged(table) {
+  const position = positionOf(table);
+  /** @type {(heard: Heard) => boolean} */
+  const isNews = (heard) =>
+    heard.moved.length > 0 ||
+    hasOtherTurn(heard.position, position) ||
+    wrongIn(heard, position).length > 0;
+  return heardBy(table).some(isNews);
+}
 
 /** What the frames mean after each thing that the seats can do. @type {Record<string, (table: Table, move: Json) => Verdict>} */
 const FOLLOWERS = {
   deal(table) {
     if (toldsOf(table).length === 0) return { kind: 'still' };
-    return concluded(table, dealt(table, true));
+    return concluded(table, dealt(table, 'all'));
   },
   move(table, move) {
     if (!hasChanged(table)) return { kind: 'still' };
-    const quick = after(table, move, false);
+    const quick = after(table, move, 'some');
     if (quick.wrong.length === 0) return concluded(table, quick);
-    return stillness(table, false) ?? concluded(table, after(table, move, true));
+    return stillness(table, 'some') ?? concluded(table, after(table, move, 'all'));
   },
-  wait: (table) => stillness(table, false) ?? { kind: 'changed' },
+  wait: (table) => (table.heard.some(({ position }) => hasOtherTurn(position, positionOf(table))) ? undefined : stillness(table, 'some')) ?? { kind: 'changed' },
   cheat(table) {
     const [[moved]] = announced(table);
     if (moved) return { kind: 'other', move: moved };
-    return stillness(table, true) ?? failure(table, inferred(unmoved(table), false));
+    return stillness(table, 'all') ?? failure(table, inferred(unmoved(table), 'some'));
   },
   timer: (table) => guessed(table, false),
   return(table, seat) {
@@ -314,10 +334,10 @@ const FOLLOWERS = {
   /** In a scenario, whose other steps may have done anything. */
   anything(table, move) {
     if (toldsOf(table).length === 0 && announced(table)[0].length === 0) return { kind: 'still' };
-    if (table.line.length === 0) return concluded(table, dealt(table, false));
-    const still = stillness(table, false);
+    if (table.line.length === 0) return concluded(table, dealt(table, 'some'));
+    const still = stillness(table, 'some');
     if (still || endOf(positionOf(table))) return still ?? { kind: 'still' };
-    const own = move !== null && after(table, move, false);
+    const own = move !== null && after(table, move, 'some');
     return own && own.wrong.length === 0 ? concluded(table, own, true) : guessed(table, true);
   },
 };
@@ -409,7 +429,7 @@ function isRefuted({ line: steps }) {
     host.renew();
     const before = line.at(-1);
     if (before && (endOf(before.position) || !isLegal(before.position, step.move))) return true;
-    const trial = inferred(judged([...line, taken(before, step)]), true);
+    const trial = inferred(judged([...line, taken(before, step)]), 'all');
     if (trial.wrong.length > 0) return !trial.isInDoubt;
     ({ line } = trial);
   }

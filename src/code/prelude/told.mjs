@@ -5,10 +5,12 @@ import { copy, isContainer, isInnermost, isObject, same, unordered, without } fr
 import { checkList } from './lists.mjs';
 import { moverOf, onTurn, seatOf, wrap } from './moves.mjs';
 import { ending, examine, legal } from './rules.mjs';
+import { Misuse } from './sandbox.mjs';
 
 /** @import { Json, Path } from './json.mjs' */
-/** What one seat was told since the last move. `late` is the part that followed its last `moved`.
- * @typedef {{seat: number, position?: Json, legal?: Json[], result?: Json, late?: Told}} Told */
+/** What one seat was told since the last move. `late` is the part that followed its last `moved`, and
+ * `fitted` the told part of a position that it was found to fit.
+ * @typedef {{seat: number, position?: Json, legal?: Json[], result?: Json, late?: Told, fitted?: string}} Told */
 /** `pairs` has each value of ours with the told one in its place. `bag` counts the wrong items of a
  * list, and `places` the wrong places.
  * @typedef {{path: Path, expected: Json, actual: Json, pairs: Json[][], bag: number, places: number}} Wrong */
@@ -18,16 +20,31 @@ export const [LEGAL, RESULT] = ['\0legal', '\0result'];
 
 /** An object with no fields says nothing, so it stands for an untold item of a list.
  * @type {(value: Json) => boolean} */
-const isUntold = (value) => isObject(value) && Object.keys(value).length === 0;
+function isUntold(value) {
+  if (typeof value !== 'object' || value === null) return false;
+  for (const _ in value) return false;
+  return !Array.isArray(value);
+}
 
 /** A copy with no `undefined` in it. @type {(value: Json) => Json} */
 export function tidy(value) {
-  if (!isContainer(value)) return value;
-  if (Array.isArray(value)) return Array.from(value, (item) => (item === undefined ? {} : tidy(item)));
-  /** @type {Json} */
-  const object = {};
-  for (const name in value) if (value[name] !== undefined) object[name] = tidy(value[name]);
-  return object;
+  const text = JSON.stringify(value);
+  // JSON has null for such an item, and most frames have no null at all.
+  if (!text.includes('null')) return JSON.parse(text);
+  /** @this {Json} @param {string} _ @param {Json} part */
+  function untold(_, part) {
+    if (typeof part === 'number' && !Number.isFinite(part)) throw new Misuse(`\`rule.sees\` gives ${part}`);
+    return part === undefined && Array.isArray(this) ? {} : part;
+  }
+  return JSON.parse(JSON.stringify(value, untold));
+}
+
+/** The parts of a position that were told. @type {(told: Json, ours: Json) => Json} */
+export function toldPart(told, ours) {
+  if (typeof told !== 'object' || typeof ours !== 'object' || !told || !ours || Array.isArray(told)) return ours;
+  const parts = [];
+  for (const name in told) parts.push(typeof told[name] === 'object' ? toldPart(told[name], ours[name]) : ours[name]);
+  return parts;
 }
 
 /** `base` with all that is told. Where `base` is itself told, a list's new length voids its items.
@@ -117,7 +134,8 @@ function compare(told, ours, path, loose, found) {
     return;
   }
   const isList = Array.isArray(ours);
-  if (isList && Array.isArray(told) && same(told, ours)) return;
+  if (isList && Array.isArray(told) && JSON.stringify(told) === JSON.stringify(ours)) return;
+  if (isList && told.length === ours.length && Object.keys(told).length === 1 && !Array.isArray(told)) return;
   if (isList && ((told.length ?? ours.length) !== ours.length || isInnermost(ours))) {
     const wrong = wrongList(told, ours, path, loose && isInnermost(ours));
     if (wrong) found.push(wrong);

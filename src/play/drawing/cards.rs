@@ -23,6 +23,8 @@ const FRENCH_RANKS: [&str; 14] = [
     "A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "T", "J", "Q", "K",
 ];
 const FRENCH_NAMES: [&str; 4] = ["ACE", "JACK", "QUEEN", "KING"];
+/// Ranks as numbers, which are read so only beside the full name of a suit.
+const NUMBERED: [(u64, &str); 5] = [(1, "A"), (11, "J"), (12, "Q"), (13, "K"), (14, "A")];
 const SEPARATORS: [char; 5] = [' ', '-', '_', ':', '\u{fe0f}'];
 
 /// Whether this can be one card, and is no group of them.
@@ -45,6 +47,16 @@ pub fn card_in(value: &Value) -> &Value {
 fn text_of(value: &Value) -> String {
     let card = card_in(value);
     match (card.get("rank").or(card.get("value")), card.get("suit")) {
+        (Some(rank), Some(suit)) if FRENCH.iter().any(|(name, ..)| suit == name) => {
+            let court = rank
+                .as_u64()
+                .and_then(|rank| NUMBERED.iter().find(|(it, _)| *it == rank));
+            format!(
+                "{} {}",
+                court.map_or_else(|| brief(rank), |(_, name)| (*name).to_owned()),
+                brief(suit)
+            )
+        }
         (Some(rank), Some(suit)) => format!("{} {}", brief(rank), brief(suit)),
         _ => brief(card),
     }

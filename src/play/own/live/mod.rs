@@ -194,7 +194,6 @@ impl LiveDealer<'_> {
             cheats: Cheats::of_seed(seed),
             script: None,
             is_virtual: self.table.shared.room.served().is_virtual,
-            doubts_deal: seed == 0,
         }
     }
 

@@ -27,8 +27,6 @@ pub struct Plan<'a> {
     pub script: Option<(&'a [Value], Ploy)>,
     /// On the wall clock the timer runs out only once.
     pub is_virtual: bool,
-    /// At each turn, other deals are tried against the frames.
-    pub doubts_deal: bool,
 }
 
 /// A frame, with the number of moves that had been made once it was explained.
@@ -154,7 +152,10 @@ impl Sitting<'_> {
             if self.turn.made >= USUAL_MAX_MOVES {
                 return Err(End::Wrong(Wrong::Endless));
             }
-            if self.plan.doubts_deal {
+            if self.plan.seed == 0
+                && self.plan.script.is_none()
+                && (self.turn.made + 1).is_power_of_two()
+            {
                 self.require_one_turn()?;
             }
             match self.plan.script.is_some() {
@@ -467,7 +468,7 @@ impl Sitting<'_> {
         };
         let is_told = matches!(wrong, Some(Wrong::Told(_)));
         self.game.course = self.machine.course(&self.game.followed, is_told)?;
-        if wrong.is_some() && !self.turn.legal.is_empty() {
+        if wrong.is_some() && self.plan.script.is_none() && !self.turn.legal.is_empty() {
             self.require_one_turn()?;
         }
         self.game.heard.truncate(self.unexplained);
