@@ -208,6 +208,10 @@ impl<'a> Network<'a> {
         std::mem::take(&mut self.heard)
     }
 
+    pub fn has_heard_from(&self, client: usize) -> bool {
+        self.heard.iter().any(|one| one.client == client)
+    }
+
     pub fn has_heard(&self) -> bool {
         !self.heard.is_empty()
     }

@@ -141,6 +141,11 @@ impl Onlooker {
         turn.is_some_and(|turn| turn.seats.iter().any(|&seat| self.clients[seat] == client))
     }
 
+    /// Whether the last move that a step sent has yet to be told of.
+    pub fn awaits_answer(&self) -> bool {
+        self.sent.is_some()
+    }
+
     pub fn moves_made(&self) -> usize {
         self.turn.as_ref().map_or(0, |turn| turn.made)
     }

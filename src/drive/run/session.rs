@@ -165,7 +165,7 @@ impl<'a> Session<'a> {
     }
 
     /// The game as far as its frames have come.
-    fn look_on(&mut self) -> Result<&mut Onlooker, Stop> {
+    pub fn look_on(&mut self) -> Result<&mut Onlooker, Stop> {
         let mut onlooker = match (
             self.onlooker.take(),
             &self.setting.protocol.table,
@@ -181,6 +181,11 @@ impl<'a> Session<'a> {
         };
         onlooker.catch_up(&mut self.network)?;
         Ok(self.onlooker.insert(onlooker))
+    }
+
+    /// As it was at the last look.
+    pub fn onlooker(&self) -> Option<&Onlooker> {
+        self.onlooker.as_ref()
     }
 
     /// Waits for as long as the server may take to finish a move, unless the game is clear at once.
@@ -468,14 +473,20 @@ impl Stage for Session<'_> {
     }
 
     /// The last move of a game has no pause after it, so that a step can time what follows the end.
+    /// In a crowd, a game may have ended in a way that the rules know nothing of.
     fn await_move(&mut self) -> Result<(), Stop> {
         let began_ms = self.now_ms();
         self.pause(0)?;
-        self.await_game()?;
+        match self.await_game() {
+            Err(Stop::Mismatch { .. }) if !self.is_scripted => return Ok(()),
+            awaited => awaited?,
+        }
         let pause_ms = (self.setting.protocol.table.as_ref()).map_or(0, |table| table.pause_ms);
         if !self.is_game_over()? && pause_ms > 0 {
             self.pause((began_ms + pause_ms).saturating_sub(self.now_ms()))?;
-            self.await_game()?;
+            if self.is_scripted {
+                self.await_game()?;
+            }
         }
         Ok(())
     }

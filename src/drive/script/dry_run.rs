@@ -22,6 +22,8 @@ pub struct Demands {
     pub control: bool,
     pub alone: bool,
     pub restarts: bool,
+    /// It makes a legal move, through the table.
+    pub moves: bool,
     /// The least time that it takes on the wall clock.
     pub duration_ms: u64,
     /// Of a player's action: it connects the player before anything is sent on their connection.
@@ -289,6 +291,7 @@ impl Stage for DryRun {
     }
 
     fn choose_move(&mut self, client: Option<&str>) -> Result<Option<(Value, Value)>, Stop> {
+        self.demands.moves = true;
         Ok(client.map(|client| (client.into(), Value::Null)))
     }
 

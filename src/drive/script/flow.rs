@@ -221,6 +221,11 @@ impl<'a> Walker<'a, '_> {
             Body::Restart => self.stage.restart(),
             Body::LegalMove(who) => (self.clients(who)?.iter())
                 .try_for_each(|client| self.legal_move(client.as_str()).map(drop)),
+            Body::PlayOut if self.together.is_some() => {
+                Err("a whole game cannot be played inside `together`"
+                    .to_owned()
+                    .into())
+            }
             Body::PlayOut => {
                 while self.legal_move(None)? {}
                 Ok(())
@@ -266,7 +271,11 @@ impl<'a> Walker<'a, '_> {
             return Ok(false);
         };
         self.send_move(client, wire)?;
-        self.stage.await_move().map(|()| true)
+        // A move that loses a race may rightly be refused.
+        if self.together.is_none() {
+            self.stage.await_move()?;
+        }
+        Ok(true)
     }
 
     /// A `gets` that fails only ends the sequence, since the move may have been refused.

@@ -40,12 +40,12 @@ impl<'a> Together<'a> {
         let body = &steps[0].body;
         let sends = matches!(
             body,
-            Body::Act(_, Act::Send(..) | Act::Request(_) | Act::Drop)
+            Body::Act(_, Act::Send(..) | Act::Request(_) | Act::Drop) | Body::LegalMove(_)
         );
         let waits = !sends
             && matches!(
                 body,
-                Body::Act(..) | Body::Wait(_) | Body::Restart | Body::LegalMove(_) | Body::PlayOut
+                Body::Act(..) | Body::Wait(_) | Body::Restart | Body::PlayOut
             );
         let count = match (self.depth, body) {
             (0, Body::Act(_, Act::Connect { .. })) => 0,
