@@ -251,6 +251,16 @@ fn align_moves(expected: &Value, legal: &mut Vec<Value>) {
     if moves::only_in(wanted, legal).is_empty() && moves::only_in(legal, wanted).is_empty() {
         *legal = wanted.to_vec();
     }
+    // To a pattern, `$min` and `$max` bound a number, so one amount would pass for a whole range.
+    let ranged = wanted.iter().filter(|made| moves::has_range(made));
+    for range in ranged
+        .filter(|range| !moves::only_in(std::slice::from_ref(range), legal).is_empty())
+        .collect::<Vec<_>>()
+    {
+        for made in legal.iter_mut().filter(|made| moves::covers(range, made)) {
+            *made = moves::with_ranges_of(range, made);
+        }
+    }
 }
 
 fn has_list(value: &Value) -> bool {

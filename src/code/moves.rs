@@ -132,6 +132,20 @@ pub fn covers(listed: &Value, made: &Value) -> bool {
     }
 }
 
+/// A move that `listed` stands for, with each of those amounts written as a range of one.
+pub fn with_ranges_of(listed: &Value, made: &Value) -> Value {
+    match made {
+        _ if range(listed).is_some() => json!({"$min": made, "$max": made}),
+        Value::Array(items) => (items.iter().enumerate())
+            .map(|(place, item)| with_ranges_of(&listed[place], item))
+            .collect(),
+        Value::Object(fields) => (fields.iter())
+            .map(|(name, field)| (name.clone(), with_ranges_of(&listed[name], field)))
+            .collect(),
+        _ => made.clone(),
+    }
+}
+
 pub fn is_among(made: &Value, listed: &[Value]) -> bool {
     let is_it = |one: &Value| equal(one, made) || (has_range(one) && covers(one, made));
     listed.contains(made) || listed.iter().any(is_it)

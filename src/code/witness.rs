@@ -90,6 +90,8 @@ pub struct Witness {
     /// By a change's number: how many of the sample's lists it disturbs, if it forbids most missing moves.
     nearness: RefCell<HashMap<usize, Option<usize>>>,
     habits: OnceCell<Vec<Habit>>,
+    /// By a change, its scale and a like fault's first place in the sample.
+    fits: RefCell<HashMap<(String, u64, usize), Vec<Option<Fit>>>>,
 }
 
 impl Witness {
@@ -102,6 +104,7 @@ impl Witness {
             refuted: RefCell::default(),
             nearness: RefCell::default(),
             habits: OnceCell::new(),
+            fits: RefCell::default(),
         }
     }
 
@@ -302,7 +305,6 @@ impl Witness {
         };
         if !is_candidate
             || !account.is_borne_out(Self::fit_here(machine, case))
-            || nearby.is_disturbed(machine, steps)
             || self.refutes(account, machine)
         {
             return None;
@@ -312,22 +314,45 @@ impl Witness {
                 .filter(|&&fit| account.is_borne_out(fit))
                 .count()
         };
-        let others = self.fits_in_sample(machine, found);
+        let others = self.fits_in_sample(account, machine, found);
         let is_typical = match is_exact {
             true => is_blamed || 2 * (count(&others) + 1) > others.len(),
             false => count(&others) == others.len(),
         };
+        // The sample's answers are kept, so this game's own come last.
+        if !is_typical || nearby.is_disturbed(machine, steps) {
+            return None;
+        }
         let mended = count(&others) + count(&nearby.fits(machine, steps, found));
         let rank = match (is_exact, account.scale == 1.0) {
             (true, true) => change.rank(),
             _ => u8::MAX,
         };
-        is_typical.then_some((is_exact, mended, Reverse(rank), is_blamed))
+        Some((is_exact, mended, Reverse(rank), is_blamed))
     }
 
     /// How a changed machine fits the sample's like faults, apart from those that a habit explains.
-    fn fits_in_sample(&self, machine: &Machine, found: &Disagreement) -> Vec<Option<Fit>> {
-        let fits = (self.testimony.iter()).flat_map(|all| all.fits(machine, &self.steps(), found));
+    fn fits_in_sample(
+        &self,
+        account: &Account,
+        machine: &Machine,
+        found: &Disagreement,
+    ) -> Vec<Option<Fit>> {
+        let Some(sample) = &self.testimony else {
+            return Vec::new();
+        };
+        let mut all = sample.answers.iter().flat_map(|(_, all)| all);
+        let Some(first) = all.position(|one| one.is_like(found)) else {
+            return Vec::new();
+        };
+        let (key, mut known) = (
+            (account.change.to_string(), account.scale.to_bits(), first),
+            self.fits.borrow_mut(),
+        );
+        let fits = known
+            .entry(key)
+            .or_insert_with(|| sample.fits(machine, &self.steps(), found));
+        let fits = fits.iter().copied();
         let mut habits = self.habits.get().into_iter().flatten();
         let habit = habits.find(|habit| habit.found.is_like(found));
         let is_left = |place: usize| habit.is_none_or(|habit| !habit.explains[place]);
@@ -384,7 +409,7 @@ impl Witness {
         let habit = |(step, found): (usize, &Disagreement)| {
             let account = self.explain(&self.steps(), step, found)?;
             let fits = self.under(&account, |machine| {
-                Some(self.fits_in_sample(machine, found))
+                Some(self.fits_in_sample(&account, machine, found))
             })?;
             Some(Habit {
                 found: found.clone(),

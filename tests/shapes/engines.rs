@@ -116,6 +116,8 @@ fn an_example_with_a_wrong_range_fails() {
         ("$max: 1000000}", "$max: 1000001}"),
         (", {bid: 5001}", ""),
         ("77777", "4000"),
+        ("{bid: 5000}, {bid: 5001}", "{bid: {$min: 1, $max: 9999}}"),
+        ("{bid: 1}]}", "{bid: {$min: 1, $max: 9999}}]}"),
     ] {
         let folder = project("bids");
         folder.edit("spec/rules.md", old, new);

@@ -226,7 +226,5 @@ fn a_games_own_log_is_pinned_as_it_is() {
     folder.write("fixtures/sent.turns", CHEATED);
     check().exits(1).says("FAIL  ground");
     folder.write("fixtures/sent.turns", "climb\n");
-    check()
-        .exits(2)
-        .complains("sent.turns: this log is not run");
+    check().exits(1).says("sent.turns  this log is not run");
 }

@@ -1,18 +1,8 @@
 // Holds an engine's list of moves to the offers and the forbids, or else its answers to single moves.
 
 import { uncounted, unlessFails } from './call.mjs';
-import { keyOf, keysOf, same, scan } from './json.mjs';
-import {
-  asListed,
-  distinct,
-  hasRange,
-  isAmong,
-  neighboursOf,
-  ranges,
-  samplesOf,
-  seatOf,
-  standsForAny,
-} from './moves.mjs';
+import { keyOf, keysOf, scan } from './json.mjs';
+import { asListed, isAmong, neighboursOf, ranges, samplesOf, seatOf } from './moves.mjs';
 import { allowed, counts, enter, forbids, offerOf, offered, offers, rules } from './rules.mjs';
 import * as game from './rules.mjs';
 
@@ -43,49 +33,42 @@ const areSurelySame = (legal, listed) =>
   (scan.equal(legal, listed, legal.length) < 0 ||
     (legal.length <= SHORT_LIST && legal.every((move) => listed.includes(move))));
 
-/** Ranges are compared at and around the ends of both sides' own, and at some amounts inside.
- * @type {(position: Json, moves: Json[]) => Json[]} */
-function amountsToCompare(position, moves) {
-  const both = distinct([...uncounted(() => offers(position)), ...moves]);
-  return distinct([...both.flatMap(samplesOf), ...both.flatMap(neighboursOf)]);
-}
-
-/** The quick test of a list with ranges, unless it could hold the engine to a rule for the first time.
- * @type {(position: Json, moves: Json[], refused: Refusal[]) => boolean} */
-function hasSameRanges(position, moves, refused) {
-  if (rules.offer.length === 0 || rules.offer.some(isUnheld) || moves.length > SHORT_LIST) return false;
-  const [ours, theirs] = [game.legal(position, refused), moves.filter(standsForAny)];
-  const isSame = ours.length === theirs.length && ours.every((move) => theirs.some((one) => same(one, move)));
-  if (isSame && refused.every(({ rule }) => rule.held)) return true;
-  refused.length = 0;
-  return false;
-}
-
 /** @type {Check} */
-export function checkList(position, { moves, ranged }, refused) {
-  if (ranges.areOffered && hasSameRanges(position, moves, refused)) return;
-  const compared = ranged || ranges.areOffered ? amountsToCompare(position, moves) : undefined;
-  const listed = compared ? compared.filter(isAmong(moves)) : moves;
-  if (rules.offer.length === 0) return checkUnoffered(position, listed);
+export function checkList(position, { moves: listed, ranged }, refused) {
+  if (rules.offer.length === 0) {
+    return checkUnoffered(position, ranged ? listed.flatMap(samplesOf) : listed);
+  }
   const unheld = rules.offer.some(isUnheld) ? rules.offer.filter(isUnheld) : undefined;
   const before = unheld?.map((rule) => counts[rule.block]);
-  const legal = allowed(position, offered(position, compared), refused);
+  const offer = offers(position);
+  const legal = game.legal(position, offer, refused);
   for (let index = 0; unheld && before && index < unheld.length; index++) {
     const rule = unheld[index];
     if (counts[rule.block] > before[index]) holdOffer(rule, position, legal, listed);
   }
-  /** @type {Set<Json> | undefined} */
-  let listedKeys;
+  /** @type {((move: Json) => boolean) | undefined} */
+  let isListed;
   for (let index = 0; index < refused.length && listed.length > 0; index++) {
     const { move, rule } = refused[index];
-    if (rule.held || (listedKeys ??= new Set(keysOf(listed))).has(keyOf(move))) continue;
+    if (rule.held || (isListed ??= isAmong(listed))(move)) continue;
     rule.held = isSoleForbidder(refused[index], position);
   }
   if (areSurelySame(legal, listed)) return;
-  const keys = new Set(keysOf(listed));
-  const missing = legal.filter((move) => !keys.has(keyOf(move)));
-  if (missing.length === 0 && keys.size === legal.length) return;
-  return mismatches(position, { legal, refused, listed, missing }, listed.length === 0);
+  const [ours, theirs] = [new Set(keysOf(legal)), new Set(keysOf(listed))];
+  let missing = legal.filter((move) => !theirs.has(keyOf(move)));
+  if (missing.length === 0 && theirs.size === ours.size) return;
+  let extra = listed.filter((move) => !ours.has(keyOf(move)));
+  isListed ??= isAmong(listed);
+  if (ranged || ranges.areOffered) {
+    // Ranges that are written otherwise are compared at and around their ends, and somewhere inside.
+    const unlike = [...missing, ...extra];
+    const amounts = [...unlike.flatMap(samplesOf), ...unlike.flatMap(neighboursOf)];
+    const right = new Set(allowed(position, amounts.filter(isAmong(offer)), refused));
+    const taken = new Set(amounts.filter(isListed));
+    missing = [...right].filter((move) => !taken.has(move));
+    extra = [...taken].filter((move) => !right.has(move));
+  }
+  return mismatches(position, { legal, refused, missing, extra }, listed.length === 0);
 }
 
 /** With no offers, only the forbids speak. @type {(position: Json, listed: Json[]) => Mismatch[] | undefined} */
@@ -112,9 +95,10 @@ export function checkAnswers(position, claims, refused) {
   for (const rule of taken.length > 0 ? rules.offer.filter(isUnheld) : []) {
     holdOffer(rule, position, legal, taken);
   }
-  const missing = turnedDown.filter(isLegal);
-  if (missing.length === 0 && taken.every(isLegal)) return;
-  return mismatches(position, { legal, refused, listed: taken, missing }, false);
+  const [missing, extra] = [turnedDown.filter(isLegal), taken.filter((move) => !isLegal(move))];
+  if (missing.length + extra.length === 0) return;
+  const shown = ranges.areOffered ? uncounted(() => game.legal(position)) : legal;
+  return mismatches(position, { legal: shown, refused, missing, extra }, false);
 }
 
 /** @type {(rule: Rule, position: Json) => Json[]} */
@@ -130,25 +114,25 @@ export function offererOf(position, move) {
   return rules.offer.find((rule) => has(ownOffer(rule, position))) ?? rules.offer[0];
 }
 
-/** `listed` are the moves that the engine allows, and `missing` the legal ones that it does not.
- * @type {(position: Json, sides: {legal: Json[], refused: Refusal[], listed: Json[], missing: Json[]}, stops: boolean) => Mismatch[]} */
-function mismatches(position, sides, stops) {
-  const { refused, listed, missing } = sides;
-  const legal = ranges.areOffered ? uncounted(() => game.legal(position)) : sides.legal;
-  const [isListed, isLegal] = [isAmong(listed), isAmong(sides.legal)];
-  const forbidden = refused.filter(({ move }) => isListed(move));
+/** @type {(move: Json) => string} */
+const shapeOf = (move) => JSON.stringify(move).replace(/-?[\d.]+/g, '');
+
+/** `missing` are the legal moves that the engine does not allow, and `extra` the others that it does.
+ * @type {(position: Json, sides: {legal: Json[], refused: Refusal[], missing: Json[], extra: Json[]}, stops: boolean) => Mismatch[] | undefined} */
+function mismatches(position, { legal, refused, missing, extra }, stops) {
+  const isExtra = isAmong(extra);
+  const forbidden = refused.filter(({ move }) => isExtra(move));
   if (forbidden.length > 0) return oneForEachRule(forbidden, legal);
   if (missing.length > 0) {
     const [move] = missing;
     return [{ kind: 'missing', rule: offererOf(position, move), move, legal, stops }];
   }
-  const move = listed.find((one) => !isLegal(one));
-  // An amount just outside a range is the affair of the rule that offers the range.
+  if (extra.length === 0) return;
+  // An amount outside a range is the affair of the rule that offers the range.
+  const [move] = extra;
   /** @type {(rule: Rule) => boolean} */
-  const isNear = (rule) => {
-    const shape = (/** @type {Json} */ one) => JSON.stringify(one).replace(/-?[\d.]+/g, '');
-    return ownOffer(rule, position).filter(hasRange).flatMap(neighboursOf).some((one) => shape(one) === shape(move));
-  };
+  const isNear = (rule) =>
+    ownOffer(rule, position).flatMap(neighboursOf).map(shapeOf).includes(shapeOf(move));
   const rule = (ranges.areOffered && rules.offer.find(isNear)) || offererOf(position);
   return [{ kind: 'not-offered', rule, move, legal }];
 }
@@ -156,7 +140,7 @@ function mismatches(position, sides, stops) {
 /** An offer is held once the engine allows a legal move of its.
  * @type {(rule: Rule, position: Json, legal: Json[], listed: Json[]) => void} */
 function holdOffer(rule, position, legal, listed) {
-  rule.held = legal.filter(isAmong(listed)).some(isAmong(ownOffer(rule, position)));
+  rule.held = legal.flatMap(samplesOf).filter(isAmong(listed)).some(isAmong(ownOffer(rule, position)));
 }
 
 /** A forbid is held once the engine keeps out a move that no other decision forbids.

@@ -1,6 +1,6 @@
 // Moves that name their seat, and moves with a range of amounts. moves.rs has the same in Rust.
 
-import { isContainer, keyOf, keysOf, namesOfBoth, same } from './json.mjs';
+import { isContainer, keyOf, keysOf, same } from './json.mjs';
 
 /** @import { Json } from './json.mjs' */
 /** @typedef {{$min: number, $max: number}} Range */
@@ -12,6 +12,8 @@ const MOST_SAMPLED = 2;
 /** Where in a wide range some more numbers are taken. */
 const INSIDE = [0.01, 0.137, 0.5, 0.859];
 
+/** So many moves are quicker to look through than to make keys of. */
+const FEW_MOVES = 12;
 /** So many of the numbers that a forbid may single out are tried in a range. */
 const MOST_NOTABLE = 8;
 
@@ -75,14 +77,18 @@ function filled(move, amounts) {
 
 /** @type {(listed: Json, move: Json) => boolean} */
 function covers(listed, move) {
+  if (listed === move) return typeof move !== 'object' || !hasRange(move);
   if (isRange(listed)) return Number.isInteger(move) && listed.$min <= move && move <= listed.$max;
   if (!isContainer(listed) || !isContainer(move)) return same(listed, move);
   if (Array.isArray(listed) !== Array.isArray(move) || listed.length !== move.length) return false;
-  return namesOfBoth(listed, move).every((name) => covers(listed[name], move[name]));
+  for (const name in listed) if (!covers(listed[name], move[name])) return false;
+  for (const name in move) if (listed[name] === undefined && move[name] !== null) return false;
+  return true;
 }
 
 /** Whether a list has a move, or a range that stands for it. @type {(list: Json[]) => (move: Json) => boolean} */
 export function isAmong(list) {
+  if (list.length <= FEW_MOVES) return (move) => list.some((listed) => covers(listed, move));
   const [keys, ranged] = [new Set(keysOf(list)), list.filter(hasRange)];
   return (move) => keys.has(keyOf(move)) || ranged.some((listed) => covers(listed, move));
 }

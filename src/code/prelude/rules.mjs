@@ -3,7 +3,7 @@
 import { drawFrom } from './draw.mjs';
 import { fields, noticeLacking } from './fields.mjs';
 import { kept, meter, passed, tallies } from './gauges.mjs';
-import { copy, flaw, isObject, isPlain, scan } from './json.mjs';
+import { copy, flaw, isObject, isPlain, same, scan } from './json.mjs';
 import { forgetMemos, memo } from './memo.mjs';
 import {
   distinct,
@@ -174,13 +174,14 @@ function requireWhole({ $min, $max }) {
 export function offered(position, others = []) {
   const moves = offers(position);
   if (!ranges.areOffered || !moves.some(hasRange)) return moves;
-  return distinct([...moves.flatMap(samplesOf), ...others.filter(isAmong(moves))]);
+  const samples = moves.flatMap(samplesOf);
+  const more = others.filter(isAmong(moves)).filter((one) => !samples.some((own) => same(own, one)));
+  return samples.concat(more);
 }
 
-/** The offered moves that no rule forbids, with their ranges. `refused` is as for `allowed`.
- * @type {(position: Json, refused?: {move: Json, rule: Rule}[]) => Json[]} */
-export function legal(position, refused) {
-  const moves = offers(position);
+/** As `allowed`, for the offered moves with their ranges.
+ * @type {(position: Json, moves?: Json[], refused?: {move: Json, rule: Rule}[]) => Json[]} */
+export function legal(position, moves = offers(position), refused = undefined) {
   if (!ranges.areOffered) return allowed(position, moves, refused);
   if (rules.forbid.length === 0) return moves.filter(standsForAny);
   return moves.flatMap((move) => legalSpans(move, (some) => allowed(position, some, refused)));

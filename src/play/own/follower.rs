@@ -118,6 +118,31 @@ impl<'a> Course<'a> {
         }
     }
 
+    /// From `first` on. After a move that went wrong at `index` stands what the engine made of it,
+    /// and not what a record then put in its place.
+    fn steps(&self, first: usize, (index, found): (usize, &Disagreement)) -> Vec<Step<'_>> {
+        let mut steps = Vec::from_iter((first..self.engines.len()).map(|at| self.step(at)));
+        let own = self
+            .engines
+            .get(index + 1)
+            .and_then(|next| next.own_outcome.as_deref());
+        if let Some(position) = own.filter(|_| matches!(found.mismatch, Mismatch::Position { .. }))
+        {
+            steps.truncate(index + 1 - first);
+            steps.push(Step {
+                position,
+                claims: Claims {
+                    seat: None,
+                    moves: &[],
+                    refused: Some(&[]),
+                    result: None,
+                },
+                played: None,
+            });
+        }
+        steps
+    }
+
     fn step(&self, index: usize) -> Step<'_> {
         let (engine, played) = (&self.engines[index], self.moves.get(index));
         let (moves, refused) = match (engine.facts.is_led, played) {
@@ -278,14 +303,14 @@ impl<'a> Follower<'a> {
             return Ok(None);
         }
         let witness = self.judge.witness(self.dealer)?;
-        let here = Vec::from_iter((index..course.engines.len()).map(|at| course.step(at)));
+        let here = course.steps(index, (index, &found));
         let habit = witness.recognise(&here, &found);
         self.found.push((found.clone(), habit.is_some()));
         if alike.contains(&habit.is_some()) {
             return Ok(None);
         }
         let whole = course.whole();
-        let steps = Vec::from_iter((0..whole.engines.len()).map(|at| whole.step(at)));
+        let steps = whole.steps(0, (index, &found));
         self.machine().require_fields(&found, &steps, index)?;
         let is_narrated = self.purpose == Purpose::Narrate;
         Ok(Some(blame(
