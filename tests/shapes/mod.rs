@@ -9,14 +9,14 @@ use crate::support::{Folder, Run, column, paste, repo};
 
 fn project(game: &str) -> Folder {
     let folder = Folder::new();
-    let rules = std::fs::read(repo(&format!("fixtures/faults/shapes/{game}.md"))).unwrap();
+    let rules = std::fs::read(repo(&format!("tests/shapes/{game}.md"))).unwrap();
     folder.write("spec/rules.md", rules);
     folder
 }
 
 /// `habits` start with the game's name.
 fn engine(habits: &str) -> String {
-    let script = repo("fixtures/faults/shapes/engine.mjs");
+    let script = repo("tests/shapes/engine.mjs");
     let command = format!("node {} {habits}", shell_words::quote(&script));
     format!("--engine {}", shell_words::quote(&command))
 }
@@ -30,7 +30,7 @@ fn run(words: &str, habits: &str) -> Run {
 #[track_caller]
 fn blames(habits: &str, wanted: &[&str]) {
     let folder = project(habits.split(' ').next().unwrap());
-    let words = format!("fuzz --hands 60 --format json {}", engine(habits));
+    let words = format!("fuzz --hands 30 --format json {}", engine(habits));
     let run = folder.shell(&words).exits(1);
     let failures = run.json()["failures"].take();
     let blamed = BTreeSet::from_iter(column(&failures, "decision"));

@@ -56,7 +56,9 @@ export function dealers() {
 function takesDraw({ run }) {
   const text = String(run);
   if (run.length < 3) return /^[^)]*\.\.\.|\barguments\b/.test(text);
-  const name = (run.length > 3 ? /^[^)]*,\s*(\w+)\s*,\s*\w+\s*\)/ : /^[^)]*,\s*(\w+)\s*\)/).exec(text)?.[1];
+  const name = (run.length > 3 ? /^[^)]*,\s*(\w+)\s*,\s*\w+\s*\)/ : /^[^)]*,\s*(\w+)\s*\)/).exec(
+    text,
+  )?.[1];
   return name === undefined || text.indexOf(name, text.indexOf(')')) >= 0;
 }
 

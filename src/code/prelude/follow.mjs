@@ -58,10 +58,15 @@ function checkTurn(position, claims, refused) {
   const end = ending(position);
   if (end && moves.length > 0) return [{ kind: 'after-end', rule: end.rule, move: moves[0] }];
   const expectedSeat = moves.length > 0 && seat !== null ? seatOf(position) : undefined;
-  if (expectedSeat !== undefined && expectedSeat !== seat && !onTurn(expectedSeat).includes(Number(seat))) {
+  if (
+    expectedSeat !== undefined &&
+    expectedSeat !== seat &&
+    !onTurn(expectedSeat).includes(Number(seat))
+  ) {
     return [{ kind: 'seat', expected: expectedSeat, actual: seat }];
   }
-  const found = (!end && (claims.refused ? checkAnswers : checkList)(position, claims, refused)) || [];
+  const found =
+    (!end && (claims.refused ? checkAnswers : checkList)(position, claims, refused)) || [];
   // An engine that stops too soon gives a result for that reason alone.
   const stopsEarly = found.length > 0 && moves.length === 0 && !claims.refused;
   if (stopsEarly || rules.result.length === 0 || result === undefined) return found;

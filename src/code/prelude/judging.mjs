@@ -105,7 +105,11 @@ export function activity(text, { position }) {
     if (rule.kind === 'effect') return game.affect(rule, own, second, first, seat);
     if (rule.kind === 'offer') return game.offerOf(rule, own, seat);
     if (rule.kind !== 'forbid') return rule.run(own, second);
-    return rule.run(own, copy(unwrap(second)), rule.run.length > 2 ? moverOf(second, seat) : undefined);
+    return rule.run(
+      own,
+      copy(unwrap(second)),
+      rule.run.length > 2 ? moverOf(second, seat) : undefined,
+    );
   }
   /** @type {(rule: Rule, own: Json, second: Json) => void} */
   function run(rule, own, second) {

@@ -2,7 +2,7 @@
 
 import { uncounted, unlessFails } from './call.mjs';
 import { keyOf, keysOf, scan } from './json.mjs';
-import { asListed, isAmong, neighboursOf, ranges, samplesOf, seatOf } from './moves.mjs';
+import { asListed, edgesOf, hasRange, isAmong, ranges, samplesOf, seatOf } from './moves.mjs';
 import { allowed, counts, enter, forbids, offerOf, offered, offers, rules } from './rules.mjs';
 import * as game from './rules.mjs';
 
@@ -59,14 +59,15 @@ export function checkList(position, { moves: listed, ranged }, refused) {
   if (missing.length === 0 && theirs.size === ours.size) return;
   let extra = listed.filter((move) => !ours.has(keyOf(move)));
   isListed ??= isAmong(listed);
-  if (ranged || ranges.areOffered) {
-    // Ranges that are written otherwise are compared at and around their ends, and somewhere inside.
-    const unlike = [...missing, ...extra];
-    const amounts = [...unlike.flatMap(samplesOf), ...unlike.flatMap(neighboursOf)];
+  const unlike = [...missing, ...extra];
+  // Ranges that are written otherwise are compared at and around their ends, and then inside.
+  for (const amountsOf of ranged || ranges.areOffered ? [edgesOf, samplesOf] : []) {
+    const amounts = unlike.flatMap(amountsOf);
     const right = new Set(allowed(position, amounts.filter(isAmong(offer)), refused));
     const taken = new Set(amounts.filter(isListed));
     missing = [...right].filter((move) => !taken.has(move));
     extra = [...taken].filter((move) => !right.has(move));
+    if (missing.length + extra.length > 0) break;
   }
   return mismatches(position, { legal, refused, missing, extra }, listed.length === 0);
 }
@@ -132,7 +133,7 @@ function mismatches(position, { legal, refused, missing, extra }, stops) {
   const [move] = extra;
   /** @type {(rule: Rule) => boolean} */
   const isNear = (rule) =>
-    ownOffer(rule, position).flatMap(neighboursOf).map(shapeOf).includes(shapeOf(move));
+    ownOffer(rule, position).filter(hasRange).flatMap(edgesOf).map(shapeOf).includes(shapeOf(move));
   const rule = (ranges.areOffered && rules.offer.find(isNear)) || offererOf(position);
   return [{ kind: 'not-offered', rule, move, legal }];
 }
@@ -140,7 +141,10 @@ function mismatches(position, { legal, refused, missing, extra }, stops) {
 /** An offer is held once the engine allows a legal move of its.
  * @type {(rule: Rule, position: Json, legal: Json[], listed: Json[]) => void} */
 function holdOffer(rule, position, legal, listed) {
-  rule.held = legal.flatMap(samplesOf).filter(isAmong(listed)).some(isAmong(ownOffer(rule, position)));
+  rule.held = legal
+    .flatMap(samplesOf)
+    .filter(isAmong(listed))
+    .some(isAmong(ownOffer(rule, position)));
 }
 
 /** A forbid is held once the engine keeps out a move that no other decision forbids.

@@ -110,7 +110,9 @@ function firstSeat(position, isNeeded) {
   }
   begin(position);
   const shown = stringify(seat);
-  throw new Misuse(`a position's \`seat\` must be a number from 0, or a list of them, not ${shown}`);
+  throw new Misuse(
+    `a position's \`seat\` must be a number from 0, or a list of them, not ${shown}`,
+  );
 }
 
 /** @type {(text: string, box: Box) => string} */

@@ -123,20 +123,23 @@ export function samplesOf(move) {
   return all.map((amounts) => filled(move, amounts));
 }
 
-/** The moves that lie just outside one of a move's ranges. @type {(move: Json) => Json[]} */
-export function neighboursOf(move) {
+/** The moves at each end of each of a move's ranges, and just outside. @type {(move: Json) => Json[]} */
+export function edgesOf(move) {
   const found = rangesIn(move);
+  if (found.length === 0) return [move];
   const least = found.map(({ $min }) => Math.ceil($min));
-  return found.flatMap(({ $max }, at) =>
-    [least[at] - 1, Math.floor($max) + 1].map((amount) => filled(move, least.with(at, amount))),
-  );
+  return found.flatMap(({ $max }, at) => {
+    const amounts = [least[at], Math.floor($max), least[at] - 1, Math.floor($max) + 1];
+    return amounts.map((amount) => filled(move, least.with(at, amount)));
+  });
 }
 
 /** @type {(moves: Json[]) => Json[]} */
 export const distinct = (moves) => [...new Map(moves.map((move) => [keyOf(move), move])).values()];
 
 /** @type {(move: Json) => boolean} */
-export const standsForAny = (move) => rangesIn(move).every(({ $min, $max }) => Math.ceil($min) <= $max);
+export const standsForAny = (move) =>
+  rangesIn(move).every(({ $min, $max }) => Math.ceil($min) <= $max);
 
 /** What is left of a move's ranges. Only some amounts are asked about, so a legal one may be left
  * out or a forbidden one in, but both ends of each range are legal.

@@ -130,7 +130,9 @@ export function offerOf(rule, position, seat) {
   if (!Array.isArray(seat)) return offerTo(rule, position, rule.run.length > 1 ? seat : undefined);
   const movers = onTurn(seat);
   if (movers.length === 1) return offerTo(rule, position, movers[0]);
-  return movers.flatMap(($seat) => offerTo(rule, position, $seat).map(($move) => ({ $seat, $move })));
+  return movers.flatMap(($seat) =>
+    offerTo(rule, position, $seat).map(($move) => ({ $seat, $move })),
+  );
 }
 
 /** Each offered move once, with its ranges. @type {(position: Json) => Json[]} */
@@ -159,13 +161,16 @@ export function offers(position) {
  * @type {(position: Json) => void} */
 export function noteNumbers(position) {
   if (rules.forbid.length === 0) return void (ranges.notable = []);
-  const numbers = Object.values(position ?? {}).flat().filter(Number.isInteger);
+  const numbers = Object.values(position ?? {})
+    .flat()
+    .filter(Number.isInteger);
   ranges.notable = [...new Set([...numbers, ...numbersOfForbids])];
 }
 
 /** @type {(range: {$min: Json, $max: Json}) => void} */
 function requireWhole({ $min, $max }) {
-  if ([$min, $max].every((end) => typeof end === 'number' && Number.isSafeInteger(Math.floor(end)))) return;
+  if ([$min, $max].every((end) => typeof end === 'number' && Number.isSafeInteger(Math.floor(end))))
+    return;
   throw new Misuse(`\`$min\` and \`$max\` must be numbers within 2^53, not ${$min} and ${$max}`);
 }
 
@@ -175,7 +180,9 @@ export function offered(position, others = []) {
   const moves = offers(position);
   if (!ranges.areOffered || !moves.some(hasRange)) return moves;
   const samples = moves.flatMap(samplesOf);
-  const more = others.filter(isAmong(moves)).filter((one) => !samples.some((own) => same(own, one)));
+  const more = others
+    .filter(isAmong(moves))
+    .filter((one) => !samples.some((own) => same(own, one)));
   return samples.concat(more);
 }
 
@@ -252,7 +259,9 @@ export function applied(position, move, draw, after) {
     const rule = (now.rule = effect[place]);
     if (strict) enter(rule);
     const returned =
-      isBare && rule.run.length < 4 ? rule.run(next, move, draw) : affect(rule, next, move, draw, seat);
+      isBare && rule.run.length < 4
+        ? rule.run(next, move, draw)
+        : affect(rule, next, move, draw, seat);
     if (watch.changed) {
       if (strict) plain(next, 'a position');
       after(rule, next);
