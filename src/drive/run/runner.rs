@@ -14,8 +14,10 @@ use super::clock::{REAL_LIMIT_MS, too_long};
 use super::guards::{self, Guard};
 use super::invariants::Invariants;
 use super::mask::Mask;
+use super::onlooker::TableCode;
 use super::session::Session;
 use super::setting::Setting;
+use crate::base::Seed;
 use crate::base::error::Error;
 use crate::base::jobs::cores;
 use crate::spec::pattern::{Scope, text_of};
@@ -31,6 +33,7 @@ type Offers = Result<Option<Vec<String>>, String>;
 pub struct Runner<'a> {
     pub protocol: &'a Protocol,
     pub invariants: Option<Invariants>,
+    pub code: Option<TableCode>,
     pub clock: Clock,
     server: &'a Server,
     /// `None` under the preload, where each session has a process of its own.
@@ -50,6 +53,42 @@ struct Remains {
     /// A server that they share may write the credentials of any.
     mask: Mask,
     traces: Traces,
+    /// A server that was started under the preload kept its own chance.
+    has_gone_unseeded: bool,
+}
+
+/// What a runner has found out, for a live table, which outlives it and keeps its own processes.
+pub struct Ground {
+    pub clock: Clock,
+    pub is_preloaded: bool,
+    pub mask: Mask,
+    transport: Transport,
+    http: Option<Url>,
+    environment: Map<String, Value>,
+    under_control: bool,
+}
+
+impl Ground {
+    pub fn setting<'a>(
+        &'a self,
+        protocol: &'a Protocol,
+        server: &'a Running,
+        seed: Seed,
+    ) -> Setting<'a> {
+        Setting {
+            protocol,
+            server,
+            transport: &self.transport,
+            http: self.http.as_ref(),
+            environment: &self.environment,
+            invariants: None,
+            code: None,
+            seed,
+            clock: self.clock,
+            under_control: self.under_control,
+            mask: &self.mask,
+        }
+    }
 }
 
 impl<'a> Runner<'a> {
@@ -88,6 +127,7 @@ impl<'a> Runner<'a> {
         let mut runner = Self {
             protocol,
             invariants,
+            code: None,
             clock,
             server,
             transport,
@@ -107,14 +147,15 @@ impl<'a> Runner<'a> {
     }
 
     /// A session that `is_apart` has a server process of its own, as all have under the preload.
-    /// Also returns how such a process ended, if it did so by itself.
+    /// There `seed` decides its chance. Also returns how such a process ended, if it did so by itself.
     pub fn with_session<T>(
         &self,
         is_apart: bool,
+        seed: Seed,
         work: impl FnOnce(&mut Session) -> Result<T, Error>,
     ) -> Result<(T, Option<String>), Error> {
         let own = match &self.shared {
-            None => Some(self.server.start_preloaded()),
+            None => Some(self.server.start_preloaded(seed)),
             Some(_) => is_apart.then(|| self.server.start(self.clock)),
         };
         let own = own.transpose().map_err(|it| self.mask.hide_error(it))?;
@@ -126,6 +167,8 @@ impl<'a> Runner<'a> {
             http: self.http.as_ref(),
             environment: &self.environment,
             invariants: self.invariants.as_ref(),
+            code: self.code.as_ref(),
+            seed,
             clock: self.clock,
             under_control: self.offers.is_ok(),
             mask: &self.mask,
@@ -133,9 +176,11 @@ impl<'a> Runner<'a> {
         let result = work(&mut session);
         let mask = session.network().evidence().mask();
         let result = result.map_err(|it| mask.hide_error(it))?;
+        let is_seeded = own.as_ref().is_some_and(Running::is_seeded);
         let death = own.as_ref().and_then(Running::death);
         let traces = own.as_ref().map(Running::stop).unwrap_or_default();
         let mut remains = self.remains();
+        remains.has_gone_unseeded |= !is_seeded;
         remains.mask.absorb(mask);
         remains.traces.absorb(traces);
         Ok((result, death.map(|death| mask.hide(&death))))
@@ -161,6 +206,25 @@ impl<'a> Runner<'a> {
 
     pub fn guards(&self) -> Vec<Guard> {
         guards::all(self.protocol, self.invariants.as_ref())
+    }
+
+    /// Whether a seed decides the server's own chance.
+    pub fn is_seeded(&self) -> bool {
+        self.shared.is_none() && !self.remains().has_gone_unseeded
+    }
+
+    /// With the server that it has running.
+    pub fn into_ground(self) -> (Ground, Option<Running>) {
+        let ground = Ground {
+            clock: self.clock,
+            is_preloaded: self.shared.is_none(),
+            mask: self.mask,
+            transport: self.transport,
+            http: self.http,
+            environment: self.environment,
+            under_control: self.offers.is_ok(),
+        };
+        (ground, self.shared)
     }
 
     pub fn can_start_another(&self) -> bool {
@@ -212,7 +276,7 @@ impl<'a> Runner<'a> {
             }
             Ok(offers.map(|words| words.map(|words| words.iter().map(text_of).collect())))
         };
-        Ok(self.with_session(false, probe)?.0)
+        Ok(self.with_session(false, Seed::default(), probe)?.0)
     }
 
     fn is_offered(&self, word: &str) -> bool {

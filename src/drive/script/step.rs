@@ -25,6 +25,8 @@ pub struct Step {
 pub enum Body {
     Let(Vec<(Reference, Template)>),
     Check(Template, Pattern),
+    /// As `Check`, of what chance decides: where it does not hold, the scenario starts again.
+    Suppose(Template, Pattern),
     Repeat(Template, Vec<Step>),
     For {
         name: String,
@@ -42,6 +44,9 @@ pub enum Body {
     /// Steps whose sends go out with no barrier between them.
     Together(Vec<Step>),
     Restart,
+    /// Each of these makes a move through the table.
+    LegalMove(Vec<Template>),
+    PlayOut,
     Act(Vec<Template>, Act),
 }
 

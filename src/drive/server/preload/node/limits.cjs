@@ -15,6 +15,7 @@ const timers = require('./timers.cjs');
 const CHILD_PATIENCE_MS = 3000;
 /** These compile code or write logs, and run none of the game. */
 const TOOLS = /node_modules[\\/](@?esbuild|thread-stream|sonic-boom)[\\/]/;
+const ENGINE = 'its database engine';
 
 /** @type {string | undefined} */
 let firstLoss;
@@ -29,7 +30,7 @@ const lost = () => firstLoss;
 /** What the server uses that keeps the wall clock, though no rule need depend on that. */
 function outside() {
   const builtIns = Reflect.get(process, 'moduleLoadList');
-  if (builtIns.includes('NativeModule sqlite')) noteOutside('its database engine');
+  if (builtIns.includes('NativeModule sqlite')) noteOutside(ENGINE);
   return [...outsiders];
 }
 
@@ -104,7 +105,7 @@ function watchTemporal(global) {
 
 function watchAddons() {
   before(process, 'dlopen', (_, [, file]) => {
-    if (/sql|query_engine/i.test(path.basename(file))) noteOutside('its database engine');
+    if (/sql|query_engine/i.test(path.basename(file))) noteOutside(ENGINE);
   });
 }
 
@@ -115,4 +116,13 @@ function install() {
   watchAddons();
 }
 
-module.exports = { awaitStartupChildren, install, lose, lost, noteOutside, outside, watchTemporal };
+module.exports = {
+  ENGINE,
+  awaitStartupChildren,
+  install,
+  lose,
+  lost,
+  noteOutside,
+  outside,
+  watchTemporal,
+};
