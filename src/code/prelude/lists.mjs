@@ -2,7 +2,7 @@
 
 import { uncounted, unlessFails } from './call.mjs';
 import { keyOf, keysOf, scan } from './json.mjs';
-import { asListed, edgesOf, hasRange, isAmong, ranges, samplesOf, seatOf } from './moves.mjs';
+import { asListed, edgesOf, isAmong, neighboursOf, ranges, samplesOf, seatOf } from './moves.mjs';
 import { allowed, counts, enter, forbids, offerOf, offered, offers, rules } from './rules.mjs';
 import * as game from './rules.mjs';
 
@@ -133,7 +133,7 @@ function mismatches(position, { legal, refused, missing, extra }, stops) {
   const [move] = extra;
   /** @type {(rule: Rule) => boolean} */
   const isNear = (rule) =>
-    ownOffer(rule, position).filter(hasRange).flatMap(edgesOf).map(shapeOf).includes(shapeOf(move));
+    ownOffer(rule, position).flatMap(neighboursOf).map(shapeOf).includes(shapeOf(move));
   const rule = (ranges.areOffered && rules.offer.find(isNear)) || offererOf(position);
   return [{ kind: 'not-offered', rule, move, legal }];
 }

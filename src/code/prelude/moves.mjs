@@ -123,16 +123,22 @@ export function samplesOf(move) {
   return all.map((amounts) => filled(move, amounts));
 }
 
-/** The moves at each end of each of a move's ranges, and just outside. @type {(move: Json) => Json[]} */
-export function edgesOf(move) {
+/** The move with one of its ranges at `ends` of its own, and the others at their least.
+ * @type {(move: Json, ends: (least: number, most: number) => number[]) => Json[]} */
+function atEnds(move, ends) {
   const found = rangesIn(move);
-  if (found.length === 0) return [move];
   const least = found.map(({ $min }) => Math.ceil($min));
-  return found.flatMap(({ $max }, at) => {
-    const amounts = [least[at], Math.floor($max), least[at] - 1, Math.floor($max) + 1];
-    return amounts.map((amount) => filled(move, least.with(at, amount)));
-  });
+  return found.flatMap(({ $max }, at) =>
+    ends(least[at], Math.floor($max)).map((amount) => filled(move, least.with(at, amount))),
+  );
 }
+
+/** The moves that lie just outside one of a move's ranges. @type {(move: Json) => Json[]} */
+export const neighboursOf = (move) => atEnds(move, (least, most) => [least - 1, most + 1]);
+
+/** Those, after the moves at the ends themselves. @type {(move: Json) => Json[]} */
+export const edgesOf = (move) =>
+  hasRange(move) ? atEnds(move, (least, most) => [least, most, least - 1, most + 1]) : [move];
 
 /** @type {(moves: Json[]) => Json[]} */
 export const distinct = (moves) => [...new Map(moves.map((move) => [keyOf(move), move])).values()];
