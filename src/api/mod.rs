@@ -30,7 +30,8 @@ use crate::report::Sheet;
 use crate::spec::Values;
 
 /// It gets a request, and the values of the run.
-type Handler = dyn Fn(&Value, &Map<String, Value>) -> Result<Value, serde_json::Error> + Send + Sync;
+type Handler =
+    dyn Fn(&Value, &Map<String, Value>) -> Result<Value, serde_json::Error> + Send + Sync;
 
 /// A game's engine and bots, as a whole [`Game`], or as one function for each operation that its rules
 /// document asks about, or both.
@@ -61,8 +62,9 @@ impl Engine {
         op: &str,
         answer: impl Fn(Request) -> Reply + Send + Sync + 'static,
     ) -> Self {
-        let handler =
-            move |request: &Value, _: &Map<String, Value>| serde_json::to_value(answer(Request::deserialize(request)?));
+        let handler = move |request: &Value, _: &Map<String, Value>| {
+            serde_json::to_value(answer(Request::deserialize(request)?))
+        };
         self.handlers.insert(op.to_owned(), Arc::new(handler));
         self
     }
@@ -70,8 +72,10 @@ impl Engine {
     /// Offers a whole game, which is then fuzzed and searched under the document's rule code.
     #[must_use]
     pub fn game<G: Game>(mut self) -> Self {
-        let handler = |request: &Value, values: &Map<String, Value>| Ok(play::reply::<G>(request, values));
-        self.handlers.insert(protocol::PLAY.to_owned(), Arc::new(handler));
+        let handler =
+            |request: &Value, values: &Map<String, Value>| Ok(play::reply::<G>(request, values));
+        self.handlers
+            .insert(protocol::PLAY.to_owned(), Arc::new(handler));
         self.bots = Some(G::BOTS.iter().map(|&name| name.to_owned()).collect());
         self
     }
@@ -118,8 +122,13 @@ impl Engine {
             self.clone(),
             [protocol::operations(), &project.operations()].concat(),
         );
-        let program =
-            Program::new(move || Ok(Box::new(InProcess::new(engine.clone(), told.clone(), operations.clone()))));
+        let program = Program::new(move || {
+            Ok(Box::new(InProcess::new(
+                engine.clone(),
+                told.clone(),
+                operations.clone(),
+            )))
+        });
         let has_bot = self.handlers.keys().any(|op| op.ends_with(".move"));
         let harness = Harness {
             bot: has_bot.then(|| program.clone()),
@@ -204,4 +213,3 @@ impl fmt::Display for Report {
         f.write_str(&self.text)
     }
 }
-

@@ -15,7 +15,10 @@ pub fn caught<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     HOOKED.call_once(|| {
         let print = panic::take_hook();
         panic::set_hook(Box::new(move |info| match IS_CATCHING.get() {
-            true => PLACE.set(info.location().map(|at| format!("{}:{}", at.file(), at.line()))),
+            true => PLACE.set(
+                info.location()
+                    .map(|at| format!("{}:{}", at.file(), at.line())),
+            ),
             false => print(info),
         }));
     });

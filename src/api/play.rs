@@ -29,7 +29,9 @@ pub fn reply<G: Game>(request: &Value, values: &Map<String, Value>) -> Value {
     let (mut reply, mut steps) = (json!({}), Vec::new());
     let played = caught(|| match list(&request["attempts"]) {
         [] => play.play::<G>(&mut reply, &mut steps),
-        attempts => play.attempt::<G>(attempts).map(|all| reply["attempts"] = all),
+        attempts => play
+            .attempt::<G>(attempts)
+            .map(|all| reply["attempts"] = all),
     });
     if let Err(cause) = played.flatten() {
         reply["error"] = cause.into();
@@ -110,7 +112,9 @@ impl Look {
     /// The seats that have a move.
     fn movers(&self) -> Vec<usize> {
         let has_move = |seat: &usize| match &self.moves {
-            Some(all) => all.iter().any(|it| moves::seat_of(it).is_none_or(|its| its == *seat)),
+            Some(all) => all
+                .iter()
+                .any(|it| moves::seat_of(it).is_none_or(|its| its == *seat)),
             None => self.result.is_null(),
         };
         self.on_turn.iter().copied().filter(has_move).collect()
@@ -120,7 +124,10 @@ impl Look {
         match (moves::seat_of(made), self.on_turn.as_slice()) {
             (Some(seat), _) | (None, &[seat]) => Ok(seat),
             (None, []) => Ok(0),
-            (None, _) => Err(format!("several seats are on turn, and {} names none", brief(made))),
+            (None, _) => Err(format!(
+                "several seats are on turn, and {} names none",
+                brief(made)
+            )),
         }
     }
 
@@ -181,7 +188,9 @@ impl Play<'_> {
 
     fn replay<G: Game>(&self, game: &mut G, places: std::ops::Range<usize>) -> Tried<()> {
         let given = list(&self.request["moves"]).get(places).unwrap_or_default();
-        given.iter().try_for_each(|made| apply(game, &Look::of(game)?, made))
+        given
+            .iter()
+            .try_for_each(|made| apply(game, &Look::of(game)?, made))
     }
 
     /// What was told before an error stays in `reply` and `steps`.
@@ -314,20 +323,37 @@ impl<'a> Chooser<'a> {
         Ok(Some(look.named(seat, moves::drawn(listed, &mut dice))))
     }
 
-    fn ask<G: Game>(&self, game: &G, (look, at): (&Look, usize), name: &str, seat: usize) -> Tried<Value> {
+    fn ask<G: Game>(
+        &self,
+        game: &G,
+        (look, at): (&Look, usize),
+        name: &str,
+        seat: usize,
+    ) -> Tried<Value> {
         let seed = self.dice(at).skip(u64::from(u8::MAX)).roll();
         let chosen = caught(|| game.bot(name, seat, seed))?.ok_or("`bot` gives no move")?;
         Ok(look.named(seat, to_json("bot", chosen)?))
     }
 
     /// Each bot is asked for the seat that makes this step's move.
-    fn add_bots<G: Game>(&self, step: &mut Value, game: &G, here: (&Look, usize), made: Option<&Value>) {
+    fn add_bots<G: Game>(
+        &self,
+        step: &mut Value,
+        game: &G,
+        here: (&Look, usize),
+        made: Option<&Value>,
+    ) {
         let movers = here.0.movers();
-        let mover = made.and_then(moves::seat_of).filter(|seat| movers.contains(seat));
+        let mover = made
+            .and_then(moves::seat_of)
+            .filter(|seat| movers.contains(seat));
         let Some(seat) = mover.or(movers.first().copied()) else {
             return;
         };
-        for &name in G::BOTS.iter().filter(|&&name| !self.skipped_bots.contains(&name.into())) {
+        for &name in G::BOTS
+            .iter()
+            .filter(|&&name| !self.skipped_bots.contains(&name.into()))
+        {
             step["bots"][name] = match self.ask(game, here, name, seat) {
                 Ok(made) => json!({"move": made}),
                 Err(cause) => json!({"error": cause}),

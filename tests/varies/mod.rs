@@ -32,7 +32,9 @@ fn with_engine(words: &str, habits: &str) -> Run {
 #[track_caller]
 fn only_failure(words: &str, habits: &str) -> Value {
     let folder = project(RULES);
-    let run = folder.shell(&format!("{words} --format json {}", engine(habits))).exits(1);
+    let run = folder
+        .shell(&format!("{words} --format json {}", engine(habits)))
+        .exits(1);
     let failures = run.json()["failures"].take();
     assert_eq!(failures.as_array().map(Vec::len), Some(1), "{run}");
     crate::support::paste(failures[0]["reproduce"].as_str().unwrap(), folder.root()).exits(1);

@@ -109,13 +109,19 @@ fn engine<const FAULT: u8, const LISTS: bool>() -> Engine {
 fn blames(engine: &Engine, decision: &str) -> String {
     let report: Report = engine.check(RULES).unwrap();
     let text = report.to_string();
-    assert!(!report.passed() && text.contains(&format!("FAIL  {decision}")), "{text}");
+    assert!(
+        !report.passed() && text.contains(&format!("FAIL  {decision}")),
+        "{text}"
+    );
     text
 }
 
 #[test]
 fn a_right_game_passes_with_a_list_of_moves_or_without() {
-    for engine in [Engine::new().game::<Lots>().seconds(0), engine::<NONE, false>()] {
+    for engine in [
+        Engine::new().game::<Lots>().seconds(0),
+        engine::<NONE, false>(),
+    ] {
         let report = engine.check(RULES).unwrap();
         report.assert_passed();
         assert!(!report.to_string().contains("skipped"), "{report}");
@@ -124,7 +130,10 @@ fn a_right_game_passes_with_a_list_of_moves_or_without() {
 
 #[test]
 fn a_forbidden_move_that_is_accepted_blames_its_rule_and_names_its_setting() {
-    for engine in [engine::<FIFTH_MAY_PASS, true>(), engine::<FIFTH_MAY_PASS, false>()] {
+    for engine in [
+        engine::<FIFTH_MAY_PASS, true>(),
+        engine::<FIFTH_MAY_PASS, false>(),
+    ] {
         let text = blames(&engine, "bid.last-lot");
         assert!(text.contains("table.players = 5"), "{text}");
     }
@@ -132,10 +141,18 @@ fn a_forbidden_move_that_is_accepted_blames_its_rule_and_names_its_setting() {
 
 #[test]
 fn a_pinned_value_reaches_the_game() {
-    let report = engine::<FIFTH_MAY_PASS, true>().set("table.players", 4).check(RULES);
+    let report = engine::<FIFTH_MAY_PASS, true>()
+        .set("table.players", 4)
+        .check(RULES);
     report.unwrap().assert_passed();
-    let error = engine::<NONE, true>().set("table.players", 6).check(RULES).unwrap_err();
-    assert!(error.to_string().contains("not among the options"), "{error}");
+    let error = engine::<NONE, true>()
+        .set("table.players", 6)
+        .check(RULES)
+        .unwrap_err();
+    assert!(
+        error.to_string().contains("not among the options"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -146,7 +163,10 @@ fn a_move_out_of_turn_and_one_just_outside_a_range_are_tried() {
 
 #[test]
 fn a_refusal_must_leave_the_game_as_it_was() {
-    blames(&engine::<REFUSAL_COSTS_A_COIN, true>(), "game.refuses-illegal");
+    blames(
+        &engine::<REFUSAL_COSTS_A_COIN, true>(),
+        "game.refuses-illegal",
+    );
 }
 
 #[test]
@@ -158,7 +178,11 @@ fn a_view_that_shows_a_sealed_bid_is_a_leak() {
 fn a_panic_on_a_legal_move_is_shrunk_and_says_where_it_was() {
     let text = blames(&engine::<PANICS_AT_ALL_IN, true>(), "game.accepts-legal");
     let words = Vec::from_iter(text.split_whitespace()).join(" ");
-    for wanted in ["the purse is empty (tests/varies/rust.rs:", "After 1 move:", "purse.coins = 1000000;"] {
+    for wanted in [
+        "the purse is empty (tests/varies/rust.rs:",
+        "After 1 move:",
+        "purse.coins = 1000000;",
+    ] {
         assert!(words.contains(wanted), "{text}");
     }
 }
@@ -170,6 +194,8 @@ fn a_bot_is_held_to_the_rules() {
 
 #[test]
 fn the_search_finds_a_rare_fault_through_load() {
-    let engine = engine::<NO_BONUS_FOR_FIFTH, true>().set("table.players", 5).set("purse.coins", 10);
+    let engine = engine::<NO_BONUS_FOR_FIFTH, true>()
+        .set("table.players", 5)
+        .set("purse.coins", 10);
     blames(&engine, "score.gems");
 }

@@ -20,19 +20,30 @@ fn a_failure_names_its_settings_and_its_record_keeps_them() {
     let folder = project(RULES);
     folder.write("fixtures/tie.json", failure["record"].to_string());
     let pinned = |habits| folder.shell(&format!("check --only 'pinned.*' {}", engine(habits)));
-    pinned("last-of-two-wins").exits(1).says("sale.winner").says("table.players = 2");
+    pinned("last-of-two-wins")
+        .exits(1)
+        .says("sale.winner")
+        .says("table.players = 2");
     pinned("").exits(0);
 }
 
 #[test]
 fn set_pins_a_decision_and_the_others_go_on_varying() {
     let run = with_engine("fuzz --hands 40 --set table.players=4", "last-of-two-wins");
-    run.exits(0).says("purse.coins = 10, 1000000; table.players = 4");
+    run.exits(0)
+        .says("purse.coins = 10, 1000000; table.players = 4");
 }
 
 #[test]
 fn the_report_is_the_same_for_any_number_of_jobs() {
-    let report = |jobs| with_engine(&format!("fuzz --hands 100 --jobs {jobs} --format json"), "fifth-may-pass").exits(1).json();
+    let report = |jobs| {
+        with_engine(
+            &format!("fuzz --hands 100 --jobs {jobs} --format json"),
+            "fifth-may-pass",
+        )
+        .exits(1)
+        .json()
+    };
     assert_eq!(report(1), report(3));
 }
 
@@ -65,7 +76,10 @@ fn views_are_searched_under_every_option() {
 fn the_deal_is_weighed_under_every_option() {
     let run = with_engine("fuzz --hands 8 --format json", "stacked-for-four").exits(1);
     let cause = item(&run.json()["failures"], "decision", "deal.cards")["cause"].clone();
-    assert!(cause.as_str().unwrap().contains("table.players=4"), "{cause}");
+    assert!(
+        cause.as_str().unwrap().contains("table.players=4"),
+        "{cause}"
+    );
 }
 
 #[test]
@@ -79,7 +93,9 @@ fn the_search_reaches_a_rare_fault_of_one_setting() {
 #[test]
 fn an_option_that_was_never_played_is_not_passed() {
     with_engine("fuzz --hands 2", "").says("Too few games to play table.players =");
-    with_engine("check --hands 2", "").exits(1).says("not all of its options were played");
+    with_engine("check --hands 2", "")
+        .exits(1)
+        .says("not all of its options were played");
 }
 
 #[test]
@@ -90,5 +106,8 @@ fn an_example_for_an_option_runs_under_that_option() {
     let folder = project(&format!("{RULES}{example}"));
     let check = |habits| folder.shell(&format!("check --only tie {}", engine(habits)));
     check("").exits(0);
-    check("last-of-two-wins").exits(1).says("FAIL tie").says("with table.players=2");
+    check("last-of-two-wins")
+        .exits(1)
+        .says("FAIL tie")
+        .says("with table.players=2");
 }

@@ -13,7 +13,10 @@ use crate::spec::{Decision, Example, Variety, show_setting};
 type Group<'a> = (Map<String, Value>, Vec<(usize, &'a Decision, &'a Example)>);
 
 fn groups<'a>(harness: &Harness<'a>, report: &Check) -> Vec<Group<'a>> {
-    let (variety, mut groups) = (Variety::of(harness.spec, harness.values), Vec::<Group>::new());
+    let (variety, mut groups) = (
+        Variety::of(harness.spec, harness.values),
+        Vec::<Group>::new(),
+    );
     let tested = report.decisions.iter().enumerate();
     let decisions = tested.filter_map(|(place, it)| Some((place, harness.spec.decision(&it.id)?)));
     for (place, decision) in decisions {

@@ -70,7 +70,8 @@ impl Starts {
                 setting.extend(decision.conditions(example));
                 setting.len() == usual.len() && is_in_force(&setting)
             };
-            let asked = (decision.examples.iter()).filter(move |it| is_for_now(it) && is_for_engine(&it.ask));
+            let asked = (decision.examples.iter())
+                .filter(move |it| is_for_now(it) && is_for_engine(&it.ask));
             asked.map(|it| {
                 (
                     it.ask["position"].clone(),

@@ -95,12 +95,20 @@ impl Rulebook {
 }
 
 /// What a record leaves unsaid is as in `usual`: its seed may be from before anything varied.
-pub fn setting_of(record: &Record, spec: &Spec, usual: &Map<String, Value>) -> Result<Map<String, Value>, Stop> {
+pub fn setting_of(
+    record: &Record,
+    spec: &Spec,
+    usual: &Map<String, Value>,
+) -> Result<Map<String, Value>, Stop> {
     let bad = |cause: String| Stop::bad_record(format!("`values`: {cause}"));
     let given = match record.setup.get("values") {
         None | Some(Value::Null) => &Map::new(),
         Some(Value::Object(given)) => given,
-        Some(_) => return Err(bad("write an object, with a value for each decision's id".into())),
+        Some(_) => {
+            return Err(bad(
+                "write an object, with a value for each decision's id".into()
+            ));
+        }
     };
     let mut setting = usual.clone();
     for (id, value) in given {
