@@ -31,8 +31,7 @@ pub struct Starts {
 impl Starts {
     /// What cannot be read is left to `check` to report.
     pub fn of(harness: &Harness<'_>, choice: &GameChoice) -> Self {
-        let fixtures =
-            Fixtures::of(harness.project, &[]).map_or(Vec::new(), |fixtures| fixtures.own);
+        let fixtures = Fixtures::of(harness, &[]).map_or(Vec::new(), |fixtures| fixtures.own);
         let is_ours = |game: &str| game.is_empty() || game.eq_ignore_ascii_case(choice.game.name());
         // A record or an example is of the documents' own setting, unless it names another.
         let (spec, written) = (harness.spec, Values::of(harness.spec));

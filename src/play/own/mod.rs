@@ -13,6 +13,7 @@ mod follower;
 mod illegal;
 mod leader;
 mod link;
+pub mod live;
 mod loading;
 mod logged;
 mod play;
@@ -111,7 +112,9 @@ impl Game for OwnGame {
             rulebook: Rulebook::new(setting.spec, setting.values, Machine::judges_games)?,
             pace: OnceLock::new(),
             bots: self.bots().into_iter().map(str::to_owned).collect(),
-            unordered: declared.map_or(Vec::new(), |game| game.unordered.clone()),
+            unordered: (declared.into_iter().flat_map(|game| game.unordered.clone()))
+                .chain(["seat".to_owned()])
+                .collect(),
         }))
     }
 
@@ -217,6 +220,7 @@ impl OwnDealer<'_> {
         Start {
             values: self.rules.values.clone(),
             seed,
+            values: self.rules.values.clone(),
             leader: self.leader.clone(),
             ..Start::default()
         }

@@ -26,6 +26,7 @@ pub(super) fn entry(file: &str, found: Found<'_>) -> Entry {
     let record = read(&found, &mut warnings);
     Entry {
         line: found.line,
+        number: None,
         content: record
             .map(Content::Json)
             .map_err(|cause| SpecError::new(file, found.line, cause)),
