@@ -77,7 +77,8 @@ impl<'a> Programs<'a> {
                 .is_some_and(|engine| !engine.offers(TRY))
             && let Some(code) = RuleCode::of(spec, values)?
         {
-            self.trier = Some(Trier::new(engine, own.game.name(), &code)?);
+            let setting = own.variety(self.harness).usual(values);
+            self.trier = Some(Trier::new(engine, own.game.name(), &code, setting)?);
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::engine::Engine;
 use super::follower::Judge;
@@ -26,12 +26,19 @@ pub struct Trier {
 }
 
 impl Trier {
-    pub fn new(engine: &Program, game: &str, code: &RuleCode) -> Result<Self, CodeError> {
+    /// `values` are those of the decisions that vary.
+    pub fn new(
+        engine: &Program,
+        game: &str,
+        code: &RuleCode,
+        values: Map<String, Value>,
+    ) -> Result<Self, CodeError> {
         Ok(Self {
             engine: engine.clone(),
             game: game.to_owned(),
             judge: Judge::new(code)?,
             start: Start {
+                values,
                 leader: Some(Rc::new(Leader::new(code))),
                 ..Start::default()
             },
