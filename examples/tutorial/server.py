@@ -1,4 +1,4 @@
-"""One table of Last Trick, over WebSocket. It has a fault, which the tutorial finds."""
+"""Last Trick over WebSocket, for players who come in pairs. The tutorial finds its fault."""
 
 import asyncio
 import json
@@ -17,33 +17,39 @@ class Room:
         self.timer: asyncio.TimerHandle | None = None
 
     async def join(self, player: ServerConnection) -> None:
-        if len(self.players) == 2:
-            return
         self.players.append(player)
         if len(self.players) == 2:
             self.start_turn()
         async for message in player:
-            if self.timer and player is self.players[self.table.turn]:
-                self.play(json.loads(message)["card"], by="player")
+            if self.timer:
+                try:
+                    self.play(json.loads(message)["card"])
+                except (ValueError, KeyError, TypeError):
+                    send([player], type="refused")
+
+    def play(self, card: str) -> None:
+        self.table.play(card)
+        self.start_turn()
 
     def start_turn(self) -> None:
         if self.timer:
             self.timer.cancel()
-        cards = self.table.playable()
-        if not cards:
-            return send(self.players, type="over", points=self.table.points)
-        loop = asyncio.get_running_loop()
-        self.timer = loop.call_later(TURN_SECONDS, self.play, cards[0], "timer")
-        send([self.players[self.table.turn]], type="turn", cards=cards)
-
-    def play(self, card: str, by: str) -> None:
-        try:
-            self.table.play(card)
-        except ValueError:
-            send([self.players[self.table.turn]], type="refused")
+        t = self.table
+        for player, hand in zip(self.players, t.hands, strict=True):
+            send([player], type="state", turn=t.turn, hand=hand, trick=t.trick, points=t.points)
+        if cards := t.playable():
+            self.timer = asyncio.get_running_loop().call_later(TURN_SECONDS, self.play, cards[0])
         else:
-            send(self.players, type="played", card=card, by=by)
-        self.start_turn()
+            send(self.players, type="over", points=t.points)
+
+
+class Lobby:
+    room: Room | None = None
+
+    async def join(self, player: ServerConnection) -> None:
+        if self.room is None or len(self.room.players) == 2:
+            self.room = Room()
+        await self.room.join(player)
 
 
 def send(players: list[ServerConnection], **message: object) -> None:
@@ -51,7 +57,7 @@ def send(players: list[ServerConnection], **message: object) -> None:
 
 
 async def main() -> None:
-    async with serve(Room().join, "localhost", int(os.environ.get("PORT", 8765))) as server:
+    async with serve(Lobby().join, "localhost", int(os.environ.get("PORT", 8765))) as server:
         await server.serve_forever()
 
 
