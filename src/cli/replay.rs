@@ -6,6 +6,7 @@ use std::path::Path;
 use tempfile::SpooledTempFile;
 
 use super::flags::Format;
+use super::servers::ServerArgs;
 use super::testing::{BotArgs, EngineArgs, JobArgs};
 use super::{Context, Verdict};
 use crate::base::Seed;
@@ -27,6 +28,7 @@ Examples:
   renuncio replay 918273 --format json > fixtures/918273.json
   renuncio replay report.json --engine 'node adapter.js'
   renuncio replay '{\"seed\": 7, \"moves\": [\"draw\"]}'
+  renuncio replay 7 --server-cmd 'node server.js'
   renuncio replay game.pdn")]
 pub struct Args {
     /// A seed, to see what `fuzz` played, a file of records, or one record as JSON
@@ -39,6 +41,8 @@ pub struct Args {
     engine: EngineArgs,
     #[command(flatten)]
     bot: BotArgs,
+    #[command(flatten)]
+    server: ServerArgs,
     /// The game's own bots that `fuzz` was given
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     bots: Vec<String>,
@@ -71,14 +75,32 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
         Ok(seed) => Source::Seed(seed),
         Err(_) if options.is_record_itself() => Source::Text(args.source.clone()),
         Err(cause) if !Path::new(&args.source).exists() => {
-            return Err(Error::new(format!("there is no such file, and {cause}")));
+            let is_own = || {
+                harness
+                    .game(args.game.as_deref())
+                    .is_ok_and(|choice| !choice.game.has_notation())
+            };
+            let takes_text = harness.engine.is_some() && !is_like_path(&args.source) && is_own();
+            let seed = Seed::of_any(&args.source).ok().filter(|_| takes_text);
+            Source::Seed(
+                seed.ok_or_else(|| Error::new(format!("there is no such file, and {cause}")))?,
+            )
         }
         Err(_) => Source::Text(text::read(Path::new(&args.source))?),
+    };
+    // A server that only renuncio.toml names replays a seed, if no engine does.
+    let is_for_table = args.server.is_flagged()
+        || (matches!(source, Source::Seed(_)) && args.game.is_none() && !harness.tests_outsiders());
+    let table = is_for_table.then(|| args.server.table(context, &harness));
+    let table = table.transpose()?.flatten();
+    let harness = match table {
+        Some(_) => harness.at_table(),
+        None => harness,
     };
     let mut output = Output::new(context, args.export);
     let replays = match source {
         Source::Seed(seed) => {
-            let choice = harness.game(args.game.as_deref())?;
+            let choice = table.map_or_else(|| harness.game(args.game.as_deref()), Ok)?;
             let plan = FuzzPlan {
                 bots: choice.bots(&args.bots)?,
                 ..FuzzPlan::new(choice, seed, 1)
@@ -95,9 +117,13 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
                 .as_deref()
                 .map(|name| harness.game(Some(name)))
                 .transpose()?;
-            replay_file(&harness, &text, named.as_ref(), options, |verdict| {
-                output.add(verdict)
-            })?
+            replay_file(
+                &harness,
+                &text,
+                table.or(named).as_ref(),
+                options,
+                |verdict| output.add(verdict),
+            )?
         }
     };
     for warning in replays.warnings.lines(options.name()) {
@@ -112,6 +138,12 @@ pub fn run(args: Args, context: &Context) -> Result<Verdict, Error> {
             plural(all - 1, "later record")
         ))),
     }
+}
+
+/// A mistyped file's name must not be played as a seed of the game's own, and pass.
+fn is_like_path(source: &str) -> bool {
+    let extension = Path::new(source).extension().and_then(|it| it.to_str());
+    source.contains('/') || extension.is_some_and(|it| it.starts_with(char::is_alphabetic))
 }
 
 /// What goes to stdout, taken a record at a time so that no file is too long for memory.

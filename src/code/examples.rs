@@ -5,8 +5,10 @@ use serde_json::{Map, Value, json};
 use super::choices::Choices;
 use super::error::CodeError;
 use super::machine::{Machine, Reason, RuleKind};
+use super::moves;
 use super::runtime::Position;
 use crate::base::text::{self, SpecError};
+use crate::spec::pattern::children;
 
 /// Makes some moves from a position, and describes where they lead.
 pub const TRY: &str = "game.try";
@@ -108,7 +110,8 @@ impl Machine {
 
     fn try_moves(&self, ask: &Value, expect: &Value) -> Result<Value, CodeError> {
         let mut position = self.position(&self.completed(&ask["position"])?)?;
-        for played in ask["moves"].as_array().into_iter().flatten() {
+        for written in ask["moves"].as_array().into_iter().flatten() {
+            let played = &self.move_of_example(&position, written)?;
             if let Some(refusal) = self.refusal(&position, played)? {
                 return Ok(json!({ "error": refusal }));
             }
@@ -139,6 +142,22 @@ impl Machine {
         Ok(reply)
     }
 
+    /// `{seat: 1, move: …}` is that seat's move, unless the code offers it just so.
+    pub fn move_of_example(
+        &self,
+        position: &Position,
+        written: &Value,
+    ) -> Result<Value, CodeError> {
+        let seated = moves::of_example(written);
+        let is_own = seated == *written
+            || !self.has(RuleKind::Offer)
+            || self
+                .ruled_out(position, std::slice::from_ref(written))?
+                .iter()
+                .all(|one| one.reason != Reason::NotOffered);
+        Ok(if is_own { written.clone() } else { seated })
+    }
+
     /// An engine's reply to a `game.try`, in the words of the code's own wherever the two mean the
     /// same, and with the code's for what the engine was not asked.
     pub fn in_our_words(&self, ours: &Value, theirs: &Value) -> Result<Value, CodeError> {
@@ -154,7 +173,12 @@ impl Machine {
         let excluded = self.ruled_out(position, std::slice::from_ref(played))?;
         let found = excluded.into_iter().find(|one| one.played == *played);
         Ok(found.map(|one| {
-            let (played, rule) = (crate::spec::show(played), one.origin.name());
+            let by =
+                moves::seat_of(played).map_or(String::new(), |seat| format!(" by seat {seat}"));
+            let (played, rule) = (
+                crate::spec::show(moves::bare(played)) + &by,
+                one.origin.name(),
+            );
             match one.reason {
                 Reason::Forbidden => format!("{played} is forbidden by {rule}"),
                 Reason::NotOffered => format!("{played} is offered by no rule"),
@@ -168,6 +192,9 @@ impl super::Script {
     /// `actual`, written as `expected` is wherever the two differ only in the order of an unordered
     /// list, or in whether a null is written out.
     pub fn aligned(&self, expected: &Value, mut actual: Value) -> Value {
+        if let Some(Value::Array(legal)) = actual.get_mut("legal") {
+            align_moves(&expected["legal"], legal);
+        }
         self.align(expected, &mut actual, false);
         actual
     }
@@ -201,6 +228,28 @@ impl super::Script {
             }
             _ => {}
         }
+    }
+}
+
+/// An example may spell out the amounts of a range, or ask for one of them with `$contains`.
+fn align_moves(expected: &Value, legal: &mut Vec<Value>) {
+    fn asked_for<'a>(pattern: &'a Value, found: &mut Vec<&'a Value>) {
+        found.extend(pattern.get("$contains"));
+        children(pattern).for_each(|inner| asked_for(inner, found));
+    }
+    legal
+        .iter_mut()
+        .for_each(|made| *made = moves::to_example(made));
+    let wanted = expected.as_array().map_or(&[][..], Vec::as_slice);
+    if !legal.iter().chain(wanted).any(moves::has_range) {
+        return;
+    }
+    let mut asked = Vec::new();
+    asked_for(expected, &mut asked);
+    asked.retain(|made| moves::is_among(made, legal));
+    legal.extend(asked.into_iter().cloned());
+    if moves::only_in(wanted, legal).is_empty() && moves::only_in(legal, wanted).is_empty() {
+        *legal = wanted.to_vec();
     }
 }
 

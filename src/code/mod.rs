@@ -15,11 +15,14 @@ mod follow;
 mod guide;
 pub mod lead;
 mod limits;
+mod logged;
 mod machine;
+pub mod moves;
 mod rule_code;
 mod runtime;
 mod script;
 mod switches;
+pub mod table;
 mod testimony;
 #[cfg(test)]
 mod tests;
@@ -34,8 +37,10 @@ pub use {
     error::CodeError,
     evidence::{Claim, Evidence, Tally},
     examples::TRY,
-    follow::{Claims, Disagreement, Mismatch, Moment, Step},
+    follow::{Claims, Difference, Disagreement, Mismatch, Moment, Step, show_differences},
     guide::{Guide, Leap, Manner, Nearest, Node},
+    lead::Answers,
+    logged::ToldOutcome,
     machine::{Exclusion, Machine, Reason, RuleKind},
     runtime::{Position, Reading, Readings, Signal},
     script::{Origin, Script},

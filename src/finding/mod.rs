@@ -16,6 +16,7 @@ mod replies;
 pub mod request;
 mod save;
 pub mod search;
+mod settings;
 mod status;
 mod table_oracle;
 pub mod verdict;
@@ -29,16 +30,18 @@ pub use ledger::{Ledger, Mismatch};
 pub use oracle::{Input, Oracle};
 pub use replies::Blames;
 pub use save::save;
+pub use settings::Settings;
 pub use status::{TestStatus, Visited};
 pub use table_oracle::TableOracle;
 pub use version::Version;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::adapter::{Trouble, TroubleKind};
 use crate::base::Seed;
 use crate::base::error::Error;
+use crate::play::timeline::Entry;
 use crate::play::{Picture, Stop};
 use crate::project::Harness;
 
@@ -63,6 +66,9 @@ pub struct Finding {
     pub cause: String,
     /// How often it was seen.
     pub count: u64,
+    /// The options of the varying decisions with which it was.
+    #[serde(skip_serializing_if = "Settings::is_empty")]
+    pub settings: Settings,
     /// The first hand that shows it.
     pub seed: Option<Seed>,
     /// Where no one request shows it: a record of the fewest moves found that lead to it.
@@ -78,6 +84,12 @@ pub struct Finding {
     /// Another value of the decision, by which the engine plays.
     pub plays: Option<Value>,
     pub trouble: Option<Trouble>,
+    /// At a live table, those of the move that shows it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub frames: Vec<Entry>,
+    /// The server does not play this game again from its seed, so only the record has it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unseeded: bool,
     /// The search found it, in a game that no seed alone gives.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub searched: bool,
@@ -107,6 +119,20 @@ impl Finding {
             count: 1,
             ..Self::default()
         }
+    }
+
+    /// Says which setting its game had, unless that is known already.
+    #[must_use]
+    pub fn under(mut self, setting: &Map<String, Value>) -> Self {
+        if self.settings.is_empty() {
+            self.settings = Settings::of(setting);
+        }
+        if let Some(Value::Object(record)) = self.record.as_mut().filter(|_| !setting.is_empty()) {
+            record
+                .entry("values")
+                .or_insert_with(|| setting.clone().into());
+        }
+        self
     }
 
     /// Its name in the known-failures file: `decision`, or `decision(fault)`.

@@ -3,12 +3,15 @@
 use crate::code::Moment;
 use crate::play::{Dealer, Origin, Party, Playout, Purpose, Stop};
 
-const MOST_GAMES: u64 = 40;
+pub const MOST_GAMES: u64 = 40;
 const MOST_MOVES_OF_GAME: u64 = 150;
-const ENOUGH_MOMENTS: usize = 400;
+pub const ENOUGH_MOMENTS: usize = 400;
 
 /// The same games in every run, so that a fault is blamed alike wherever it shows.
 pub fn sample_games(dealer: &dyn Dealer) -> Result<Vec<Moment>, Stop> {
+    if let Some(sample) = dealer.own_sample() {
+        return sample;
+    }
     let mut moments = Vec::new();
     for seed in 0..MOST_GAMES {
         if moments.len() < ENOUGH_MOMENTS {
@@ -24,7 +27,10 @@ fn add_game(dealer: &dyn Dealer, seed: u64, moments: &mut Vec<Moment>) -> Result
         ..Origin::of_seed(seed)
     })?;
     loop {
-        moments.push(moment(game.as_ref()));
+        moments.push(Moment {
+            answers: game.answers()?,
+            ..moment(game.as_ref())
+        });
         if game.seat().is_none() || game.moves_played() == MOST_MOVES_OF_GAME {
             return Ok(());
         }
@@ -43,6 +49,7 @@ pub fn moment(game: &dyn Playout) -> Moment {
         position: game.position().unwrap_or_default(),
         seat,
         moves: game.legal(),
+        answers: None,
         result: (seat.is_some() || !result.is_null()).then_some(result),
         played: None,
     }

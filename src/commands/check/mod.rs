@@ -9,6 +9,7 @@ mod reassign;
 mod result;
 mod runs;
 mod settle;
+mod varied;
 
 pub use plan::{CheckOptions, USUAL_TIME};
 pub use result::{Check, Failure, Run, Skipped, Tested, Unrun, WrongReply};
@@ -49,7 +50,12 @@ pub fn check(harness: &Harness<'_>, options: &CheckOptions<'_>) -> Result<Check,
     };
     let outcomes = std::thread::scope(|scope| {
         // On the wall clock, the fuzz must not compete with the server for a core.
-        let driving = (options.clock == Clock::Virtual).then(|| scope.spawn(drive));
+        // Nor may a table's games share a server with the scenarios.
+        let has_table = plan
+            .games
+            .iter()
+            .any(|(_, choice)| choice.game.served().is_some());
+        let driving = (options.clock == Clock::Virtual && !has_table).then(|| scope.spawn(drive));
         run(
             harness,
             options,
@@ -108,6 +114,7 @@ fn run(
         );
         report.decisions.push(tested?);
     }
+    varied::test_varied_examples(harness, plan.own.as_ref(), programs, report)?;
     let runner = Runner {
         harness,
         options,

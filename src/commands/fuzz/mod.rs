@@ -7,6 +7,7 @@ mod plan;
 mod result;
 mod rounds;
 mod schedule;
+mod settings;
 mod time_limit;
 mod totals;
 
@@ -24,13 +25,14 @@ use super::forecast::Forecast;
 use crate::base::error::Error;
 use crate::base::interrupt;
 use crate::base::jobs::Progress;
-use crate::code::{CodeCoverage, Machine, RuleCode};
+use crate::code::{Claim, CodeCoverage, Machine, Origin, RuleCode};
 use crate::finding::search::Starts;
-use crate::finding::verdict::look_again;
-use crate::finding::{Breakdown, Examiner, Finding, diagnose};
+use crate::finding::verdict::Subject;
+use crate::finding::{Breakdown, Examiner, Finding, Settings, diagnose};
 use crate::play::walk::{Case, GameRunner};
 use crate::play::{Breach, Counts, GeneralCheck, Party, Purpose, Sampling, Stop, Table};
 use crate::project::{Harness, Owner};
+use crate::spec::Variety;
 
 pub fn fuzz(harness: &Harness<'_>, plan: &FuzzPlan, progress: Progress<'_>) -> Result<Fuzz, Error> {
     let table = harness.table(&plan.choice)?;
@@ -45,15 +47,16 @@ pub fn fuzz(harness: &Harness<'_>, plan: &FuzzPlan, progress: Progress<'_>) -> R
         sampling.one_in = 1;
     }
     let is_makers = plan.choice.owner == Owner::Maker;
-    let values = if harness.engine.is_some() {
-        harness.values
-    } else {
-        &harness.planted
-    };
+    let (values, variety) = (harness.played(), plan.choice.variety(harness));
+    if variety.breadth() > 1 {
+        // So many seeds in a row have every option, wherever they start.
+        sampling.first = sampling.first.max(2 * variety.breadth() as u64 - 1);
+    }
     let code = is_makers.then(|| RuleCode::that(harness.spec, values, Machine::judges_games));
     let code = code.transpose()?.flatten();
     let has_bots = is_makers && plan.choice.game.bots().len() > 1;
-    let searches = plan.searches && (code.is_some() || has_bots);
+    let is_served = plan.choice.game.served().is_some();
+    let searches = plan.searches && !is_served && (code.is_some() || has_bots);
     let starts = searches.then(|| Starts::of(harness, &plan.choice));
     let sure_hands = match plan.time {
         Some(_) => plan.choice.game.check_hands(),
@@ -66,6 +69,7 @@ pub fn fuzz(harness: &Harness<'_>, plan: &FuzzPlan, progress: Progress<'_>) -> R
         sampling,
         code: code.as_ref(),
         starts: starts.as_ref(),
+        variety: &variety,
         timer: &Timer::start(plan.time.as_ref()),
         forecast: Forecast::new(
             harness,
@@ -74,9 +78,9 @@ pub fn fuzz(harness: &Harness<'_>, plan: &FuzzPlan, progress: Progress<'_>) -> R
             searches && code.is_some() && sure_hands >= FEWEST_HANDS,
         ),
         progress,
-        weighs_chance: true,
+        weighs_chance: !is_served,
     };
-    let long_rounds = if plan.time.is_some() && code.is_some() {
+    let long_rounds = if plan.time.is_some() && code.is_some() && !is_served {
         harness.jobs
     } else {
         0
@@ -92,6 +96,7 @@ struct Fuzzer<'a> {
     /// Of a maker's game.
     code: Option<&'a RuleCode>,
     starts: Option<&'a Starts>,
+    variety: &'a Variety,
     timer: &'a Timer,
     forecast: Forecast<'a>,
     progress: Progress<'a>,
@@ -102,6 +107,24 @@ struct Fuzzer<'a> {
 type Job<'a> = (GameRunner<'a>, Option<Examiner<'a>>);
 
 impl<'a> Fuzzer<'a> {
+    fn subject(&self) -> Subject {
+        match (self.plan.choice.game.served(), &self.harness.engine) {
+            (Some(_), _) => Subject::Table,
+            (None, Some(_)) => Subject::Games,
+            (None, None) => Subject::Nothing,
+        }
+    }
+
+    /// A server's deals cost a game each, so those of the games that were played are weighed.
+    fn weigh_played(&self, totals: &mut Totals) -> Result<(), Stop> {
+        let dealer = self.table.dealer()?;
+        totals.unfair = dealer.weigh_chance(self.plan.seed)?;
+        if let Some((sum, more)) = totals.code.as_mut().zip(dealer.code_coverage()) {
+            sum.add(more);
+        }
+        Ok(())
+    }
+
     fn start_job(&self) -> Result<Job<'a>, Stop> {
         let (harness, choice) = (self.harness, &self.plan.choice);
         let examiner = Examiner::open(harness, choice, self.table)?;
@@ -179,7 +202,7 @@ impl<'a> Fuzzer<'a> {
             let (origin, goes_on) = (origin(case), !game.is_endless());
             self.forecast.add(origin.purpose, &mut lap);
             match origin.purpose {
-                Purpose::Play => totals.add_game(self.table, &origin, case, game),
+                Purpose::Play => totals.add_game((self.table, self.variety), &origin, case, game),
                 _ => inspected.push((case, game)),
             }
             Ok(goes_on)
@@ -190,7 +213,7 @@ impl<'a> Fuzzer<'a> {
         for (case, mut game) in inspected.into_iter().rev() {
             runner.repeat(Case::of(origin(case)), &mut game)?;
             self.forecast.add(Purpose::Repeat, &mut lap);
-            totals.add_game(self.table, &origin(case), case, game);
+            totals.add_game((self.table, self.variety), &origin(case), case, game);
         }
         if self.weighs_chance && cases.start == 0 && !totals.has_endless_game {
             totals.unfair = runner.dealer.weigh_chance(self.plan.seed)?;
@@ -247,9 +270,18 @@ impl<'a> Fuzzer<'a> {
         let slips = counts.slips(&code.script);
         let mut coverage = CodeCoverage::after_search(spec, &code.script, counts, &totals.lowest);
         if is_whole {
-            let has_engine = totals.report.engine.is_some();
-            look_again(spec, &code, self.table, has_engine, &mut coverage)
+            self.look_again(&code, &mut coverage)
                 .map_err(Stop::into_error)?;
+            for (id, options) in self.variety.open() {
+                if options
+                    .iter()
+                    .any(|option| totals.report.unplayed.has(id, option))
+                {
+                    let advice = "not all of its options were played: play more hands";
+                    let rule = spec.decision(id).map(Origin::of);
+                    rule.inspect(|rule| coverage.evidence.doubt(rule, Claim::Value, advice));
+                }
+            }
             for (origin, cause) in slips {
                 let cause = format!("line {}: {cause}", origin.line);
                 let breach = match origin.decision {
@@ -268,6 +300,10 @@ impl<'a> Fuzzer<'a> {
         // A leak is reported under the decision of its `rule.view`, and fails its general check too.
         let blamed: Vec<String> = totals.ledger.decisions().map(str::to_owned).collect();
         let is_whole = !totals.ends_the_run() && !interrupt::requested();
+        let is_served = self.subject() == Subject::Table;
+        if is_served && is_whole {
+            self.weigh_played(&mut totals).map_err(Stop::into_error)?;
+        }
         let mut failures = self.findings(&mut totals)?;
         let never_loads = totals.checked[GeneralCheck::LoadsPosition as usize] == 0;
         let failed_load = totals.failed_load.take().filter(|_| never_loads);
@@ -279,16 +315,20 @@ impl<'a> Fuzzer<'a> {
                 .iter()
                 .all(|found| found.decision != breach.decision)
             {
-                failures.push(self.finding(breach, 1));
+                failures
+                    .push(self.finding(breach, if is_served { totals.report.hands } else { 1 }));
             }
         }
         if is_whole && cases.start == 0 {
             self.seat_unasked_bots(&mut totals, &mut failures)?;
         }
+        totals.report.settings = Settings::of_seeds(self.variety, plan.seed, plan.hands);
+        totals.report.unplayed = totals.report.settings.lacking(self.variety);
         let code = self.code_coverage(&mut totals, &mut failures, is_whole)?;
 
         let left = cases.end - cases.start - totals.report.hands;
         let interrupted = interrupt::requested() && (left > 0 || totals.report.search.is_some());
+        totals.report.is_table = is_served;
         let checks = totals.checks(&failures, &blamed);
         if failures.is_empty() && !interrupted {
             require_checks(harness, &totals.report, &checks)?;
@@ -340,7 +380,10 @@ impl<'a> Fuzzer<'a> {
 fn require_checks(harness: &Harness<'_>, report: &Fuzz, checks: &[Checked]) -> Result<(), Error> {
     let is_unasked =
         |checked: &Checked| checked.check == GeneralCheck::BotIsLegal && checked.count == 0;
-    let cause = if report.moves == 0 && report.replies == 0 && harness.tests_outsiders() {
+    let cause = if report.moves == 0
+        && report.replies == 0
+        && (harness.tests_outsiders() || report.is_table)
+    {
         "no move was played"
     } else if harness.bot.is_some() && checks.iter().any(is_unasked) {
         "the bot was never asked, as the engine gives no view to ask it with"

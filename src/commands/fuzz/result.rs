@@ -8,7 +8,7 @@ use crate::code::CodeCoverage;
 use crate::commands::comparison::Compared;
 use crate::finding::known::Known;
 use crate::finding::search::Searched;
-use crate::finding::{Finding, TestStatus, Visited};
+use crate::finding::{Finding, Settings, TestStatus, Visited};
 use crate::play::GeneralCheck;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -22,9 +22,17 @@ pub struct Fuzz {
     pub shard: Option<Shard>,
     /// What `--bots` named.
     pub bots: Vec<String>,
+    /// The options of the varying decisions that the planned games have, and those that they lack.
+    #[serde(skip_serializing_if = "Settings::is_empty")]
+    pub settings: Settings,
+    #[serde(skip_serializing_if = "Settings::is_empty")]
+    pub unplayed: Settings,
     /// The names that the outside programs gave themselves.
     pub engine: Option<String>,
     pub bot: Option<String>,
+    /// The games were played on a server, at a live table.
+    #[serde(rename = "table", skip_serializing_if = "std::ops::Not::not")]
+    pub is_table: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<String>,
     /// Hands, or whole games where a game has no hands.
@@ -111,6 +119,29 @@ impl Fuzz {
                     }
                 }
                 None => self.failures.push(found),
+            }
+        }
+    }
+
+    /// Adds the games of a live table to whatever an engine played.
+    pub fn add_table(&mut self, table: Self) {
+        if self.hands == 0 && self.operations.is_empty() && self.failures.is_empty() {
+            *self = table;
+            return;
+        }
+        self.hands += table.hands;
+        self.moves += table.moves;
+        (self.is_table, self.complete) = (true, table.complete);
+        (self.interrupted, self.resume) = (table.interrupted, table.resume);
+        self.failures.extend(table.failures);
+        CodeCoverage::join(&mut self.code, table.code);
+        for more in table.checks {
+            match self.checks.iter_mut().find(|it| it.check == more.check) {
+                Some(sum) if sum.status == TestStatus::Fail || more.status == TestStatus::Skip => {
+                    sum.count += more.count
+                }
+                Some(sum) => (sum.status, sum.count) = (more.status, sum.count + more.count),
+                None => self.checks.push(more),
             }
         }
     }

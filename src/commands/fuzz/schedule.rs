@@ -4,7 +4,7 @@ use super::parts::{Part, Parts};
 use super::{Fuzzer, Job, TimeLimit, Totals};
 use crate::base::jobs::in_order;
 use crate::code::{CodeCoverage, Evidence};
-use crate::finding::verdict::{self, look_again};
+use crate::finding::verdict;
 
 impl<'a> Fuzzer<'a> {
     /// Whether a case is played however long it takes.
@@ -54,7 +54,17 @@ impl<'a> Fuzzer<'a> {
                 self.timer.stop();
             }
         };
-        in_order(parts.count(), self.harness.jobs, || None, work, add);
+        let jobs = match self
+            .plan
+            .choice
+            .game
+            .served()
+            .and_then(|served| served.tables)
+        {
+            Some(tables) if self.harness.jobs > 1 => tables,
+            _ => self.harness.jobs,
+        };
+        in_order(parts.count(), jobs, || None, work, add);
         all.unwrap_or_default()
     }
 
@@ -68,13 +78,13 @@ impl<'a> Fuzzer<'a> {
         let Some((code, counts)) = self.code.zip(totals.code.clone()) else {
             return false;
         };
-        let (spec, has_engine) = (self.harness.spec, self.harness.engine.is_some());
+        let (spec, subject) = (self.harness.spec, self.subject());
         let mut coverage = CodeCoverage::of(spec, &code.script, counts);
         let awaits_games = |coverage: &CodeCoverage| {
-            (limit.untested.iter()).any(|id| verdict::awaits_games(id, has_engine, coverage))
+            (limit.untested.iter()).any(|id| verdict::awaits_games(id, subject, coverage))
         };
         if switched_off.is_none() && awaits_games(&coverage) {
-            let _ = look_again(spec, code, self.table, has_engine, &mut coverage);
+            let _ = self.look_again(code, &mut coverage);
             *switched_off = Some(coverage.evidence.clone());
         }
         coverage

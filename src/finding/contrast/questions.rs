@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::Version;
 use super::positions::{Positions, Use};
 use super::shrink::Lists;
+use super::{Oracle, Version};
 use crate::adapter::op_of;
 use crate::base::{Dice, interrupt};
-use crate::code::{Choices, CodeError, Machine, Position, RuleKind, TRY};
+use crate::code::{Choices, CodeError, Machine, Position, RuleKind, TRY, moves};
 use crate::spec::Spec;
 
 /// Of each operation that has a `rule.inputs`, for each game of the search.
@@ -141,7 +141,7 @@ fn about_positions(version: &Version, spec: &Spec, positions: &Positions) -> Ask
         RuleKind::View,
     ];
     let [offers, ends, holds, shows] = kinds.map(|kind| version.machine.has(kind));
-    let seats = spec.game.as_ref().and_then(|game| game.seats).unwrap_or(2);
+    let seats = spec.seats(version.values()).ok().flatten().unwrap_or(2);
     let played = positions.0.iter().filter_map(|seen| match &seen.use_for {
         Use::Playing(played) if !offers => Some(played),
         _ => None,
@@ -166,7 +166,7 @@ fn about_positions(version: &Version, spec: &Spec, positions: &Positions) -> Ask
         }
         if matches!(seen.use_for, Use::Everything) {
             let legal = |machine: &Machine| machine.legal(&machine.position_from_text(&seen.json)?);
-            moves.extend(version.run(legal).unwrap_or_default());
+            moves.extend(version.run(legal).iter().flatten().flat_map(moves::ends));
         }
         questions.extend(moves.into_iter().map(|played| Question::Move(played, None)));
         let known = all.entry(seen.json.clone()).or_default();
@@ -230,7 +230,7 @@ impl Probe {
                 "view"
             }
             Question::Move(played, None) => {
-                ask["moves"] = json!([played]);
+                ask["moves"] = json!([moves::to_example(played)]);
                 "position"
             }
         };

@@ -6,7 +6,7 @@ use crate::base::text::brief;
 use crate::code::Moment;
 use crate::play::{
     Breach, Consulted, Dealer, ENDLESS, GeneralCheck, Phrase, Picture, Playout, Probe,
-    RecordedMove, Stop, changed_moves,
+    RecordedMove, Stop, changed_moves, moves,
 };
 
 #[derive(Default)]
@@ -63,6 +63,9 @@ pub struct Frame {
     pub section: Option<Phrase>,
     pub seat: usize,
     pub made: Value,
+    /// What its record told of the position after it.
+    pub outcome: Option<Map<String, Value>>,
+    /// Those of its seat.
     pub legal: Vec<Value>,
     /// The reference's reason for the legal moves, for a record and for a reader.
     pub code: Option<&'static str>,
@@ -88,7 +91,8 @@ impl Frame {
             notation: self.made.clone(),
             legal: Some(self.legal.clone()),
             reason: self.code.map(str::to_owned),
-            line: None,
+            position: self.outcome.clone(),
+            ..RecordedMove::default()
         }
     }
 }
@@ -148,7 +152,11 @@ impl Transcript {
     /// Adds what the second playing of this game showed.
     pub(super) fn absorb_repeat(&mut self, again: &Self, dealer: &dyn Dealer) -> Result<(), Stop> {
         let only_there = again.failures.iter().find(|failure| {
-            failure.check() == Some(GeneralCheck::AcceptsLegal) && !self.has(&failure.breach)
+            // The first playing may have blamed a decision for the same refusal.
+            let was_made = self.is_whole || failure.moves.len() < self.moves.len();
+            failure.check() == Some(GeneralCheck::AcceptsLegal)
+                && !self.has(&failure.breach)
+                && was_made
         });
         let only_there = only_there.map(|failure| {
             (
@@ -205,7 +213,8 @@ impl Seen {
             }
         }
         let advice = self.advice.clone().zip(other.advice.clone());
-        let advice = advice.filter(|(one, other)| one != other);
+        let advice = advice
+            .filter(|(one, other)| one != other && moves::seat_of(one) == moves::seat_of(other));
         Ok(advice.map(|(one, other)| contrast("the bot plays", one, other)))
     }
 }

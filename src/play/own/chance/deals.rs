@@ -82,13 +82,18 @@ pub fn weigh(sampler: &mut Sampler<'_>) -> Result<Option<Breach>, Stop> {
             evidence.lack(rule, Claim::Chance, advice);
         }
     }
-    Ok(weighing.unfairness(sampler.scales, "deals", &Vec::from_iter(&dealers), &[]))
+    Ok(weighing.unfairness(
+        sampler.scales,
+        ("engine", "deals"),
+        &Vec::from_iter(&dealers),
+        &[],
+    ))
 }
 
 fn deal_of(sampler: &Sampler<'_>, seed: Seed) -> Result<Option<Value>, Stop> {
     let start = Start {
         seed,
-        ..Start::default()
+        ..sampler.first.alike()
     };
     let engine = sampler.start(start, None)?;
     Ok(engine.map(|engine| engine.now().position.clone()))
