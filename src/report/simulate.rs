@@ -56,6 +56,19 @@ impl Crowded {
         let rows = actions.chain([("two at once", found.races)]);
         let rows = rows.map(|(name, times)| [name.to_owned(), count(times)]);
         outline.table(Table::new(["Action", "Times"]).rows(rows));
+        if let Some(games) = found.games {
+            outline.note(format!(
+                "The server took {}, and {} of {} played out.",
+                plural(games.moves, "legal move"),
+                count(games.played_out),
+                plural(self.runs, "game")
+                    + if games.played_out == 1 {
+                        " was"
+                    } else {
+                        " were"
+                    },
+            ));
+        }
         if found.checked.is_empty() && found.unchecked.is_empty() {
             outline.warning("The document has no watch and no `rule.frames`, so only the sequences' own steps were checked.");
         }

@@ -1,6 +1,9 @@
 //! Which actions are possible now, and a seeded choice among them.
 //!
-//! The `gets` and `check` steps that a sequence begins with are its precondition.
+//! The `gets` and `check` steps that a sequence begins with are its precondition, and that of a
+//! legal move is that the player is on turn.
+
+use serde_json::Value;
 
 use super::super::outcome::Stop;
 use super::super::run::{Network, Session};
@@ -37,7 +40,12 @@ impl Driver<'_> {
                 demands.connects || demands.leaves
             };
             let clashes = |&other: &ActionChoice| {
-                other.player == choice.player && (changes_line(other) || changes_line(choice))
+                let [one, another] = [choice, other].map(|it| &self.demands.actions[it.action]);
+                // What a returning player is told may change whose turn it is.
+                (one.moves && another.connects)
+                    || (one.connects && another.moves)
+                    || (other.player == choice.player
+                        && (changes_line(other) || changes_line(choice)))
             };
             !choices[..index].iter().any(clashes)
                 && self.suits_line(choice, session.network())
@@ -144,6 +152,16 @@ impl Stage for Preconditions<'_, '_> {
 
     fn restart(&mut self) -> Result<(), Stop> {
         end_of_precondition()
+    }
+
+    /// After a move that the server passed over, nobody moves until the game goes on.
+    fn choose_move(&mut self, name: Option<&str>) -> Result<Option<(Value, Value)>, Stop> {
+        let client = name.and_then(|name| self.session.network().number_of(name));
+        let game = self.session.onlooker().filter(|it| it.is_clear());
+        match game.is_some_and(|it| client.is_none_or(|client| it.is_on_turn(client))) {
+            true => end_of_precondition().map(|()| None),
+            false => Err(Stop::mismatch("", "")),
+        }
     }
 
     fn act(&mut self, name: Option<&str>, act: &Act, _: &Marks, _: u64) -> Result<(), Stop> {

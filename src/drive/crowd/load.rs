@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::super::outcome::Stop;
 use super::super::run::guards::Judged;
-use super::super::run::{Log, Network, Session};
+use super::super::run::{Log, Network, Onlooker, Session};
 use super::super::script::{Halt, Marks, Stage, Step, walk_on};
 use super::table::{Entrance, Table, Times};
 use super::{Driver, Fault};
@@ -26,7 +26,7 @@ pub struct Pace {
 #[derive(Default)]
 pub struct TableRun {
     pub times: Times,
-    /// The frame of `until` came.
+    /// The frame of `until` came, or the rules say that the game is over.
     pub is_played_out: bool,
     pub faults: Vec<Fault>,
     log: Option<Log>,
@@ -44,7 +44,7 @@ impl Driver<'_> {
     }
 
     pub fn games_end(&self) -> bool {
-        self.crowd.until.is_some()
+        self.crowd.until.is_some() || self.follows_game()
     }
 
     /// The players' actions that a load cannot use, with the reasons.
@@ -88,7 +88,7 @@ impl Driver<'_> {
                 .and_then(|()| self.play_game(&mut table, &mut marks, pace, Dice::new(number)));
             let mut run = TableRun {
                 times: std::mem::take(&mut table.times),
-                is_played_out: table.session.network().intake().has_last_frame(),
+                is_played_out: is_played_out(table.session),
                 ..TableRun::default()
             };
             let mut finish = self.crowd.finish.iter().filter(|_| run.is_played_out);
@@ -163,8 +163,11 @@ impl Driver<'_> {
             .map(|it| it.is_players && !left_out.contains_key(&it.name))
             .collect();
         let mut taken = vec![0; is_usable.len()];
-        while !table.session.network().intake().has_last_frame() {
-            if Instant::now() >= pace.deadline {
+        loop {
+            if self.follows_game() {
+                table.look_on()?;
+            }
+            if is_played_out(table.session) || Instant::now() >= pace.deadline {
                 return Ok(());
             }
             table.scope().set("pick", dice.roll() >> 32);
@@ -183,8 +186,11 @@ impl Driver<'_> {
             // An action that sends nothing takes its time too, so that no table spins.
             table.think_now()?;
         }
-        Ok(())
     }
+}
+
+fn is_played_out(session: &Session) -> bool {
+    session.network().intake().has_last_frame() || session.onlooker().is_some_and(Onlooker::is_over)
 }
 
 /// Waits for a frame or a close, and takes those that come with it.

@@ -75,6 +75,11 @@ impl<'a> Driver<'a> {
         (tested, untested)
     }
 
+    /// Whether an action makes legal moves, so that the game must be followed by the rule code.
+    fn follows_game(&self) -> bool {
+        self.demands.actions.iter().any(|it| it.moves)
+    }
+
     /// Stops the server, and gives a warning for each stack trace that it wrote.
     pub fn finish(&self) -> Vec<String> {
         self.runner.finish()

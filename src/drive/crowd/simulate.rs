@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::super::Clock;
 use super::super::outcome::{ScenarioFailure, Status};
-use super::super::run::Session;
 use super::super::run::guards::Judged;
+use super::super::run::{Onlooker, Session};
 use super::super::script::{Body, Halt, Marks, SIGHTINGS_TO_BELIEVE, Sightings, Step, walk_on};
 use super::choice::ActionChoice;
 use super::{Driver, Fault};
@@ -26,7 +26,10 @@ const PICKS: usize = 2520;
 /// On the wall clock, an action that takes longer is left out.
 const LONGEST_REAL_MS: u64 = 5000;
 /// With no barrier, the time that frames get to arrive before the next choice.
-const ARRIVAL_WAIT: Duration = Duration::from_millis(50);
+pub(super) const ARRIVAL_WAIT: Duration = Duration::from_millis(50);
+
+/// A run takes at most so many more actions to play its game out.
+const MAX_CLOSING_ACTIONS: usize = 2000;
 
 /// One step of a run: an action, or two that race.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,8 +43,18 @@ pub struct CrowdRun {
     /// Those that were taken, the failing one included.
     pub steps: Vec<CrowdStep>,
     pub fault: Option<Fault>,
+    games: Games,
     judged: Judged,
     doubts: Option<Vec<Sightings>>,
+}
+
+/// What came of the legal moves.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Games {
+    /// The moves that the server took.
+    pub moves: u64,
+    /// The games that came to the end that the rules give them.
+    pub played_out: u64,
 }
 
 #[derive(Serialize)]
@@ -50,6 +63,9 @@ pub struct Simulated {
     /// How often each action was taken.
     pub reached: BTreeMap<String, u64>,
     pub races: u64,
+    /// Of a crowd that makes legal moves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub games: Option<Games>,
     /// The actions that this server or clock does not allow, with the reasons.
     pub left_out: BTreeMap<String, String>,
     /// The decisions of the watches and invariants that had something to judge, and of the others.
@@ -137,6 +153,15 @@ impl Driver<'_> {
                 "it was never taken: give more --runs, or see the `gets` that it begins with";
             untested.insert(name.clone(), lack.into());
         }
+        let games = Games {
+            moves: runs.iter().map(|run| run.games.moves).sum(),
+            played_out: runs.iter().map(|run| run.games.played_out).sum(),
+        };
+        let moving = names().zip(&self.demands.actions);
+        for (name, _) in moving.filter(|(_, it)| it.moves && games.moves == 0) {
+            let lack = "the server took no legal move: `renuncio check` shows what its table lacks";
+            untested.insert(name, lack.into());
+        }
         untested.extend(left_out.clone());
         let failure = failed.next();
         let failure = failure.map(|(seed, run, fault)| self.explain(seed, &run.steps, fault));
@@ -144,6 +169,7 @@ impl Driver<'_> {
             clock: self.runner.clock.name(),
             reached,
             races: steps().filter(|step| step.choices.len() > 1).count() as u64,
+            games: self.follows_game().then_some(games),
             left_out,
             checked,
             unchecked,
@@ -178,6 +204,7 @@ impl Driver<'_> {
         let mut rest = rest.map(|action| ActionChoice { action, player: 0 });
         let is_usable = &self.subset(is_usable, &mut dice);
         let (mut taken, mut left) = (vec![0; actions.len()], length);
+        let mut closing = 0..MAX_CLOSING_ACTIONS;
         self.play(seed, |session| {
             let weights = self.weights(is_usable, &taken);
             let first = (left > 0)
@@ -185,6 +212,14 @@ impl Driver<'_> {
                 .flatten();
             let Some(first) = first else {
                 left = 0;
+                let step = closing
+                    .next()
+                    .and_then(|_| self.closing_step(weights, session, &mut dice));
+                if let Some(step) = step {
+                    taken[step.choices[0].action] += 1;
+                    return Some(step);
+                }
+                closing = 0..0;
                 return rest.take().map(|choice| CrowdStep {
                     choices: vec![choice],
                     pick: 0,
@@ -207,16 +242,37 @@ impl Driver<'_> {
         })
     }
 
+    /// After its last action a run plays its game out, with legal moves and the players' ways back.
+    fn closing_step(
+        &self,
+        mut weights: Vec<u64>,
+        session: &Session,
+        dice: &mut Dice,
+    ) -> Option<CrowdStep> {
+        session
+            .onlooker()
+            .filter(|it| it.is_clear() && !it.is_over())?;
+        for (weight, demands) in weights.iter_mut().zip(&self.demands.actions) {
+            *weight *= u64::from(demands.moves || demands.connects);
+        }
+        Some(CrowdStep {
+            choices: vec![self.choose(&weights, None, session, dice)?],
+            pick: dice.below(PICKS) as u64,
+        })
+    }
+
     /// Each run does without some actions, since one can keep another from ever mattering, as a
-    /// resignation does to the late game. The players' main action and their ways back stay.
+    /// resignation does to the late game. The players' main action, legal moves and ways back stay.
     fn subset(&self, is_usable: &[bool], dice: &mut Dice) -> Vec<bool> {
         let actions = &self.crowd.actions;
         let is_return = |action: usize| self.demands.actions[action].connects;
         let main = (0..actions.len())
             .filter(|&action| is_usable[action] && actions[action].is_players && !is_return(action))
             .max_by_key(|&action| actions[action].weight);
-        let mut is_kept =
-            |action| dice.below(ABSENCE_ODDS) > 0 || Some(action) == main || is_return(action);
+        let stays = |action: usize| {
+            Some(action) == main || is_return(action) || self.demands.actions[action].moves
+        };
+        let mut is_kept = |action| dice.below(ABSENCE_ODDS) > 0 || stays(action);
         (0..actions.len())
             .map(|action| is_kept(action) && is_usable[action])
             .collect()
@@ -288,13 +344,18 @@ impl Driver<'_> {
     ) -> Result<CrowdRun, Error> {
         let (mut run, death) = self.runner.with_session(self.restarts(), seed, |session| {
             session.network_mut().evidence_mut().carry_on(doubts);
-            let mut steps = Vec::new();
+            let (mut steps, mut moves) = (Vec::new(), 0);
             let fault = self.play_in(session, |session| {
+                moves += u64::from(steps.last().is_some_and(|it| self.has_moved(it, session)));
                 next(session).inspect(|step| steps.push(step.clone()))
             })?;
             let evidence = session.network().evidence();
             Ok(CrowdRun {
                 steps,
+                games: Games {
+                    moves,
+                    played_out: session.onlooker().is_some_and(Onlooker::is_over).into(),
+                },
                 judged: evidence.judged(fault.is_none())?,
                 fault,
                 doubts: evidence.doubts(),
@@ -313,6 +374,12 @@ impl Driver<'_> {
         Ok(run)
     }
 
+    /// Whether the step just taken had a legal move, and the server took it.
+    fn has_moved(&self, step: &CrowdStep, session: &Session) -> bool {
+        (step.choices.iter()).any(|choice| self.demands.actions[choice.action].moves)
+            && session.onlooker().is_some_and(|it| !it.awaits_answer())
+    }
+
     fn play_in(
         &self,
         session: &mut Session,
@@ -325,6 +392,10 @@ impl Driver<'_> {
         loop {
             let walked = walk_on(&script, self.runner.protocol, session, &mut marks);
             let walked = walked.and_then(|()| Ok(session.take_what_is_due(ARRIVAL_WAIT)?));
+            let walked = walked.and_then(|()| match self.follows_game() {
+                true => Ok(session.look_on().map(drop)?),
+                false => Ok(()),
+            });
             let breaches = session.network().evidence().breaches(walked.is_ok())?;
             if let Some(breach) = breaches.into_iter().next() {
                 return Ok(Some(Fault::of_guard(breach)));

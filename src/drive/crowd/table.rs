@@ -3,9 +3,12 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use serde_json::Value;
+
 use super::super::outcome::Stop;
-use super::super::run::Session;
+use super::super::run::{Network, Session};
 use super::super::script::{Act, Marks, Script, Span, Stage, Timing, Wait};
+use super::simulate::ARRIVAL_WAIT;
 use crate::spec::pattern::Scope;
 
 /// Lets one table at a time through a sequence that is marked `alone`.
@@ -27,7 +30,11 @@ pub struct Table<'s, 'a> {
     alone: Option<(MutexGuard<'s, ()>, usize)>,
     /// Still to be spent on the action at hand.
     think: Option<Duration>,
+    /// Spent on waiting for the frames of the last action, which counts as thought.
+    looked: Duration,
     sent: Option<Instant>,
+    /// The client that makes the legal move at hand.
+    mover: Option<usize>,
     pub times: Times,
 }
 
@@ -38,13 +45,16 @@ impl<'s, 'a> Table<'s, 'a> {
             entrance,
             alone: None,
             think: None,
+            looked: Duration::ZERO,
             sent: None,
+            mover: None,
             times: Times::default(),
         }
     }
 
     /// `think` passes before the action's first send.
     pub fn begin_action(&mut self, think: Duration) {
+        let think = think.saturating_sub(std::mem::take(&mut self.looked));
         (self.think, self.sent) = (Some(think), None);
         self.session.pacer().order_mut().set_last_read(None);
     }
@@ -54,6 +64,30 @@ impl<'s, 'a> Table<'s, 'a> {
             Some(think) => self.session.network_mut().receive_for(think),
             None => Ok(()),
         }
+    }
+
+    /// Follows the game through the frames that have come. Each player is told of a move apart, so
+    /// it first waits for them all, lest a late telling pass for another move.
+    pub fn look_on(&mut self) -> Result<(), Stop> {
+        let began = Instant::now();
+        let deadline = began + self.session.setting().protocol.tolerance;
+        let network = self.session.network_mut();
+        if network.has_heard() {
+            let is_told = |network: &Network, client| {
+                !network.is_open(client) || network.has_heard_from(client)
+            };
+            network.receive_until(deadline, |it| {
+                (0..it.clients().len()).all(|client| is_told(it, client))
+            })?;
+            let mut frames = None;
+            while frames.replace(network.intake().frames()) != Some(network.intake().frames())
+                && Instant::now() < deadline
+            {
+                network.receive_for(ARRIVAL_WAIT)?;
+            }
+        }
+        self.looked += began.elapsed();
+        self.session.look_on().map(drop)
     }
 
     /// When the frame of an `at` or `after` step is due. `after` counts from the send or frame before it.
@@ -147,6 +181,38 @@ impl Stage for Table<'_, '_> {
 
     fn release(&mut self) -> Result<(), Stop> {
         self.session.release()
+    }
+
+    fn choose_move(&mut self, name: Option<&str>) -> Result<Option<(Value, Value)>, Stop> {
+        self.look_on()?;
+        let chosen = self.session.choose_move(name)?;
+        let name = chosen.as_ref().and_then(|(name, _)| name.as_str());
+        self.mover = name.and_then(|name| self.session.network().number_of(name));
+        Ok(chosen)
+    }
+
+    /// Unless the `move` sequence has timed it, a move is timed to the next frame of its player.
+    fn await_move(&mut self) -> Result<(), Stop> {
+        let protocol = self.session.setting().protocol;
+        let network = self.session.network_mut();
+        if let Some((sent, mover)) = self.sent.take().zip(self.mover) {
+            let answered = |network: &Network| {
+                let arrivals = network.clients()[mover]
+                    .unread()
+                    .iter()
+                    .rev()
+                    .map(|it| it.arrived);
+                arrivals.take_while(|&arrived| arrived >= sent).last()
+            };
+            network.receive_until(sent + protocol.timeout, |it| {
+                answered(it).is_some() || !it.is_open(mover)
+            })?;
+            (self.times.latencies_ms)
+                .extend(answered(network).map(|arrived| ms_from(sent, arrived)));
+        }
+        let pause_ms = protocol.table.as_ref().map_or(0, |table| table.pause_ms);
+        network.receive_for(Duration::from_millis(pause_ms))?;
+        self.look_on()
     }
 
     fn restart(&mut self) -> Result<(), Stop> {
