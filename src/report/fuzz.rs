@@ -5,6 +5,7 @@ use crate::base::text::excerpt;
 use crate::commands::fuzz::Fuzz;
 use crate::finding::TestStatus;
 use crate::finding::verdict::Subject;
+use crate::play::GeneralCheck;
 use crate::play::language::Language;
 use crate::play::own::UNNAMED;
 
@@ -145,6 +146,16 @@ impl Fuzz {
                 TestStatus::Pass => (Status::Pass, plural(checked.count, checked.check.unit())),
                 TestStatus::Skip if self.hands == 0 => {
                     (Status::Skip, "no game was finished".to_owned())
+                }
+                TestStatus::Skip if self.is_table && self.engine.is_none() => {
+                    let needs = match checked.check {
+                        GeneralCheck::RefusesIllegal => "a game with a cheat in it",
+                        GeneralCheck::KeepsSecrets => {
+                            "a `rule.view` whose secrets the search can recognise"
+                        }
+                        other => other.needs(),
+                    };
+                    (Status::Skip, format!("needs {needs}"))
                 }
                 TestStatus::Skip => (Status::Skip, format!("needs {}", checked.check.needs())),
             };

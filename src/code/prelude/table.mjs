@@ -456,7 +456,8 @@ export function weighEffects(text, table) {
   const weighed = [...writers].map((rule) => {
     game.rules.effect = all.filter((other) => other !== rule);
     rewind(table, 0);
-    const isHeld = unlessFails(() => isRefuted(table)) === true;
+    // If a later effect fails without this one, all that it wrote has gone through this one.
+    const isHeld = unlessFails(() => isRefuted(table)) ?? true;
     game.rules.effect = all;
     return [all.indexOf(rule), isHeld];
   });

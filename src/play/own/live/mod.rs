@@ -257,7 +257,8 @@ impl LiveDealer<'_> {
             let honest = with(Cheats::None)?;
             if is_same_deal(&honest, &game) {
                 if goes_wrong(&honest) {
-                    return Ok(honest);
+                    let attempts = game.attempts;
+                    return Ok(Played { attempts, ..honest });
                 }
                 is_kept = true;
                 let mut kinds = Vec::new();
@@ -346,7 +347,7 @@ impl LiveDealer<'_> {
             last,
             leaks,
             checked: vec![
-                (GeneralCheck::RefusesIllegal, game.cheats.len() as u64),
+                (GeneralCheck::RefusesIllegal, game.attempts),
                 (GeneralCheck::KeepsSecrets, searched),
                 (GeneralCheck::TimerMoves, game.timers),
                 (GeneralCheck::Resumes, game.returns),

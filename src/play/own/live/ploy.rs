@@ -16,8 +16,8 @@ const RETURN_ONE_IN: usize = 16;
 
 const CHEATS: [Cheat; 5] = [
     Cheat::Forbidden,
-    Cheat::NotOffered,
     Cheat::OutOfTurn,
+    Cheat::NotOffered,
     Cheat::Repeated,
     Cheat::Malformed,
 ];
@@ -55,6 +55,13 @@ impl Cheats {
     }
 }
 
+/// Every kind of cheat that a turn can have, beginning with this one.
+pub fn cheats_from(first: Cheat) -> impl Iterator<Item = Cheat> {
+    let all = CHEATS.into_iter().cycle();
+    all.skip_while(move |&kind| kind != first)
+        .take(CHEATS.len())
+}
+
 /// The ploy of one turn. It follows from the seed and the number of the move, so that the same game
 /// can be played with fewer cheats.
 pub fn of_turn(seed: u64, turn: &Turn, customs: Customs, seats: usize) -> Ploy {
@@ -67,7 +74,7 @@ pub fn of_turn(seed: u64, turn: &Turn, customs: Customs, seats: usize) -> Ploy {
         Ploy::Timer
     } else if returns && customs.has_return {
         Ploy::Return(dice.below(seats))
-    } else if turn.has_untried && dice.below(4) > 0 {
+    } else if turn.has_untried && dice.below(2) > 0 {
         Ploy::Cheat(Cheat::Forbidden)
     } else {
         // Half the turns have none, so that a cheat which is kept meets a sound move.

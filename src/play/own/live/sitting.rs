@@ -65,6 +65,8 @@ pub struct Played {
     pub cheats: Vec<(usize, Cheat, Sending)>,
     pub heard: Vec<Heard>,
     pub seats: usize,
+    /// How many were tried, in this playing or one that it stands for.
+    pub attempts: u64,
     pub timers: u64,
     pub returns: u64,
     pub is_seeded: bool,
@@ -118,6 +120,7 @@ pub fn play(
             cheats: Vec::new(),
             heard: Vec::new(),
             seats: players.len(),
+            attempts: 0,
             timers: 0,
             returns: 0,
             is_seeded: seats.is_seeded(),
@@ -178,7 +181,7 @@ impl Sitting<'_> {
             || (!self.plan.is_virtual && self.game.timers > 0);
         match ploy::of_turn(self.plan.seed, &self.turn, self.customs, self.missed.len()) {
             Ploy::Timer if !has_waited_enough => return self.let_time_run_out(),
-            Ploy::Cheat(kind) if self.plan.cheats.allow(kind) => self.cheat(kind, 0)?,
+            Ploy::Cheat(kind) => self.cheat_from(kind)?,
             Ploy::Return(seat) => self.come_back(seat)?,
             _ => {}
         }
@@ -228,7 +231,12 @@ impl Sitting<'_> {
         }
         match last {
             Ploy::Cheat(Cheat::AfterEnd) | Ploy::None => {}
-            Ploy::Cheat(kind) => (0..FORMS_OF_CHEAT).try_for_each(|salt| self.cheat(kind, salt))?,
+            Ploy::Cheat(kind) => {
+                for salt in 0..FORMS_OF_CHEAT {
+                    let sending = self.machine.cheat(&self.game.followed, kind, salt)?;
+                    sending.map_or(Ok(()), |sending| self.cheat(kind, sending))?;
+                }
+            }
             Ploy::Timer => self.let_time_run_out()?,
             Ploy::Return(seat) => self.come_back(seat % self.missed.len())?,
             Ploy::Move(made) => drop(self.make(&made)?),
@@ -262,10 +270,20 @@ impl Sitting<'_> {
         self.go_on(sense).map(|()| true)
     }
 
-    fn cheat(&mut self, kind: Cheat, salt: usize) -> Result<(), End> {
-        let Some(sending) = self.machine.cheat(&self.game.followed, kind, salt)? else {
-            return Ok(());
-        };
+    /// The first kind of cheat that this position has, from the one that is wanted.
+    fn cheat_from(&mut self, wanted: Cheat) -> Result<(), End> {
+        for kind in ploy::cheats_from(wanted).filter(|_| self.plan.cheats != Cheats::None) {
+            if let Some(sending) = self.machine.cheat(&self.game.followed, kind, 0)? {
+                return match self.plan.cheats.allow(kind) {
+                    true => self.cheat(kind, sending),
+                    false => Ok(()),
+                };
+            }
+        }
+        Ok(())
+    }
+
+    fn cheat(&mut self, kind: Cheat, sending: Sending) -> Result<(), End> {
         self.begin(Ploy::Cheat(kind), Some(sending.clone()));
         if self.seats.send(sending.seat, &sending.wire)?.is_err() {
             return Ok(());
@@ -471,6 +489,7 @@ impl Sitting<'_> {
         if wrong.is_some() && self.plan.script.is_none() && !self.turn.legal.is_empty() {
             self.require_one_turn()?;
         }
+        self.game.attempts = self.game.cheats.len() as u64;
         self.game.heard.truncate(self.unexplained);
         let stations = self.game.course.stations.len();
         self.game.answers.resize_with(stations, Answers::default);
