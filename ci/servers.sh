@@ -14,19 +14,23 @@ trap 'jobs -p | xargs -r kill 2>/dev/null; rm -rf "$work"' EXIT
 ln -s "$(node_project examples/servers)" "$work/node_modules"
 python=$(python_project examples/servers/python-websockets)/bin/python
 
-# enter EXAMPLE [FAULT]: goes to a fresh copy of the example, with that fault patched in.
+# enter EXAMPLE [PATCH]: goes to a fresh copy of the example, with that fault patched in.
 enter() {
   cd "$(mktemp -d "$work/XXXXXX")"
   cp -R "$examples/$1/." .
-  if [ $# = 2 ]; then patch --quiet --fuzz=0 -p0 <"faults/$2.patch"; fi
+  if [ $# = 2 ]; then patch --quiet --fuzz=0 -p0 <"$2"; fi
 }
 
-# expect NAME 'DECISION...' FLAG...: just these decisions fail, and none is skipped.
+# expect NAME 'DECISION...' FLAG...: just these decisions or general checks fail. No scenario is
+# skipped, but a fault at the table may cut the games too short to test another rule's code.
 expect() {
   local name=$1 expected=$2 code=0 started=$SECONDS found
   "$renuncio" check "${@:3}" --format json >report.json || code=$?
-  found=$(node -p 'require("./report.json").decisions
-    .filter((d) => d.status !== "pass" || d.skipped.length).map((d) => d.id).join(" ")')
+  found=$(node -p 'const { decisions, runs } = require("./report.json");
+    const isCutShort = runs.some((run) => run.status === "fail");
+    const isSound = (d) => (isCutShort ? !d.failures.length : d.status === "pass" && !d.skipped.length);
+    const ids = decisions.filter((d) => !isSound(d)).map((d) => d.id);
+    [...new Set(ids.concat(runs.flatMap((run) => run.breaks)))].join(" ")')
   if [ "$code $found" != "$((${#expected} > 0)) $expected" ]; then
     node -p 'JSON.stringify(require("./report.json"),
       (key, value) => (key === "timeline" ? value.slice(-3) : value))'
@@ -36,33 +40,48 @@ expect() {
   echo "$name: ${found:+caught by }${found:-passes} ($((SECONDS - started)) s)"
 }
 
-# with_each_fault EXAMPLE FLAG...
-with_each_fault() {
-  local example=$1 file fault
-  enter "$example"
-  expect "$example" '' "${@:2}"
-  for file in "$examples/$example"/faults/*.patch; do
-    fault=$(basename "$file" .patch)
-    enter "$example" "$fault"
-    expect "$example, $fault" "$(sed -n 's/^Caught by: //p' "$file")" "${@:2}"
+# each_fault EXAMPLE FOLDER FLAG...
+each_fault() {
+  local example=$1 file
+  for file in "$examples/$example/$2"/*.patch; do
+    enter "$example" "$file"
+    expect "$example, $(basename "$file" .patch)" "$(sed -n 's/^Caught by: //p' "$file")" "${@:3}"
   done
 }
 
+# with_each_fault EXAMPLE FLAG...
+with_each_fault() {
+  enter "$1"
+  expect "$1" '' "${@:2}"
+  each_fault "$1" faults "${@:2}"
+}
+
+# To save time, each fault meets only the scenarios or only the table.
 socket_io() {
-  with_each_fault socket-io --server-cmd 'node server.mjs {data}/results.log'
+  local server=(--server-cmd 'node server.mjs {data}/results.log')
+  enter socket-io
+  expect socket-io '' "${server[@]}"
+  each_fault socket-io faults "${server[@]}" --only 'table.*,duel.login,duel.ban,duel.one-ending'
+  each_fault socket-io faults/play "${server[@]}" \
+    --only 'fuzz.*,duel.deal,duel.lay,duel.must-beat,duel.winner,duel.view'
 }
 
 # `simulate` runs no scenario, so it has only the crowd and the invariant to find the race by.
 crowd() {
   local server=(--server-cmd 'node server.mjs {data}/results.log') code=0
   enter socket-io
-  "$renuncio" simulate --runs 10 "${server[@]}"
+  "$renuncio" simulate --runs 10 "${server[@]}" | tee found
+  grep -Eq 'and ([5-9]|10) of 10 games were played out' found
   "$renuncio" load --tables 20 --think-ms 20 "${server[@]}"
-  enter socket-io rated-twice
-  "$renuncio" simulate --runs 100 "${server[@]}" | tee found || code=$?
+  enter socket-io faults/rated-twice.patch
+  "$renuncio" simulate --runs 40 "${server[@]}" | tee found || code=$?
   [ $code = 1 ]
   grep -q duel.one-ending found
   grep -q together: found
+  # This one shows only at the end of one game in five, so its scenario needs the same deal again.
+  enter socket-io faults/draw-told-twice.patch
+  "$renuncio" simulate --runs 20 --actions 2 "${server[@]}" >found || true
+  grep 'It failed in 3 of 3 replays' found
 }
 
 python_websockets() {
@@ -74,11 +93,19 @@ colyseus() {
 }
 
 boardgame_io() {
+  with_each_fault boardgame-io --spec rules.md --server-cmd 'node server.cjs'
   enter boardgame-io
-  expect boardgame-io '' --spec rules.md --server-cmd 'node server.cjs'
   expect 'boardgame-io, dealt in setup' duel.hidden-cards \
     --spec rules.md --server-cmd 'node server.cjs deal-in-setup'
   grep -q initialState report.json
+  # The framework's own shuffle follows from the seed, though it draws on the date.
+  for game in first again; do
+    "$renuncio" replay 1 --spec rules.md --server-cmd 'node server.cjs deal-in-setup' |
+      grep -m2 'hands\[' >"$game" || true
+    sleep 1
+  done
+  [ -s first ]
+  cmp first again
 }
 
 # Our server, which takes a seat after 28 real seconds. Meanwhile the Socket.IO example behind TLS,

@@ -33,6 +33,15 @@ fn the_decisions_are_the_same_for_each_transport_and_in_the_example() {
 }
 
 #[test]
+fn the_table_to_fill_in_is_that_of_the_example() {
+    let document = rulebook("socket.io").read(DOCUMENT);
+    let table = document.split("````").nth(1).expect("a fence");
+    let example = std::fs::read_to_string(repo("examples/servers/socket-io/spec/play.md"));
+    assert!(table.contains("  table:") && table.contains("rule.sees"));
+    assert!(example.unwrap().ends_with(&table["markdown".len()..]));
+}
+
+#[test]
 fn our_server_keeps_the_rulebook() {
     let report = rulebook("websocket").shell("check --format json");
     assert_eq!(decisions_that("pass", &report.exits(0).json()).len(), 10);
