@@ -218,7 +218,6 @@ impl OwnDealer<'_> {
     /// A game of which nothing is wanted yet.
     fn first(&self, seed: Seed) -> Start {
         Start {
-            values: self.rules.values.clone(),
             seed,
             values: self.rules.values.clone(),
             leader: self.leader.clone(),

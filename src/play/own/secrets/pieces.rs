@@ -43,7 +43,7 @@ pub fn of(position: &Value) -> Vec<Piece<'_>> {
     };
     collect(whole, &mut pieces);
     // Who is on turn is told to everybody.
-    pieces.retain(|piece| piece.path != "seat");
+    pieces.retain(|piece| piece.path != "seat" && piece.list() != Some("/seat"));
     pieces
 }
 
