@@ -228,6 +228,19 @@ pub fn beyond(listed: &Value) -> [Value; 2] {
     ]
 }
 
+/// Each move for which it stands, in rising order.
+pub fn every(listed: &Value) -> impl Iterator<Item = Value> {
+    (0_u64..).map_while(move |mut number| {
+        let made = filled(listed, &mut |least, most| {
+            let amounts = most.abs_diff(least).saturating_add(1);
+            let step = number % amounts;
+            number /= amounts;
+            least.saturating_add_unsigned(step)
+        });
+        (number == 0).then_some(made)
+    })
+}
+
 /// Each end is drawn often. Inside, each order of size is as likely as the next, so that a game with
 /// a million chips has its small bets too.
 pub fn drawn(listed: &Value, dice: &mut Dice) -> Value {

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::measuring::{Decimals, Finish, Halt, Span, distinct_moves};
+use super::measuring::{Decimals, Finish, Halt, Span, distinct};
 use crate::base::Seed;
 use crate::base::jobs::{Progress, in_order};
 use crate::base::statistics::{Estimate, Histogram, Sample, proportion};
-use crate::play::{Dealer, Origin, Party, Playout, Record, Seating, Stop, Table};
+use crate::play::{Dealer, Origin, Party, Playout, Record, Seating, Stop, Table, moves};
 
 /// The same player in every seat, on one seed after another.
 pub struct Trial<'a> {
@@ -127,7 +127,7 @@ fn play_to_end(game: &mut dyn Playout) -> Result<Played, Stop> {
     game.check()?;
     while let Some(seat) = game.seat() {
         seats = seats.max(seat + 1);
-        choices.push(distinct_moves(game).len());
+        choices.push(distinct(moves::of_seat(seat, &game.legal())).len());
         game.play(&game.choose()?, Party::Bot)?;
     }
     Ok(Played {

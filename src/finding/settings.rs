@@ -47,7 +47,11 @@ impl Settings {
         self.0.is_empty()
     }
 
-    pub fn has(&self, id: &str, value: &Value) -> bool {
+    pub fn names(&self, id: &str) -> bool {
+        self.0.contains_key(id)
+    }
+
+    fn has(&self, id: &str, value: &Value) -> bool {
         self.0.get(id).is_some_and(|values| values.contains(value))
     }
 

@@ -42,6 +42,14 @@ pub fn verdict(id: &str, passed: Passed, subject: Subject, code: &CodeCoverage) 
     let decided = code.decision(id).map_or(0, |one| one.decided);
     let is_off = |tally: &Tally| tally.switched_off;
     if subject == Subject::Nothing {
+        match claims.get(&Claim::Value) {
+            Some(Tally {
+                doubt: Some(doubt), ..
+            }) => return untested(doubt),
+            Some(Tally { held: true, .. }) => return Verdict::Tested,
+            Some(_) => return untested("no code reads its value: use it with `rule.value`"),
+            None => {}
+        }
         return match passed.by_subject + passed.by_code {
             0 if decided == 0 && claims.values().any(is_off) => Verdict::SwitchedOff,
             0 if decided == 0 => {

@@ -198,7 +198,8 @@ impl Check {
                     _ if tested.switched_off => Some("switched off by its option".to_owned()),
                     (_, [.., last]) if last.is_untested() => Some(last.reason.clone()),
                     (0, []) if counted.is_some() => None,
-                    (0, []) => Some("the engine plays none of its other values".to_owned()),
+                    (0, []) if self.alone => Some("the code plays by its value".to_owned()),
+                    (0, []) => Some("another value would not fit what was played".to_owned()),
                     (0, [first, ..]) => Some(first.reason.clone()),
                     (_, []) => Some(self.passed_tests(tested)),
                     (_, skipped) => Some(format!(

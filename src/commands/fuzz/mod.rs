@@ -25,7 +25,7 @@ use super::forecast::Forecast;
 use crate::base::error::Error;
 use crate::base::interrupt;
 use crate::base::jobs::Progress;
-use crate::code::{Claim, CodeCoverage, Machine, Origin, RuleCode};
+use crate::code::{CodeCoverage, Machine, RuleCode};
 use crate::finding::search::Starts;
 use crate::finding::verdict::Subject;
 use crate::finding::{Breakdown, Examiner, Finding, Settings, diagnose};
@@ -272,16 +272,7 @@ impl<'a> Fuzzer<'a> {
         if is_whole {
             self.look_again(&code, &mut coverage)
                 .map_err(Stop::into_error)?;
-            for (id, options) in self.variety.open() {
-                if options
-                    .iter()
-                    .any(|option| totals.report.unplayed.has(id, option))
-                {
-                    let advice = "not all of its options were played: play more hands";
-                    let rule = spec.decision(id).map(Origin::of);
-                    rule.inspect(|rule| coverage.evidence.doubt(rule, Claim::Value, advice));
-                }
-            }
+            self.weigh_options(&code, &totals.report, &mut coverage.evidence);
             for (origin, cause) in slips {
                 let cause = format!("line {}: {cause}", origin.line);
                 let breach = match origin.decision {

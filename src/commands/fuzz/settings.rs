@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::{Fuzzer, Totals};
-use crate::code::{CodeCoverage, Machine, RuleCode};
+use super::{Fuzz, Fuzzer, Totals};
+use crate::code::{Claim, CodeCoverage, Evidence, Machine, Origin, RuleCode};
 use crate::commands::forecast::Forecast;
 use crate::finding::search::Starts;
 use crate::finding::verdict::SecondLook;
@@ -68,6 +68,25 @@ impl Fuzzer<'_> {
             moves_of_last_pass = made;
         }
         totals
+    }
+
+    /// A decision is untested while an option of its is unplayed. In a document that stands alone,
+    /// one that the code reads is tested by their all being played.
+    pub(super) fn weigh_options(&self, code: &RuleCode, report: &Fuzz, evidence: &mut Evidence) {
+        let spec = self.harness.spec;
+        let is_alone = self.harness.engine.is_none() && self.plan.choice.game.served().is_none();
+        let listed = self.variety.usual(self.harness.values);
+        for decision in listed.keys().filter_map(|id| spec.decision(id)) {
+            let (id, rule) = (&decision.id, &Origin::of(decision));
+            if report.unplayed.names(id) {
+                let advice = "not all of its options were played: play more hands";
+                evidence.doubt(rule, Claim::Value, advice);
+            } else if is_alone && !decision.has_code {
+                let is_read =
+                    code.script.valued().contains(id) || spec.seats_decision() == Some(id);
+                evidence.hold(rule, Claim::Value, is_read.into());
+            }
+        }
     }
 
     /// Tests the values that only other decisions read, and finds the rules that are switched off.

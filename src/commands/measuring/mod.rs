@@ -15,9 +15,9 @@ use crate::project::Harness;
 
 pub use finish::{Finish, leaders, winner_mark};
 
-/// The legal moves, each once, though a hand may hold twin cards.
-pub fn distinct_moves(game: &dyn Playout) -> Vec<Value> {
-    let (mut moves, mut seen) = (game.legal(), HashSet::new());
+/// Each move once, though a hand may hold twin cards.
+pub fn distinct(mut moves: Vec<Value>) -> Vec<Value> {
+    let mut seen = HashSet::new();
     moves.retain(|listed| seen.insert(listed.clone()));
     moves
 }

@@ -9,8 +9,10 @@ use super::Branch;
 use crate::base::error::Error;
 use crate::base::jobs::{Progress, in_order};
 use crate::base::{Seed, interrupt};
-use crate::commands::measuring::{Halt, distinct_moves, move_text};
-use crate::play::{Dealer, Origin, Party, Playout, Purpose, Record, Seating, Stop, Table};
+use crate::commands::measuring::{Halt, distinct, move_text};
+use crate::play::{Dealer, Origin, Party, Playout, Purpose, Record, Seating, Stop, Table, moves};
+
+const MOST_AMOUNTS: usize = 10_000;
 
 pub struct Perft<'a> {
     pub table: &'a dyn Table,
@@ -101,7 +103,7 @@ impl Perft<'_> {
 
     fn first_moves(&self, count: &mut Count) -> Result<Vec<Value>, Halt> {
         let dealer = self.table.dealer()?;
-        let first = self.root(&*dealer).map(|root| distinct_moves(&*root));
+        let first = self.root(&*dealer).and_then(|root| every_move(&*root));
         (count.engine, count.reference) = (dealer.engine(), dealer.reference());
         first
     }
@@ -155,6 +157,23 @@ impl Perft<'_> {
     }
 }
 
+/// Each amount of a range is a move, so that the count is that of an engine which lists them all.
+fn every_move(game: &dyn Playout) -> Result<Vec<Value>, Halt> {
+    let legal = game.legal();
+    if !legal.iter().any(moves::has_range) {
+        return Ok(distinct(legal));
+    }
+    let all = Vec::from_iter(legal.iter().flat_map(moves::every).take(MOST_AMOUNTS + 1));
+    if all.len() > MOST_AMOUNTS {
+        let cause = format!(
+            "the ranges of one position stand for more than {MOST_AMOUNTS} moves, which are too many \
+             to count: make the amounts smaller with --set or --position"
+        );
+        return Err(Stop::from(Error::new(cause)).into());
+    }
+    Ok(distinct(all))
+}
+
 /// The sequences of `depth` moves, at least 1, that follow `chosen`. As is usual, the last move of
 /// each is counted and not made. `None` once the count is no longer needed.
 fn leaves(
@@ -169,7 +188,7 @@ fn leaves(
     let mut game = parent.fork();
     let played = game.play(chosen, Party::Engine);
     played.map_err(|stop| Halt::at(&*game, stop))?;
-    let moves = distinct_moves(&*game);
+    let moves = every_move(&*game)?;
     match depth {
         1 => Ok(Some(moves.len() as u64)),
         _ => (moves.iter())

@@ -220,7 +220,6 @@ impl OwnDealer<'_> {
         Start {
             values: self.rules.values.clone(),
             seed,
-            values: self.rules.values.clone(),
             leader: self.leader.clone(),
             ..Start::default()
         }
