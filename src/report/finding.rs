@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::{Case, Outline, Status, count, plural};
 use crate::adapter::{Trouble, excerpt};
-use crate::base::text::brief;
 use crate::finding::known::Stale;
 use crate::finding::{Finding, Party};
+use crate::play::moves;
 use crate::spec::pattern::only_in;
 use crate::spec::show;
 
@@ -59,10 +59,11 @@ pub fn evidence(finding: &Finding) -> Outline {
     }
     if let Some(record) = &finding.record {
         let moves = record["moves"].as_array().into_iter().flatten();
-        body.fact(
-            "After",
-            last_moves(&Vec::from_iter(moves.map(|made| made["move"].clone()))),
-        );
+        let seated = |made: &Value| match made["seat"].as_u64() {
+            Some(seat) => moves::wrap(seat as usize, &made["move"]),
+            None => made["move"].clone(),
+        };
+        body.fact("After", last_moves(&Vec::from_iter(moves.map(seated))));
     }
     let lists =
         [&finding.expected, &finding.actual].map(|reply| reply.as_ref()?["moves"].as_array());
@@ -112,7 +113,7 @@ pub fn evidence(finding: &Finding) -> Outline {
 /// How many moves there are, and the last of them.
 fn last_moves(moves: &[Value]) -> String {
     let left_out = moves.len().saturating_sub(SHOWN_MOVES);
-    let shown: Vec<String> = moves[left_out..].iter().map(brief).collect();
+    let shown: Vec<String> = moves[left_out..].iter().map(moves::show).collect();
     let count = plural(moves.len() as u64, "move");
     match (shown.is_empty(), left_out) {
         (true, _) => count,

@@ -11,6 +11,11 @@ use crate::support::{Folder, Run, repo};
 
 const RULES: &str = include_str!("../../examples/lots/rules.md");
 
+/// The same rules with no deal, which is slow to weigh.
+fn undealt() -> String {
+    RULES.replace("rule.start(", "void (")
+}
+
 fn project(rules: &str) -> Folder {
     let folder = Folder::new();
     folder.write("spec/rules.md", rules);
@@ -25,13 +30,13 @@ fn engine(habits: &str) -> String {
 }
 
 fn with_engine(words: &str, habits: &str) -> Run {
-    project(RULES).shell(&format!("{words} {}", engine(habits)))
+    project(&undealt()).shell(&format!("{words} {}", engine(habits)))
 }
 
 /// The one failure of a run, after seeing that the command which it gives fails too.
 #[track_caller]
-fn only_failure(words: &str, habits: &str) -> Value {
-    let folder = project(RULES);
+fn only_failure(rules: &str, words: &str, habits: &str) -> Value {
+    let folder = project(rules);
     let run = folder
         .shell(&format!("{words} --format json {}", engine(habits)))
         .exits(1);

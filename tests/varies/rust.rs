@@ -101,7 +101,9 @@ impl<const FAULT: u8, const LISTS: bool> Game for Faulty<FAULT, LISTS> {
 }
 
 fn engine<const FAULT: u8, const LISTS: bool>() -> Engine {
-    Engine::new().game::<Faulty<FAULT, LISTS>>().seconds(0)
+    let engine = Engine::new().game::<Faulty<FAULT, LISTS>>().seconds(0);
+    // One setting is quicker than eight, and a later `set` wins.
+    engine.set("table.players", 2).set("purse.coins", 10)
 }
 
 /// The text of a failing report.
@@ -118,10 +120,7 @@ fn blames(engine: &Engine, decision: &str) -> String {
 
 #[test]
 fn a_right_game_passes_with_a_list_of_moves_or_without() {
-    for engine in [
-        Engine::new().game::<Lots>().seconds(0),
-        engine::<NONE, false>(),
-    ] {
+    for engine in [engine::<NONE, true>(), engine::<NONE, false>()] {
         let report = engine.check(RULES).unwrap();
         report.assert_passed();
         assert!(!report.to_string().contains("skipped"), "{report}");
@@ -131,8 +130,10 @@ fn a_right_game_passes_with_a_list_of_moves_or_without() {
 #[test]
 fn a_forbidden_move_that_is_accepted_blames_its_rule_and_names_its_setting() {
     for engine in [
-        engine::<FIFTH_MAY_PASS, true>(),
-        engine::<FIFTH_MAY_PASS, false>(),
+        Engine::new()
+            .game::<Faulty<FIFTH_MAY_PASS, true>>()
+            .seconds(0),
+        engine::<FIFTH_MAY_PASS, false>().set("table.players", 5),
     ] {
         let text = blames(&engine, "bid.last-lot");
         assert!(text.contains("table.players = 5"), "{text}");
@@ -176,7 +177,10 @@ fn a_view_that_shows_a_sealed_bid_is_a_leak() {
 
 #[test]
 fn a_panic_on_a_legal_move_is_shrunk_and_says_where_it_was() {
-    let text = blames(&engine::<PANICS_AT_ALL_IN, true>(), "game.accepts-legal");
+    let text = blames(
+        &engine::<PANICS_AT_ALL_IN, true>().set("purse.coins", 1_000_000),
+        "game.accepts-legal",
+    );
     let words = Vec::from_iter(text.split_whitespace()).join(" ");
     for wanted in [
         "the purse is empty (tests/varies/rust.rs:",

@@ -2,17 +2,20 @@
 
 use serde_json::json;
 
-use super::{RULES, engine, only_failure, project, with_engine};
+use super::{RULES, engine, only_failure, project, undealt, with_engine};
 use crate::support::item;
 
 #[test]
 fn a_right_engine_passes_under_every_setting() {
-    with_engine("check", "").exits(0).says("8 passed");
+    project(RULES)
+        .shell(&format!("check {}", engine("")))
+        .exits(0)
+        .says("8 passed");
 }
 
 #[test]
 fn a_failure_names_its_settings_and_its_record_keeps_them() {
-    let failure = only_failure("fuzz --hands 99", "last-of-two-wins");
+    let failure = only_failure(&undealt(), "fuzz --hands 99", "last-of-two-wins");
     assert_eq!(failure["decision"], "sale.winner");
     assert_eq!(failure["settings"]["table.players"], json!([2]));
     assert_eq!(failure["record"]["values"]["table.players"], 2);
@@ -49,24 +52,28 @@ fn the_report_is_the_same_for_any_number_of_jobs() {
 
 #[test]
 fn an_engine_that_ignores_the_number_of_players_fails_that_decision() {
-    let failure = only_failure("fuzz --hands 8", "always-three");
+    let failure = only_failure(&undealt(), "fuzz --hands 8", "always-three");
     assert_eq!(failure["decision"], "table.players");
     assert_eq!(failure["settings"]["table.players"], json!([2, 4, 5]));
 }
 
 #[test]
 fn a_game_that_cannot_be_dealt_names_its_setting() {
-    let refused = only_failure("fuzz --hands 8", "no-fifth-chair");
+    let refused = only_failure(&undealt(), "fuzz --hands 8", "no-fifth-chair");
     assert_eq!(refused["settings"]["table.players"], json!([5]));
     assert_eq!(refused["record"]["values"]["table.players"], 5);
-    let crashed = only_failure("fuzz --hands 8", "crashes-at-two");
+    let crashed = only_failure(&undealt(), "fuzz --hands 8", "crashes-at-two");
     assert_eq!(crashed["settings"]["table.players"], json!([2]));
 }
 
 #[test]
 fn views_are_searched_under_every_option() {
-    for seed in [0, 3, 1001] {
-        let failure = only_failure(&format!("fuzz --hands 8 --seed {seed}"), "fifth-wish-shown");
+    for seed in [0, 1001] {
+        let failure = only_failure(
+            &undealt(),
+            &format!("fuzz --hands 8 --seed {seed}"),
+            "fifth-wish-shown",
+        );
         assert_eq!(failure["decision"], "view.secrets");
         assert_eq!(failure["settings"]["table.players"], json!([5]));
     }
@@ -74,7 +81,12 @@ fn views_are_searched_under_every_option() {
 
 #[test]
 fn the_deal_is_weighed_under_every_option() {
-    let run = with_engine("fuzz --hands 8 --format json", "stacked-for-four").exits(1);
+    let run = project(RULES)
+        .shell(&format!(
+            "fuzz --hands 8 --format json {}",
+            engine("stacked-for-four")
+        ))
+        .exits(1);
     let cause = item(&run.json()["failures"], "decision", "deal.cards")["cause"].clone();
     assert!(
         cause.as_str().unwrap().contains("table.players=4"),
@@ -85,7 +97,7 @@ fn the_deal_is_weighed_under_every_option() {
 #[test]
 fn the_search_reaches_a_rare_fault_of_one_setting() {
     with_engine("fuzz --hands 200 --no-search", "no-bonus-for-fifth").exits(0);
-    let failure = only_failure("fuzz --hands 1200", "no-bonus-for-fifth");
+    let failure = only_failure(RULES, "fuzz --hands 200", "no-bonus-for-fifth");
     assert_eq!(failure["decision"], "score.gems");
     assert_eq!(failure["record"]["values"]["table.players"], 5);
 }

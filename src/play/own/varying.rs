@@ -16,6 +16,9 @@ use crate::spec::{Spec, SpecError, Values, Variety, show_setting};
 /// One job keeps a dealer for each, and records may bring any number.
 const MOST_SETTINGS: usize = 1024;
 
+/// Weighing takes thousands of deals, so a run does it under so many settings at most.
+const MOST_WEIGHED: usize = 8;
+
 /// The rules under one setting.
 pub struct Ruleset {
     /// What the engine is told, and a record keeps.
@@ -190,7 +193,13 @@ impl Dealer for VaryingDealer<'_> {
     /// Under each option, since a deal may be fair to four and not to five.
     fn weigh_chance(&self, first: Seed) -> Result<Vec<Breach>, Stop> {
         let mut all: Vec<Breach> = Vec::new();
-        for setting in self.book.variety.cover(first.0) {
+        for setting in self
+            .book
+            .variety
+            .cover(first.0)
+            .into_iter()
+            .take(MOST_WEIGHED)
+        {
             let named = show_setting(&setting);
             for mut breach in self.under(setting)?.weigh_chance(first)? {
                 if !named.is_empty() {

@@ -169,11 +169,14 @@ fn turns(
 ) -> Result<Vec<Evidence>, Stop> {
     let mut without_code = harness.spec.clone();
     without_code.code.clear();
-    let table = plan.choice.game.table(&Setting::plain(
-        &without_code,
-        &harness.values.settled(harness.spec),
-    ));
-    let table = table?;
+    let values = harness.values.settled(harness.spec);
+    let table_of = |spec| plan.choice.game.table(&Setting::plain(spec, &values));
+    let (mut table, mut purpose) = (table_of(&without_code)?, Purpose::Narrate);
+    // An engine with no list needs the code to lead it. That judges no game which is only observed.
+    let first = table.dealer()?.deal(&plan.origin(0, purpose)).map(drop);
+    if matches!(first, Err(Stop::Error(_))) {
+        (table, purpose) = (table_of(harness.spec)?, Purpose::Observe);
+    }
     let (dealer, has_views) = (table.dealer()?, machine.has(RuleKind::View));
     let (mut evidence, mut positions, mut bytes) = (Vec::new(), 0, 0);
     for case in plan.cases() {
@@ -210,7 +213,7 @@ fn turns(
                 result: gives_results.then(|| playout.result()),
             });
         };
-        let origin = plan.origin(case, Purpose::Narrate);
+        let origin = plan.origin(case, purpose);
         (dealer.visit(&origin, &mut look)).or_else(Stop::unless_breach)?;
     }
     Ok(evidence)
