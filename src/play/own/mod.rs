@@ -219,7 +219,6 @@ impl OwnDealer<'_> {
     fn first(&self, seed: Seed) -> Start {
         Start {
             seed,
-            values: self.rules.values.clone(),
             leader: self.leader.clone(),
             ..Start::default()
         }
