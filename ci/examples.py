@@ -6,11 +6,14 @@ import os
 import shlex
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PLANTED = ROOT / "fixtures/planted"
-GAMES = os.environ.get("GAMES", "300")
+GAMES = int(os.environ.get("GAMES", "300"))
+# A game of chess has some 350 moves, so it counts as this many.
+WEIGHTS = {"chess": 25}
 
 # The libraries are pinned, so what they get wrong is pinned too. docs/examples.md explains it.
 REAL_FAULTS = {
@@ -18,12 +21,26 @@ REAL_FAULTS = {
     "uno": set(),
     "holdem": {"chips.total", "pot.side", "game.refuses-illegal"},
     "java": set(),
+    "yahtzee": {"score.bonus"},
+    "chess": set(),
+    "prizes": set(),
 }
 WRAPPERS = {
     "hearts": ["python3", PLANTED / "hearts_faults.py"],
     "uno": ["python3", PLANTED / "uno_faults.py"],
     "holdem": ["node", PLANTED / "holdem_faults.mjs"],
+    "yahtzee": ["python3", PLANTED / "yahtzee_faults.py"],
+    "chess": ["node", PLANTED / "chess_faults.mjs"],
+    "prizes": ["node", PLANTED / "prizes_faults.mjs"],
 }
+# A pinned log, a change to its text, and the decision that the changed log breaks.
+FORGERIES = [
+    ("yahtzee", "game.log", "4 2 4 4 5: three-alike", "4 2 4 4 5: roll 1", "roll.again"),
+    ("yahtzee", "game.log", "4 5 4 4 2: roll", "6 5 4 4 2: roll", "roll.again"),
+    ("yahtzee", "game.log", "4 6 5 2 1: chance", "4 6 5 2 1: three-alike", "card.box"),
+    ("chess", "mates.pgn", "1-0", "0-1", "game.record"),
+    ("prizes", "match.json", '"type":"pass"', '"type":"bid"', "choose.once"),
+]
 failures = []
 
 
@@ -52,8 +69,8 @@ def blamed(example, *arguments):
     return decisions
 
 
-def engine_with(example, fault):
-    return ["--engine", shlex.join([*map(str, WRAPPERS[example]), fault])]
+def engine_with(example, *words):
+    return ["--engine", shlex.join([*map(str, WRAPPERS[example]), *words])]
 
 
 def expect(what, holds, found):
@@ -62,8 +79,12 @@ def expect(what, holds, found):
         failures.append(what)
 
 
+def hands(example, count):
+    return ["--hands", str(max(1, count // WEIGHTS.get(example, 1)))]
+
+
 def test_example(example):
-    for arguments in (["check", "--hands", "50"], ["fuzz", "--hands", GAMES]):
+    for arguments in (["check", *hands(example, 50)], ["fuzz", *hands(example, GAMES)]):
         found, real = blamed(example, *arguments), REAL_FAULTS[example]
         holds = found == real if arguments[0] == "fuzz" else found <= real
         expect(f"{example}, {' '.join(arguments)}", holds, sorted(found))
@@ -72,7 +93,7 @@ def test_example(example):
 def test_deals(example, fault=None, field=None):
     """Every deal is searched for. A right one is tested, and a wrong one fails with its field."""
     engine = engine_with(example, fault) if fault else []
-    report = renuncio(example, "fuzz", "--hands", "50", "--thorough", *engine)[1]
+    report = renuncio(example, "fuzz", *hands(example, 50), "--thorough", *engine)[1]
     causes = [one["cause"] for one in report["failures"] if "`rule.start`" in one["cause"]]
     tallies = [one["chance"] for one in report["code"]["evidence"].values() if "chance" in one]
     is_tested = all(tally == {"held": True} for tally in tallies)
@@ -82,7 +103,7 @@ def test_deals(example, fault=None, field=None):
 
 def test_mutants(example):
     """`init --from` copies the document, so it must pass with no engine and no profile."""
-    code, _ = renuncio(example, "mutants", "--config", os.devnull, "--hands", "10")
+    code, _ = renuncio(example, "mutants", "--config", os.devnull, *hands(example, 10))
     expect(f"{example}, mutants", code == 0, f"exit {code}")
 
 
@@ -94,6 +115,30 @@ def test_options_of_rlcard():
     profile = (ROOT / "examples/uno/spec/profiles/rlcard.yaml").read_text()
     holds = len(found) == 7 and all(line in profile for line in found)
     expect("uno, audit --engine", holds, sorted(found))
+
+
+def test_log(example, name, old, new, decision):
+    """The log passes as it is, and fails once it is changed."""
+    log = ROOT / "examples" / example / "fixtures" / name
+    with tempfile.TemporaryDirectory() as folder:
+        forged = Path(folder, name)
+        forged.write_text(log.read_text().replace(old, new))
+        found = [blamed(example, "replay", str(file)) for file in (log, forged)]
+    expect(f"{example}, {name} with {new}", found == [set(), {decision}], found)
+
+
+def test_deep_table():
+    """A million chips must take no more moves to check than a hundred do, give or take."""
+    runs = [["fuzz", "--hands", "200", "--no-search", "--set", f"chips.total={n}"] for n in (100, 10**6)]
+    few, many = (renuncio("holdem", *run)[1]["moves"] for run in runs)
+    expect("holdem, a million chips", 0 < many < 1.5 * few, f"{many} moves against {few}")
+
+
+def test_without_a_list():
+    """With no `ai.enumerate` the document leads, and still finds a move that is wrongly taken."""
+    for fault, decisions in (("none", set()), ("keeps-penalty", {"penalty.give"})):
+        found = blamed("prizes", "fuzz", "--hands", "50", *engine_with("prizes", fault, "no-list"))
+        expect(f"prizes with no list and {fault}", found == decisions, sorted(found))
 
 
 def test_planted(fault):
@@ -117,6 +162,13 @@ def main(names):
         test_options_of_rlcard()
         test_deals("uno", "eighth-card", "hands[1]")
         test_deals("uno", "first-skip-ignored", "seat")
+    if not names or "holdem" in names:
+        test_deep_table()
+    if not names or "prizes" in names:
+        test_without_a_list()
+    for forgery in FORGERIES:
+        if not names or forgery[0] in names:
+            test_log(*forgery)
     for fault in faults:
         if not names or {fault["example"], fault["fault"]} & set(names):
             test_planted(fault)

@@ -227,10 +227,13 @@ fn a_test_in_a_file_that_is_no_document_fails_check() {
 #[test]
 fn the_examples_and_what_init_writes_hold_nothing_that_is_not_read() {
     for spec in [
+        "chess/spec",
         "hearts/spec",
         "holdem/spec",
         "java/spec",
+        "prizes/spec",
         "uno/spec",
+        "yahtzee/spec",
         "nim/rules.md",
         "servers/boardgame-io/rules.md",
         "servers/colyseus/rules.md",
