@@ -4,6 +4,7 @@
 
 import { test } from 'node:test';
 import { serve, type Game } from 'renuncio';
+import { boardgame } from 'renuncio/boardgame.io';
 import { decisionTests } from 'renuncio/testing';
 
 const nim: Game<{ seat: number; heap: number }, number> = {
@@ -44,3 +45,7 @@ rule.sees((frame, seat) => (frame.card ? { moved: { seat, move: frame.card } } :
 // @ts-expect-error: the legal moves are a list.
 rule.sees(() => ({ legal: 3 }));
 rule.sends((move, seat, p, frames) => ({ move, seat, turn: p.turn, after: frames.length }));
+
+serve({ name: 'mine', game: boardgame({ moves: {} }, { seats: 3, result: ({ G }) => G.scores }) });
+// @ts-expect-error: the seats are a number or a decision.
+boardgame({ moves: {} }, { seats: [2, 3] });
