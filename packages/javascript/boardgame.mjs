@@ -92,10 +92,13 @@ function seatOf({ gameover, activePlayers, currentPlayer }) {
 /** @type {(seat: any) => number[]} */
 const listOf = (seat) => [seat ?? []].flat().sort((a, b) => a - b);
 
+/** No document would state this private field. @type {(ctx: any) => boolean} */
+const isWhole = (ctx) => ctx?._prevActivePlayers !== undefined;
+
 /** @type {(position: any, fillsCtx?: boolean) => Parts} */
 function partsOf({ ctx, plugins, ...G }, fillsCtx) {
   // A guess at the turn's number, or at the moves made in it, may play a game that is not the maker's.
-  if (!ctx?.playOrder && !fillsCtx) {
+  if (!isWhole(ctx) && !fillsCtx) {
     throw 'the position lacks the whole `ctx`, so `boardgame` needs `fillsCtx` or a `load`';
   }
   delete G.seat;
@@ -144,7 +147,7 @@ class Engine {
   /** @type {(parts: Parts, seat: any, seed: string, numPlayers: number) => Match} */
   load({ G, ctx: given = {}, plugins = {} }, seat, seed, numPlayers) {
     const match = this.start(seed, given.numPlayers ?? numPlayers);
-    const ctx = given.playOrder
+    const ctx = isWhole(given)
       ? given
       : { ...this.#turnOf(G, { ...match.ctx, ...given }, listOf(seat)), ...given };
     if (!isDeepStrictEqual(listOf(seatOf(ctx)), listOf(seat))) {

@@ -78,7 +78,7 @@ import { fileURLToPath } from 'node:url';
 /**
  * The position's `seat`, and the legal moves as the engine gave them. While several seats are on
  * turn, each move is wrapped as `{$seat, $move}`.
- * @typedef {{seat: any, moves: any[]}} Turn
+ * @typedef {{seat: any, moves: any[], hasRanges?: boolean}} Turn
  */
 
 /**
@@ -537,14 +537,22 @@ class Play {
     return /** @type {[number]} */ (this.game.anySeat ? [mover] : []);
   }
 
-  /** @type {(state: unknown, seat: any) => Promise<unknown[]>} */
-  async #movesAt(state, seat) {
-    const { game } = this;
+  /**
+   * It is not async, which would cost a plain game a promise for each move.
+   * @type {(state: unknown, seat: any) => Awaitable<Iterable<unknown>>}
+   */
+  #movesAt(state, seat) {
+    const game = /** @type {any} */ (this.game);
     if (!game.legal) return [];
-    if (!game.anySeat) return [...(await game.legal(state, ...this.#told(seat)))];
+    return game.anySeat ? this.#movesOfEach(state, seat) : game.legal(state);
+  }
+
+  /** @type {(state: unknown, seat: any) => Promise<unknown[]>} */
+  async #movesOfEach(state, seat) {
     const moves = [];
     for (const mover of onTurn(seat)) {
-      for (const move of await game.legal(state, mover)) moves.push(wrap(move, mover, seat));
+      const own = await Object(this.game).legal(state, mover);
+      for (const move of own) moves.push(wrap(move, mover, seat));
     }
     return moves;
   }
@@ -555,7 +563,7 @@ class Play {
    */
   async #turn(state) {
     const seat = this.game.anySeat ? (await this.game.position(state)).seat : undefined;
-    return { seat, moves: await this.#movesAt(state, seat) };
+    return { seat, moves: [...(await this.#movesAt(state, seat))] };
   }
 
   /** @type {(state: unknown, move: unknown, mover: number) => Promise<void>} */
@@ -600,7 +608,7 @@ class Play {
     if (!game.anySeat && typeof seat === 'object' && onTurn(seat).length > 0) {
       throw new RefusedError('`seat` is a list, so the game needs `anySeat: true`');
     }
-    let moves = await this.#movesAt(state, seat);
+    let moves = [...(await this.#movesAt(state, seat))];
     /** @type {Encoded} */
     const step = game.legal
       ? { seat: encode(seat), moves: encode(moves), position: encode(position) }
@@ -612,11 +620,15 @@ class Play {
     if (seat === undefined && (moves.length > 0 || step.result === 'null')) {
       throw new RefusedError('`position` must return an object with the `seat` on turn');
     }
-    if (step.moves?.includes(RANGE)) {
+    const hasRanges = step.moves?.includes(RANGE);
+    if (hasRanges) {
       moves = moves.filter((move) => rangesIn(move).every(([least, most]) => least <= most));
     }
     // A copy of the seats, since the engine's own list changes with the next move.
-    return { step, turn: { seat: typeof seat === 'object' ? onTurn(seat) : seat, moves } };
+    return {
+      step,
+      turn: { seat: typeof seat === 'object' ? onTurn(seat) : seat, moves, hasRanges },
+    };
   }
 
   /**
@@ -678,7 +690,7 @@ class Play {
       }
       const moves = game.anySeat ? movesOf(mover, turn) : turn.moves;
       let move = moves[chooser.index(moves, game.anySeat ? String(mover) : step.seat, at)];
-      if (step.moves.includes(RANGE)) move = chooser.withAmounts(move, at);
+      if (turn.hasRanges) move = chooser.withAmounts(move, at);
       step.move = encode(wrap(move, mover, turn.seat));
       await this.#apply(state, move, mover);
     }

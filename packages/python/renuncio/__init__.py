@@ -527,7 +527,8 @@ class _Play:
 
     def _resolve(self, given: Any, turn: _Turn) -> tuple[Any, Any, bool]:
         """A move that came as JSON: as the engine has it, its mover, and whether it is listed."""
-        (move, mover), (seat, moves) = _unwrap(given), turn
+        move, mover = _unwrap(given) if type(given) is dict else (given, None)
+        seat, moves = turn
         if self.game.any_seat:
             if mover is None and _are_several(seat):
                 raise _RefusedError(f"several seats are on turn, and {_encode(move)} names none")
@@ -548,16 +549,19 @@ class _Play:
         """A step as JSON, with its turn."""
         position = _position_of(self.game, state)
         seat = position.get("seat")
-        moves = self._moves_at(state, seat)
-        if self.legal:
-            step, goes_on = {"seat": seat, "moves": moves, "position": position}, bool(moves)
+        if legal := self.legal:
+            moves = self._moves_at(state, seat) if self.game.any_seat else [*legal(state)]
+            step = {"seat": seat, "moves": moves, "position": position}
         else:
-            step = {"seat": seat, "position": position, "result": self.game.result(state)}
-            goes_on = step["result"] is None
-        if goes_on and "seat" not in position:
+            moves, step = (
+                [],
+                {"seat": seat, "position": position, "result": self.game.result(state)},
+            )
+        if "seat" not in position and (moves or (not legal and step["result"] is None)):
             raise _RefusedError(_NEEDS_SEAT)
         look = _encode(step)
-        if _RANGE in look:
+        # One character is found far sooner than a word.
+        if "$" in look and _RANGE in look:
             moves = [move for move in moves if all(a <= b for a, b in _ranges_in(move))]
         return look, (seat, moves)
 
@@ -599,7 +603,7 @@ class _Play:
                 chooser = chooser or _Chooser(self.seed, 0 if players else min(200, max_moves // 4))
                 moves = _moves_of(mover, turn) if game.any_seat else moves
                 move = moves[chooser.index(moves, mover, at)]
-                if _RANGE in look:
+                if "$" in look:
                     move = chooser.with_amounts(move, at)
                 made.append(_encode(_wrap(move, mover, turn[0]) if game.any_seat else move))
                 self._apply(state, move, mover)
@@ -773,7 +777,7 @@ def _find(given: Any, moves: list[Any]) -> list[Any]:
     """The engine's own object for a move that came as JSON, in a list, or an empty list."""
     text = "" if _SCALARS.issuperset(map(type, moves)) else _encode(moves)
     written = json.loads(text) if text else moves
-    if _RANGE not in text:
+    if "$" not in text:
         return [moves[written.index(given)]] if given in written else []
     for move, pattern in zip(moves, written, strict=True):
         amounts: list[int] = []
