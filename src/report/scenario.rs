@@ -9,8 +9,14 @@ const LAST_EVENTS: usize = 24;
 /// The body of the case of a failed scenario.
 pub fn failure(outcome: &Outcome, failure: &ScenarioFailure) -> Outline {
     let mut body = Outline::new();
-    body.fact("Scenario", &outcome.scenario)
-        .append(step(failure));
+    body.fact("Scenario", &outcome.scenario);
+    if let Some(seed) = outcome.seed {
+        body.fact(
+            "Seed",
+            format!("`seed: {seed}` in the scenario deals the same again"),
+        );
+    }
+    body.append(step(failure));
     body
 }
 
@@ -62,7 +68,7 @@ pub fn count_untested(count: usize) -> String {
     }
 }
 
-fn event(entry: &Entry) -> Event {
+pub fn event(entry: &Entry) -> Event {
     let note = |what: &str| format!("{what} {}", entry.text).trim_end().to_owned();
     let (kind, text) = match entry.kind {
         Kind::Sent => (EventKind::Sent, entry.text.clone()),

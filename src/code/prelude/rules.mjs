@@ -3,7 +3,7 @@
 import { drawFrom } from './draw.mjs';
 import { fields, noticeLacking } from './fields.mjs';
 import { kept, meter, passed, tallies } from './gauges.mjs';
-import { copy, flaw, isObject, isPlain, scan } from './json.mjs';
+import { copy, flaw, isObject, isPlain, same, scan } from './json.mjs';
 import { forgetMemos, memo } from './memo.mjs';
 import {
   distinct,
@@ -130,7 +130,9 @@ export function offerOf(rule, position, seat) {
   if (!Array.isArray(seat)) return offerTo(rule, position, rule.run.length > 1 ? seat : undefined);
   const movers = onTurn(seat);
   if (movers.length === 1) return offerTo(rule, position, movers[0]);
-  return movers.flatMap(($seat) => offerTo(rule, position, $seat).map(($move) => ({ $seat, $move })));
+  return movers.flatMap(($seat) =>
+    offerTo(rule, position, $seat).map(($move) => ({ $seat, $move })),
+  );
 }
 
 /** Each offered move once, with its ranges. @type {(position: Json) => Json[]} */
@@ -159,13 +161,16 @@ export function offers(position) {
  * @type {(position: Json) => void} */
 export function noteNumbers(position) {
   if (rules.forbid.length === 0) return void (ranges.notable = []);
-  const numbers = Object.values(position ?? {}).flat().filter(Number.isInteger);
+  const numbers = Object.values(position ?? {})
+    .flat()
+    .filter(Number.isInteger);
   ranges.notable = [...new Set([...numbers, ...numbersOfForbids])];
 }
 
 /** @type {(range: {$min: Json, $max: Json}) => void} */
 function requireWhole({ $min, $max }) {
-  if ([$min, $max].every((end) => typeof end === 'number' && Number.isSafeInteger(Math.floor(end)))) return;
+  if ([$min, $max].every((end) => typeof end === 'number' && Number.isSafeInteger(Math.floor(end))))
+    return;
   throw new Misuse(`\`$min\` and \`$max\` must be numbers within 2^53, not ${$min} and ${$max}`);
 }
 
@@ -174,13 +179,16 @@ function requireWhole({ $min, $max }) {
 export function offered(position, others = []) {
   const moves = offers(position);
   if (!ranges.areOffered || !moves.some(hasRange)) return moves;
-  return distinct([...moves.flatMap(samplesOf), ...others.filter(isAmong(moves))]);
+  const samples = moves.flatMap(samplesOf);
+  const more = others
+    .filter(isAmong(moves))
+    .filter((one) => !samples.some((own) => same(own, one)));
+  return samples.concat(more);
 }
 
-/** The offered moves that no rule forbids, with their ranges. `refused` is as for `allowed`.
- * @type {(position: Json, refused?: {move: Json, rule: Rule}[]) => Json[]} */
-export function legal(position, refused) {
-  const moves = offers(position);
+/** As `allowed`, for the offered moves with their ranges.
+ * @type {(position: Json, moves?: Json[], refused?: {move: Json, rule: Rule}[]) => Json[]} */
+export function legal(position, moves = offers(position), refused = undefined) {
   if (!ranges.areOffered) return allowed(position, moves, refused);
   if (rules.forbid.length === 0) return moves.filter(standsForAny);
   return moves.flatMap((move) => legalSpans(move, (some) => allowed(position, some, refused)));
@@ -251,7 +259,9 @@ export function applied(position, move, draw, after) {
     const rule = (now.rule = effect[place]);
     if (strict) enter(rule);
     const returned =
-      isBare && rule.run.length < 4 ? rule.run(next, move, draw) : affect(rule, next, move, draw, seat);
+      isBare && rule.run.length < 4
+        ? rule.run(next, move, draw)
+        : affect(rule, next, move, draw, seat);
     if (watch.changed) {
       if (strict) plain(next, 'a position');
       after(rule, next);
