@@ -53,6 +53,7 @@ fn play(engine: &Machine, seed: u64) -> Vec<Moment> {
             seat: engine.seat(&position).unwrap(),
             result: Some(engine.result(&position).unwrap().unwrap_or_default()),
             played: played.clone(),
+            answers: None,
             moves,
         });
         match played {

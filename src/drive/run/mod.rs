@@ -33,7 +33,7 @@ mod wire;
 pub use invariants::{Invariants, Log};
 pub use mask::Mask;
 pub use network::Network;
-pub use onlooker::seating;
+pub use onlooker::{Onlooker, seating};
 pub use runner::{Ground, Runner};
 pub use schedule::{Job, run_all};
 pub use session::Session;
