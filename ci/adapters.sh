@@ -7,4 +7,4 @@ source ci/tools.sh
 
 venv=$(python_packages adapters open_spiel==2.0.2 jsonschema==4.25.1)
 RENUNCIO=$(realpath "${RENUNCIO:-target/release/renuncio}") PATH="$venv/bin:$PATH" \
-  cargo test --test main -- --ignored --skip clock:: --skip scenarios::
+  cargo test --test main -- --ignored --skip clock:: --skip scenarios:: --skip seeded::

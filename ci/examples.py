@@ -129,7 +129,9 @@ def test_log(example, name, old, new, decision):
 
 def test_deep_table():
     """A million chips must take no more moves to check than a hundred do, give or take."""
-    runs = [["fuzz", "--hands", "200", "--no-search", "--set", f"chips.total={n}"] for n in (100, 10**6)]
+    runs = [
+        ["fuzz", "--hands", "200", "--no-search", "--set", f"chips.total={n}"] for n in (100, 10**6)
+    ]
     few, many = (renuncio("holdem", *run)[1]["moves"] for run in runs)
     expect("holdem, a million chips", 0 < many < 1.5 * few, f"{many} moves against {few}")
 

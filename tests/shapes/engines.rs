@@ -5,6 +5,7 @@ use super::{blames, engine, project, run};
 const WAYS: [&str; 4] = ["", "stepwise", "no-list", "no-list stepwise"];
 
 #[test]
+#[ignore = "needs Node"]
 fn right_engines_pass_with_every_decision_tested() {
     for game in ["climb", "bids"] {
         project(game).shell("check --hands 30").exits(0);
@@ -15,6 +16,7 @@ fn right_engines_pass_with_every_decision_tested() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn a_forbidden_move_that_is_taken_and_a_legal_one_that_is_refused_are_blamed_on_the_forbid() {
     for way in WAYS {
         blames(&format!("climb digs {way}"), &["ground"]);
@@ -23,12 +25,14 @@ fn a_forbidden_move_that_is_taken_and_a_legal_one_that_is_refused_are_blamed_on_
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn an_engine_with_no_list_is_held_to_effects_and_results() {
     blames("climb hasty no-list", &["turn"]);
     blames("climb low-top no-list", &["top"]);
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn an_example_is_put_to_an_engine_with_no_list() {
     run("check --hands 1 --only ground", "climb digs no-list")
         .exits(1)
@@ -36,6 +40,7 @@ fn an_example_is_put_to_an_engine_with_no_list() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn an_engine_with_no_list_needs_an_offer() {
     let folder = project("climb");
     folder.write(
@@ -49,6 +54,7 @@ fn an_engine_with_no_list_needs_an_offer() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn the_ends_of_a_range_and_what_lies_just_outside_are_tried() {
     for way in WAYS {
         blames(&format!("bids overdraft {way}"), &["game.refuses-illegal"]);
@@ -61,6 +67,7 @@ fn the_ends_of_a_range_and_what_lies_just_outside_are_tried() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn seats_move_in_any_order_and_try_out_of_turn() {
     for way in WAYS {
         blames(&format!("bids first-come {way}"), &["round"]);
@@ -69,6 +76,7 @@ fn seats_move_in_any_order_and_try_out_of_turn() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn a_sealed_choice_must_not_reach_another_seat() {
     for way in WAYS {
         blames(&format!("bids open-bids {way}"), &["sealed"]);
@@ -77,6 +85,7 @@ fn a_sealed_choice_must_not_reach_another_seat() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn bots_are_held_to_ranges_with_a_list_and_without() {
     for way in ["", "no-list"] {
         blames(&format!("bids broke-bot {way}"), &["game.bot-is-legal"]);
@@ -99,6 +108,7 @@ fn the_document_alone_plays_no_amount_that_a_rule_forbids() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn one_amount_that_a_rule_singles_out_of_a_wide_range_is_tried() {
     for (amount, way) in [("777777", ""), ("p.bids[(seat + 1) % 3]", "no-list")] {
         let folder = project("bids");
@@ -112,6 +122,7 @@ fn one_amount_that_a_rule_singles_out_of_a_wide_range_is_tried() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn an_example_with_a_wrong_range_fails() {
     for (old, new) in [
         ("$min: 5000", "$min: 4999"),

@@ -27,6 +27,7 @@ fn judges() -> Vec<String> {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn the_dice_of_a_log_decide_whether_its_move_is_legal() {
     let folder = project("climb");
     for flags in judges() {
@@ -40,6 +41,7 @@ fn the_dice_of_a_log_decide_whether_its_move_is_legal() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn an_outcome_that_cannot_come_fails() {
     let folder = project("climb");
     let moved = format!(r#"{{"move": {CLIMB}, "position": {{"heights": [4, 0]}}}}"#);
@@ -54,6 +56,7 @@ fn an_outcome_that_cannot_come_fails() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn a_log_that_lacks_its_dice_is_neither_passed_nor_blamed() {
     let folder = project("climb");
     for flags in judges() {
@@ -69,6 +72,7 @@ fn a_log_that_lacks_its_dice_is_neither_passed_nor_blamed() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn with_no_rule_code_the_engine_shows_that_chance_has_a_part() {
     let folder = project("climb");
     folder.write(
@@ -87,6 +91,7 @@ fn with_no_rule_code_the_engine_shows_that_chance_has_a_part() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn going_on_from_a_log_does_not_hide_the_engines_own_fault() {
     let care = r#"{"move": {"type": "care"}, "position": {"die": 2, "heights": [1, 0]}}"#;
     replay(&project("climb"), &[care, CLIMB], &engine("climb hasty"))
@@ -95,6 +100,7 @@ fn going_on_from_a_log_does_not_hide_the_engines_own_fault() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn a_replayed_log_is_printed_as_one_that_replays() {
     let folder = project("climb");
     let json = replay(&folder, &[&then(CLIMB, 2), PUSH], "--format json")
@@ -106,6 +112,7 @@ fn a_replayed_log_is_printed_as_one_that_replays() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn a_spare_field_is_named() {
     for flags in judges() {
         for kind in ["climb", "push"] {
@@ -118,6 +125,7 @@ fn a_spare_field_is_named() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn a_seed_of_the_games_own_reaches_the_engine_as_it_is() {
     let (folder, flags) = (project("climb"), engine("climb"));
     folder.write(
@@ -158,6 +166,7 @@ fn a_seed_of_the_games_own_reaches_the_engine_as_it_is() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn moves_made_at_the_same_time_may_be_logged_in_any_order() {
     let folder = project("bids");
     let replay = |moves: &str, flags: &str| {
@@ -195,6 +204,7 @@ const SOUND: &str = "[Event \"Evening\"]\n3 climb\n2 push\n4 climb\n";
 const CHEATED: &str = "3 climb\n4 push\n";
 
 #[test]
+#[ignore = "needs Node"]
 fn the_adapter_reads_the_games_own_log() {
     let (folder, flags) = (project("climb"), engine("climb reads"));
     let replay = |text: &str, flags: &str| {
@@ -217,6 +227,7 @@ fn the_adapter_reads_the_games_own_log() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn a_games_own_log_is_pinned_as_it_is() {
     let folder = project("climb");
     let check = || folder.shell(&format!("check --hands 20 {}", engine("climb reads")));

@@ -6,6 +6,7 @@ use super::{RULES, engine, only_failure, project, undealt, with_engine};
 use crate::support::item;
 
 #[test]
+#[ignore = "needs Node"]
 fn a_right_engine_passes_under_every_setting() {
     project(RULES)
         .shell(&format!("check {}", engine("")))
@@ -14,6 +15,7 @@ fn a_right_engine_passes_under_every_setting() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn a_failure_names_its_settings_and_its_record_keeps_them() {
     let failure = only_failure(&undealt(), "fuzz --hands 99", "last-of-two-wins");
     assert_eq!(failure["decision"], "sale.winner");
@@ -31,6 +33,7 @@ fn a_failure_names_its_settings_and_its_record_keeps_them() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn set_pins_a_decision_and_the_others_go_on_varying() {
     let run = with_engine("fuzz --hands 40 --set table.players=4", "last-of-two-wins");
     run.exits(0)
@@ -38,6 +41,7 @@ fn set_pins_a_decision_and_the_others_go_on_varying() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn the_report_is_the_same_for_any_number_of_jobs() {
     let report = |jobs| {
         with_engine(
@@ -51,6 +55,7 @@ fn the_report_is_the_same_for_any_number_of_jobs() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn an_engine_that_ignores_the_number_of_players_fails_that_decision() {
     let failure = only_failure(&undealt(), "fuzz --hands 8", "always-three");
     assert_eq!(failure["decision"], "table.players");
@@ -58,6 +63,7 @@ fn an_engine_that_ignores_the_number_of_players_fails_that_decision() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn a_game_that_cannot_be_dealt_names_its_setting() {
     let refused = only_failure(&undealt(), "fuzz --hands 8", "no-fifth-chair");
     assert_eq!(refused["settings"]["table.players"], json!([5]));
@@ -67,6 +73,7 @@ fn a_game_that_cannot_be_dealt_names_its_setting() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn views_are_searched_under_every_option() {
     for seed in [0, 1001] {
         let failure = only_failure(
@@ -80,6 +87,7 @@ fn views_are_searched_under_every_option() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn the_deal_is_weighed_under_every_option() {
     let run = project(RULES)
         .shell(&format!(
@@ -95,6 +103,7 @@ fn the_deal_is_weighed_under_every_option() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn the_search_reaches_a_rare_fault_of_one_setting() {
     with_engine("fuzz --hands 200 --no-search", "no-bonus-for-fifth").exits(0);
     let failure = only_failure(RULES, "fuzz --hands 200", "no-bonus-for-fifth");
@@ -103,6 +112,7 @@ fn the_search_reaches_a_rare_fault_of_one_setting() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn an_option_that_was_never_played_is_not_passed() {
     with_engine("fuzz --hands 2", "").says("Too few games to play table.players =");
     with_engine("check --hands 2", "")
@@ -111,6 +121,7 @@ fn an_option_that_was_never_played_is_not_passed() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn an_example_for_an_option_runs_under_that_option() {
     let example = "\n## Ties [decision: tie]\n```yaml\nexamples:\n  - when: {table.players: 2}\n    \
                    ask: {op: game.try, position: {seat: [1], bids: [4, null]}, moves: [{bid: 4}]}\n    \

@@ -13,6 +13,7 @@ fn subjects() -> [String; 3] {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn perft_counts_each_amount_and_each_order_of_the_seats() {
     for subject in subjects() {
         // Either seat passes or bids from 1 to 10, and then the other does.
@@ -24,6 +25,7 @@ fn perft_counts_each_amount_and_each_order_of_the_seats() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn stats_counts_a_seat_only_in_the_games_that_have_it() {
     let games = |report: Value| {
         let seats = report["seats"].as_array().unwrap().iter();
@@ -44,6 +46,7 @@ fn stats_counts_a_seat_only_in_the_games_that_have_it() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn a_fault_that_stops_stats_names_its_setting() {
     let report = with_engine("stats --games 8 --format json", "no-fifth-chair")
         .exits(1)
@@ -55,6 +58,7 @@ fn a_fault_that_stops_stats_names_its_setting() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn an_outside_bot_is_asked_for_its_own_seats_moves() {
     let folder = project(RULES);
     let bot = |amount: &str| {
@@ -83,6 +87,7 @@ fn an_outside_bot_is_asked_for_its_own_seats_moves() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn audit_finds_a_change_that_only_one_option_shows() {
     let rules = RULES.replace(
         "wished.length === 3 ? 10 : 0)",
@@ -102,6 +107,7 @@ fn audit_finds_a_change_that_only_one_option_shows() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn audit_compares_two_options_of_a_decision_that_varies() {
     let report = project(RULES)
         .shell("audit --set table.players=5 --hands 8 --format json")
@@ -121,6 +127,7 @@ fn audit_compares_two_options_of_a_decision_that_varies() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn audit_tells_which_value_an_engine_plays_with_a_list_or_without() {
     let rules = undealt().replace("wished.length === 3 ? 10 : 0", "rule.value('gift')")
         + "\n## A gift [decision: gift]\n```yaml\nvalue: 1\nours: Made up.\n```\n";

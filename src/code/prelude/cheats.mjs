@@ -35,7 +35,10 @@ export function wireOf(table, move, seat) {
 }
 
 /** With some amounts in place of each range. @type {(position: Json, refused?: Refusal[]) => Json[]} */
-export const legalIn = (position, refused) => (examine(position), allowed(position, offered(position), refused));
+export const legalIn = (position, refused) => (
+  examine(position),
+  allowed(position, offered(position), refused)
+);
 
 /** @type {(position: Json, move: Json) => boolean} */
 export function isLegal(position, move) {
@@ -45,15 +48,19 @@ export function isLegal(position, move) {
 
 /** What a seat could play if it alone were on turn. @type {(position: Json, seat: number) => Json[]} */
 const ifOnTurn = (position, seat) =>
-  unlessFails(() => legalIn({ ...position, seat: Array.isArray(position.seat) ? [seat] : seat })) ?? [];
+  unlessFails(() => legalIn({ ...position, seat: Array.isArray(position.seat) ? [seat] : seat })) ??
+  [];
 
 /** @type {(move: Json, change: (amount: number) => number) => Json} */
 function withAmounts(move, change) {
   if (typeof move === 'number') return change(move);
-  if (typeof move === 'string') return move.replace(/(?<=^\p{L}{3,}[ :_-])\d+$/u, (digits) => `${change(+digits)}`);
+  if (typeof move === 'string')
+    return move.replace(/(?<=^\p{L}{3,}[ :_-])\d+$/u, (digits) => `${change(+digits)}`);
   if (!isContainer(move)) return move;
   if (Array.isArray(move)) return move.map((item) => withAmounts(item, change));
-  return Object.fromEntries(Object.entries(move).map(([name, inner]) => [name, withAmounts(inner, change)]));
+  return Object.fromEntries(
+    Object.entries(move).map(([name, inner]) => [name, withAmounts(inner, change)]),
+  );
 }
 
 /** Each kind of cheat gives moves with their seats, the most telling first.
@@ -77,17 +84,23 @@ const CANDIDATES = {
       own.flatMap(neighboursOf),
       table.frames.flatMap((_, other) => (other === seat ? [] : ifOnTurn(position, other))),
       table.line.slice(1).map(({ move }) => unwrap(move)),
-      legalIn(position).flatMap((move) => amounts.map((change) => withAmounts(unwrap(move), change))),
+      legalIn(position).flatMap((move) =>
+        amounts.map((change) => withAmounts(unwrap(move), change)),
+      ),
     ];
     const isOffered = isAmong(own);
-    const moves = shuffle(sorts).flatMap((sort) => shuffle(sort.filter((move) => !isOffered(move))));
+    const moves = shuffle(sorts).flatMap((sort) =>
+      shuffle(sort.filter((move) => !isOffered(move))),
+    );
     return moves.map((move) => [seat, move]);
   },
   'out-of-turn'(table, position, movers) {
     const [seat] = shuffle([...table.frames.keys()].filter((other) => !movers.includes(other)));
     if (seat === undefined) return [];
     const sorts = [ifOnTurn(position, seat), legalIn(position).map(unwrap)].map(shuffle);
-    return (table.line.length % 4 === 3 ? sorts.reverse() : sorts).flat().map((move) => [seat, move]);
+    return (table.line.length % 4 === 3 ? sorts.reverse() : sorts)
+      .flat()
+      .map((move) => [seat, move]);
   },
 };
 
@@ -115,7 +128,11 @@ export function cheatOf(table, kind) {
   });
   if (kind === 'malformed') {
     const junk = shuffle([...JUNK]).map((wire) => ({ seat: movers[0], move: wire, wire }));
-    return junk.find((one) => !passesForLegal(one) && !unlessFails(() => isLegal(position, wrap(one.move, one.seat, turn))));
+    return junk.find(
+      (one) =>
+        !passesForLegal(one) &&
+        !unlessFails(() => isLegal(position, wrap(one.move, one.seat, turn))),
+    );
   }
   if (kind === 'repeated') {
     if (!table.sent) return;
@@ -133,4 +150,6 @@ export function cheatOf(table, kind) {
 
 /** Whether a rule that no cheat of this game has tried forbids a move here. @type {(table: Table, refused: Refusal[]) => boolean} */
 export const hasUntried = (table, refused) =>
-  refused.some((one) => !table.tried.has(one.rule.block) && isSoleForbidder(one, positionOf(table)));
+  refused.some(
+    (one) => !table.tried.has(one.rule.block) && isSoleForbidder(one, positionOf(table)),
+  );

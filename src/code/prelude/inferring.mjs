@@ -64,7 +64,11 @@ function wrongAt(line, at) {
 }
 
 /** Judges the last step, whose position is there. @type {(line: Step[]) => Trial} */
-export const judged = (line) => ({ line, at: line.length - 1, wrong: wrongAt(line, line.length - 1) });
+export const judged = (line) => ({
+  line,
+  at: line.length - 1,
+  wrong: wrongAt(line, line.length - 1),
+});
 
 /** Plays a line again from one step on. Undefined if the code fails under these draws.
  * @type {(steps: Step[], from: number) => Trial | undefined} */
@@ -84,12 +88,14 @@ const withDraw = (line, step, index, drawn) =>
   line.with(step, { ...line[step], draws: line[step].draws.with(index, drawn) });
 
 /** @type {(key: Json) => Json} */
-export const itemOf = (key) => (typeof key === 'string' && key[0] === '\0' ? JSON.parse(key.slice(1)) : key);
+export const itemOf = (key) =>
+  typeof key === 'string' && key[0] === '\0' ? JSON.parse(key.slice(1)) : key;
 
 /** The places of a value in an order. One that is told may lack some fields.
  * @type {(order: Json[], value: Json) => number[]} */
 function placesOf(order, value) {
-  const [key, places] = [keyOf(value), []];
+  const key = keyOf(value);
+  const places = [];
   for (let at = order.indexOf(key); at >= 0; at = order.indexOf(key, at + 1)) places.push(at);
   if (places.length > 0 || !isContainer(value) || order[0]?.[0] !== '\0') return places;
   return upTo(order.length).filter((place) => fits(value, itemOf(order[place])));
@@ -114,7 +120,9 @@ function swapped({ line, at, wrong }, settled, round) {
       // Each seat may be told the same thing.
       const pair = JSON.stringify([ours, told]);
       if ((done.get(pair) ?? entry) !== entry) continue;
-      const draw = orders.find(({ before }) => placesOf(before, ours).length > 0 && placesOf(before, told).length > 0);
+      const draw = orders.find(
+        ({ before }) => placesOf(before, ours).length > 0 && placesOf(before, told).length > 0,
+      );
       if (!draw) continue;
       done.set(pair, entry);
       const order = (draw.order ??= [...draw.before]);
@@ -127,7 +135,10 @@ function swapped({ line, at, wrong }, settled, round) {
         const some = free.length > 0 ? free : open;
         return some.at([0, -1, random(some.length)][way % 3]);
       };
-      const [place, source] = [choose(placesOf(draw.before, ours), round), choose(placesOf(order, told), 2)];
+      const [place, source] = [
+        choose(placesOf(draw.before, ours), round),
+        choose(placesOf(order, told), 2),
+      ];
       if (place === undefined || source === undefined) continue;
       swap(order, place, source);
       for (const names of [filled, settled]) names.add(name(place));
@@ -154,7 +165,10 @@ function leversOf(line, step, wrong) {
   const { calls, draws } = line[step];
   return calls.flatMap(({ keys, size, low, count }, index) => {
     if (size < 2 || count !== 1 || (keys && size > FEW_OUTCOMES)) return [];
-    if (keys) return [{ step, index, values: upTo(size).map((place) => swap([...draws[index]], 0, place)) }];
+    if (keys)
+      return [
+        { step, index, values: upTo(size).map((place) => swap([...draws[index]], 0, place)) },
+      ];
     const told = size > FEW_OUTCOMES ? partsOf(wrong.map(({ actual }) => actual)) : undefined;
     const values = told?.filter(Number.isInteger).map((number) => number - low) ?? upTo(size);
     const others = values.filter((value) => value !== draws[index] && value >= 0 && value < size);
@@ -167,18 +181,25 @@ function leversOf(line, step, wrong) {
 export function untoldIn(line, step) {
   const keys = line[step].draws.filter(Array.isArray).flat();
   if (keys.length === 0) return [];
-  const said = line.slice(step).map(({ move, tolds }, after) => [
-    after > 0 ? move : null,
-    tolds.map(({ position, legal, result }) => [position, legal, result]),
-  ]);
+  const said = line
+    .slice(step)
+    .map(({ move, tolds }, after) => [
+      after > 0 ? move : null,
+      tolds.map(({ position, legal, result }) => [position, legal, result]),
+    ]);
   if (!keys.some((key) => typeof key !== 'string' || key[0] === '\0')) {
     const text = JSON.stringify(said);
     return keys.filter((key) => !text.includes(JSON.stringify(key)));
   }
   // Each plain value, and each innermost object or list, once.
   const text = JSON.stringify(said);
-  const parts = [/\{[^{}[\]]*\}|\[[^{}[\]]*\]/g, /"[^"]*"|-?\d+/g].slice(0, keys.every((key) => key[0] === '\0') ? 1 : 2);
-  const told = [...new Set(parts.flatMap((pattern) => text.match(pattern) ?? []))].map((part) => unlessFails(() => JSON.parse(part)));
+  const parts = [/\{[^{}[\]]*\}|\[[^{}[\]]*\]/g, /"[^"]*"|-?\d+/g].slice(
+    0,
+    keys.every((key) => key[0] === '\0') ? 1 : 2,
+  );
+  const told = [...new Set(parts.flatMap((pattern) => text.match(pattern) ?? []))].map((part) =>
+    unlessFails(() => JSON.parse(part)),
+  );
   const shown = new Set(told.map(keyOf));
   return keys.filter((key) => !shown.has(key));
 }
@@ -204,7 +225,8 @@ export function redealt({ line, at }) {
 export function neighbours(line) {
   const step = line.findLastIndex((_, at) => leversOf(line, at, []).length > 0);
   return (step < 0 ? [] : leversOf(line, step, [])).flatMap(
-    ({ index, values }) => (values.length > 1 && replayed(withDraw(line, step, index, values[1]), step)) || [],
+    ({ index, values }) =>
+      (values.length > 1 && replayed(withDraw(line, step, index, values[1]), step)) || [],
   );
 }
 
@@ -231,7 +253,11 @@ class Search {
   steer(start) {
     let [trial, nearest, idle] = [this.keep(start), start, 0];
     const settled = new Set();
-    for (let round = 0; trial && nearest && trial.wrong.length > 0 && round < MOST_ROUNDS; round++) {
+    for (
+      let round = 0;
+      trial && nearest && trial.wrong.length > 0 && round < MOST_ROUNDS;
+      round++
+    ) {
       const next = idle < (this.isSure ? 2 : FEW_OUTCOMES) && swapped(trial, settled, round);
       if (!next) break;
       this.isSure &&= next.isSure;
@@ -283,10 +309,15 @@ class Search {
   /** For what only follows from hidden items, as a trump suit does. Returns whether the search is in
    * doubt: all that is wrong changed with those items, so some other deal may yet be right. */
   restart() {
-    const drawn = new Set(this.best.line.flatMap(({ draws }) => draws.filter(Array.isArray).flat()));
+    const drawn = new Set(
+      this.best.line.flatMap(({ draws }) => draws.filter(Array.isArray).flat()),
+    );
     /** @type {(one: Wrong) => string} */
     const name = ({ path, expected }) =>
-      showPath(path) + (isContainer(expected) || (typeof expected === 'string' && drawn.has(expected)) ? '' : `=${expected}`);
+      showPath(path) +
+      (isContainer(expected) || (typeof expected === 'string' && drawn.has(expected))
+        ? ''
+        : `=${expected}`);
     let steady = this.best.wrong.map(name);
     let trial = this.steer(this.best);
     for (let made = 0; made < MOST_RESTARTS && !this.isFound; made++) {

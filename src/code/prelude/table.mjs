@@ -45,7 +45,8 @@ const NEAREST_MOVES = 3;
 const silence = (seat) => ({ seat, moved: [] });
 
 /** Chance depends on the seed and the move alone, whatever was asked before. @type {(table: Table, salt: number) => void} */
-const rewind = (table, salt) => reseed((table.seed + 7919 * table.line.length + 104729 * salt) % 2 ** 29);
+const rewind = (table, salt) =>
+  reseed((table.seed + 7919 * table.line.length + 104729 * salt) % 2 ** 29);
 
 /** @type {(text: string) => Table} */
 export function sit(text) {
@@ -65,10 +66,12 @@ function fold(told, { position, legal, result }) {
 function checked(told) {
   const wrong = !isObject(told)
     ? `nothing, or an object with any of ${TOLD_KEYS.join(', ')}`
-    : (Object.keys(told).some((key) => !TOLD_KEYS.includes(key)) && `no field but ${TOLD_KEYS.join(', ')}`) ||
+    : (Object.keys(told).some((key) => !TOLD_KEYS.includes(key)) &&
+        `no field but ${TOLD_KEYS.join(', ')}`) ||
       (!isObject(told.position ?? {}) && '`position` as an object') ||
       (!Array.isArray(told.legal ?? []) && '`legal` as a list') ||
-      ((!isObject(told.moved ?? {}) || Object.keys(told.moved ?? {}).some((key) => key !== 'seat' && key !== 'move')) &&
+      ((!isObject(told.moved ?? {}) ||
+        Object.keys(told.moved ?? {}).some((key) => key !== 'seat' && key !== 'move')) &&
         '`moved` as `{seat, move}`') ||
       (told.result === false && '`result` as null until play is over');
   if (wrong) throw new Misuse(`\`rule.sees\` must give ${wrong}, not ${stringify(told)}`);
@@ -80,7 +83,10 @@ function read(table, seat, frame) {
   const heard = table.heard[seat];
   for (const rule of game.rules.sees) {
     const before = table.line.length > 0 ? positionOf(table) : {};
-    const position = rule.run.length > 2 || rule.run.length === 0 ? overlay(before, heard.position ?? {}) : undefined;
+    const position =
+      rule.run.length > 2 || rule.run.length === 0
+        ? overlay(before, heard.position ?? {})
+        : undefined;
     game.examine(position);
     game.enter(rule);
     const given = rule.run(frame, seat, position, table.players);
@@ -115,7 +121,9 @@ export function hear(text, table, { position: frame }) {
 
 /** What each seat has been told, up to its result. @type {(table: Table) => Heard[]} */
 const heardBy = (table) =>
-  table.heard.flatMap((heard, seat) => (table.finished.has(seat) ? (table.last?.[seat] ?? []) : heard));
+  table.heard.flatMap((heard, seat) =>
+    table.finished.has(seat) ? (table.last?.[seat] ?? []) : heard,
+  );
 
 /** @type {(table: Table) => Told[]} */
 const toldsOf = (table) =>
@@ -126,7 +134,9 @@ const toldsOf = (table) =>
 /** @type {(table: Table, trial: Trial, verdict: Verdict) => Verdict} */
 function commit(table, { line }, verdict) {
   [table.line, table.last] = [line, undefined];
-  table.heard = table.heard.map((heard, seat) => (table.finished.has(seat) ? heard : silence(seat)));
+  table.heard = table.heard.map((heard, seat) =>
+    table.finished.has(seat) ? heard : silence(seat),
+  );
   return verdict;
 }
 
@@ -150,7 +160,9 @@ function announced(table) {
   const once = all.map((list) =>
     list.filter((one, at) => at === 0 || !(fits(one, list[at - 1]) || fits(list[at - 1], one))),
   );
-  const [short, long] = [once, all].map((lists) => lists.reduce((a, b) => (b.length > a.length ? b : a), []));
+  const [short, long] = [once, all].map((lists) =>
+    lists.reduce((a, b) => (b.length > a.length ? b : a), []),
+  );
   return long.length > short.length ? [short, long] : [short];
 }
 
@@ -166,7 +178,9 @@ function extended(table, first, further) {
   const line = [...table.line];
   /** @type {(move: Json) => void} */
   const add = (move) =>
-    void line.push(taken(line.at(-1), { move, draws: [], calls: [], position: null, tolds: [], span: 1 }));
+    void line.push(
+      taken(line.at(-1), { move, draws: [], calls: [], position: null, tolds: [], span: 1 }),
+    );
   add(first);
   for (const moved of further) {
     const { position } = line[line.length - 1];
@@ -193,23 +207,35 @@ function strayMove(table, { line }, isFree) {
   }
   const isMade = (/** @type {Moved} */ moved) =>
     line.some((step, at) => at >= first && tellsOf(moved, step.move, line[at - 1].position));
-  const odd = heardBy(table).flatMap(({ moved }) => moved).find((moved) => !isMade(moved));
+  const odd = heardBy(table)
+    .flatMap(({ moved }) => moved)
+    .find((moved) => !isMade(moved));
   return odd && stray('other', first, odd);
 }
 
 /** @type {(table: Table, trial: Trial & {isInDoubt?: boolean}) => Verdict} */
 function failure(table, trial) {
   table.failed = trial;
-  const differences = trial.wrong.filter(({ path }, at, all) => all.findIndex((one) => same(one.path, path)) === at);
+  const differences = trial.wrong.filter(
+    ({ path }, at, all) => all.findIndex((one) => same(one.path, path)) === at,
+  );
   const { position } = trial.line[trial.at];
   const isKnown = (/** @type {string} */ name) =>
-    trial.line.some((step) => name in step.position) || game.rules.effect.some(({ run }) => String(run).includes(name));
-  const strange = differences.find(({ path: [name] }) => name !== LEGAL && name !== RESULT && !isKnown(String(name)));
+    trial.line.some((step) => name in step.position) ||
+    game.rules.effect.some(({ run }) => String(run).includes(name));
+  const strange = differences.find(
+    ({ path: [name] }) => name !== LEGAL && name !== RESULT && !isKnown(String(name)),
+  );
   if (strange) {
     game.enter(game.rules.sees[0]);
-    throw new Misuse(`\`rule.sees\` tells \`${strange.path[0]}\`, which the position lacks (it has ${Object.keys(position).join(', ')})`);
+    throw new Misuse(
+      `\`rule.sees\` tells \`${strange.path[0]}\`, which the position lacks (it has ${Object.keys(position).join(', ')})`,
+    );
   }
-  const named = differences.map((one) => ({ ...one, path: one.path.with(0, String(one.path[0]).replace('\0', '')) }));
+  const named = differences.map((one) => ({
+    ...one,
+    path: one.path.with(0, String(one.path[0]).replace('\0', '')),
+  }));
   return { kind: trial.isInDoubt ? 'unclear' : 'differs', differences: shown(named) };
 }
 
@@ -220,7 +246,10 @@ function concluded(table, trial, isFree = false) {
   if (trial.wrong.length > 0) return failure(table, trial);
   const { position, tolds } = trial.line[trial.at];
   if (endOf(position) && !tolds.some(({ result }) => result !== undefined)) {
-    table.failed = { ...trial, wrong: [{ path: [RESULT], expected: null, actual: null, pairs: [], bag: 1, places: 1 }] };
+    table.failed = {
+      ...trial,
+      wrong: [{ path: [RESULT], expected: null, actual: null, pairs: [], bag: 1, places: 1 }],
+    };
     return { kind: 'untold' };
   }
   return commit(table, trial, { kind: 'fits' });
@@ -230,7 +259,10 @@ function concluded(table, trial, isFree = false) {
 function after(table, first, effort) {
   const trials = announced(table).map((all) => {
     const isFirstTold = all.length > 0 && tellsOf(all[0], first, positionOf(table));
-    return inferred(extended(table, first, all.slice(Number(isFirstTold || all.length === 1))), effort);
+    return inferred(
+      extended(table, first, all.slice(Number(isFirstTold || all.length === 1))),
+      effort,
+    );
   });
   return trials.find(({ wrong }) => wrong.length === 0) ?? trials[0];
 }
@@ -254,24 +286,34 @@ function guessed(table, isFree) {
   const size = (/** @type {Trial} */ { wrong }) => wrong.reduce((sum, { bag }) => sum + bag, 0);
   /** The nearest first. @type {(moves: Json[], effort: Effort) => Trial[]} */
   const tried = (moves, effort) =>
-    moves.flatMap((move) => unlessFails(() => after(table, move, effort)) ?? []).sort((a, b) => size(a) - size(b));
-  const movesOf = (/** @type {Trial[]} */ some) => some.map(({ line }) => line[table.line.length].move);
+    moves
+      .flatMap((move) => unlessFails(() => after(table, move, effort)) ?? [])
+      .sort((a, b) => size(a) - size(b));
+  const movesOf = (/** @type {Trial[]} */ some) =>
+    some.map(({ line }) => line[table.line.length].move);
   let trials = candidates.length > 1 ? tried(candidates, 'none') : [];
   // What a move draws is not known yet, so it may seem further off than it is.
-  const isNear = (/** @type {Trial} */ one) => size(one) === size(trials[0]) || one.line[one.at].draws.length > 0;
+  const isNear = (/** @type {Trial} */ one) =>
+    size(one) === size(trials[0]) || one.line[one.at].draws.length > 0;
   if (!trials.some(isRight) || trials.some(({ line, at }) => line[at].draws.length > 0)) {
     trials = tried(movesOf(trials.filter(isNear)), 'some');
   }
   if (!trials.some(isRight)) trials = tried(candidates, 'some');
   if (!trials.some(isRight)) {
-    const forbidden = moved?.move === undefined && tried(refused.map(({ move }) => move), 'some').find(isRight);
+    const forbidden =
+      moved?.move === undefined &&
+      tried(
+        refused.map(({ move }) => move),
+        'some',
+      ).find(isRight);
     if (forbidden) return concluded(table, forbidden, isFree);
     trials = tried(movesOf(trials.slice(0, NEAREST_MOVES)), isFree ? 'some' : 'all');
   }
   const right = trials.filter(isRight);
   const [one] = right.length > 0 ? right : trials;
   if (!one) return moved ? { kind: 'other', move: moved } : failure(table, unmoved(table));
-  if (right.some(({ line, at }) => !same(line[at].position, one.line[one.at].position))) return { kind: 'ambiguous' };
+  if (right.some(({ line, at }) => !same(line[at].position, one.line[one.at].position)))
+    return { kind: 'ambiguous' };
   return { ...concluded(table, one, isFree), is_guess: candidates.length > 1 };
 }
 
@@ -279,12 +321,14 @@ function guessed(table, isFree) {
 function dealt(table, effort) {
   const step = { draws: [], calls: [], position: null, tolds: toldsOf(table), span: 1 };
   const deal = taken(undefined, step);
-  if (!isObject(deal.position)) throw new Misuse('`rule.start` must return a position, as an object');
+  if (!isObject(deal.position))
+    throw new Misuse('`rule.start` must return a position, as an object');
   return inferred(judged([deal]), effort);
 }
 
 /** The quick test for a change. @type {(told: Json, position: Json) => boolean} */
-const hasOtherTurn = (told, { seat }) => typeof told?.seat === 'number' && typeof seat === 'number' && told.seat !== seat;
+const hasOtherTurn = (told, { seat }) =>
+  typeof told?.seat === 'number' && typeof seat === 'number' && told.seat !== seat;
 
 /** Whether anything told differs from the present position. @type {(table: Table) => boolean} */
 function hasChanged(table) {
@@ -309,7 +353,10 @@ const FOLLOWERS = {
     if (quick.wrong.length === 0) return concluded(table, quick);
     return stillness(table, 'some') ?? concluded(table, after(table, move, 'all'));
   },
-  wait: (table) => (table.heard.some(({ position }) => hasOtherTurn(position, positionOf(table))) ? undefined : stillness(table, 'some')) ?? { kind: 'changed' },
+  wait: (table) =>
+    (table.heard.some(({ position }) => hasOtherTurn(position, positionOf(table)))
+      ? undefined
+      : stillness(table, 'some')) ?? { kind: 'changed' },
   cheat(table) {
     const [[moved]] = announced(table);
     if (moved) return { kind: 'other', move: moved };
@@ -326,9 +373,12 @@ const FOLLOWERS = {
   'after-end'(table, move) {
     const [position, heard] = [positionOf(table), table.heard];
     table.heard = heard.map((_, seat) => silence(seat));
-    const isOdd = (/** @type {Told} */ told) => judged([{ ...table.line[0], position, tolds: [told] }]).wrong.length > 0;
+    const isOdd = (/** @type {Told} */ told) =>
+      judged([{ ...table.line[0], position, tolds: [told] }]).wrong.length > 0;
     if (move === null) return { kind: heard.some(isOdd) ? 'changed' : 'still' };
-    const isTaken = heard.some(({ seat, moved, result }) => moved.length > 0 || isOdd({ seat, result }));
+    const isTaken = heard.some(
+      ({ seat, moved, result }) => moved.length > 0 || isOdd({ seat, result }),
+    );
     return { kind: isTaken ? 'changed' : 'still' };
   },
   /** In a scenario, whose other steps may have done anything. */
@@ -364,7 +414,12 @@ export function turnAt(_, table) {
     const known = `the table has ${table.players.length} players, counted from 0`;
     throw new Misuse(`the position's \`seat\` is ${stringify(seatOf(position))}, and ${known}`);
   }
-  return stringify({ made: table.line.length - 1, seats, legal, has_untried: hasUntried(table, refused) });
+  return stringify({
+    made: table.line.length - 1,
+    seats,
+    legal,
+    has_untried: hasUntried(table, refused),
+  });
 }
 
 /** Null if the move is not legal, or cannot be sent. @type {(text: string, table: Table) => string} */
@@ -388,15 +443,20 @@ export function openMoves(_, table) {
   const { line } = table;
   const movesIn = (/** @type {Step[]} */ steps) => {
     const { position } = steps[steps.length - 1];
-    return endOf(position) ? [] : legalIn(position).map((move) => [moverOf(move, position.seat), unwrap(move)]);
+    return endOf(position)
+      ? []
+      : legalIn(position).map((move) => [moverOf(move, position.seat), unwrap(move)]);
   };
   begin(positionOf(table));
   rewind(table, 0);
   const [ours, now] = [movesIn(line), { line, at: line.length - 1, wrong: [] }];
-  const others = Array.from({ length: OTHER_DEALS }, () => redealt(now) ?? []).flat().concat(neighbours(line));
+  const others = Array.from({ length: OTHER_DEALS }, () => redealt(now) ?? [])
+    .flat()
+    .concat(neighbours(line));
   for (const other of others.filter(({ wrong }) => wrong.length === 0)) {
     const theirs = unlessFails(() => movesIn(other.line)) ?? ours;
-    if (theirs.length !== ours.length || without(theirs, ours).length > 0) return stringify([ours, theirs]);
+    if (theirs.length !== ours.length || without(theirs, ours).length > 0)
+      return stringify([ours, theirs]);
   }
   return 'null';
 }
@@ -404,15 +464,28 @@ export function openMoves(_, table) {
 /** Each position of the game, the last as the server has it. @type {(text: string, table: Table) => string} */
 export function course(text, table) {
   begin(undefined);
-  const { line, wrong } = (parse(text) && table.failed) || { line: table.line, wrong: [] };
+  const failed = parse(text) ? table.failed : undefined;
+  const { line, wrong } = failed ?? { line: table.line, wrong: [] };
   const stations = line.map(({ position, tolds, move, draws }, at) => {
     host.renew();
     const listed = tolds.map((told) => listedBy(told.late ?? told, position)).find(Boolean);
     const result = endOf(position)?.result;
     const legal = result === undefined ? (unlessFails(() => game.legal(position)) ?? []) : [];
-    const station = { move, position, legal, listed, result, seats: onTurn(seatOf(position)), drew: draws.length > 0 };
+    const station = {
+      move,
+      position,
+      legal,
+      listed,
+      result,
+      seats: onTurn(seatOf(position)),
+      drew: draws.length > 0,
+    };
     if (at < line.length - 1 || wrong.length === 0) return station;
-    return { ...station, ...asTold(position, wrong), is_wrong: wrong.some(({ path: [name] }) => name !== LEGAL && name !== RESULT) };
+    return {
+      ...station,
+      ...asTold(position, wrong),
+      is_wrong: wrong.some(({ path: [name] }) => name !== LEGAL && name !== RESULT),
+    };
   });
   const drawn = line.flatMap(({ draws }) => draws.filter(Array.isArray).flat());
   const untold = line.flatMap((_, step) => untoldIn(line, step));

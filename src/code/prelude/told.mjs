@@ -33,7 +33,8 @@ export function tidy(value) {
   if (!text.includes('null')) return JSON.parse(text);
   /** @this {Json} @param {string} _ @param {Json} part */
   function untold(_, part) {
-    if (typeof part === 'number' && !Number.isFinite(part)) throw new Misuse(`\`rule.sees\` gives ${part}`);
+    if (typeof part === 'number' && !Number.isFinite(part))
+      throw new Misuse(`\`rule.sees\` gives ${part}`);
     return part === undefined && Array.isArray(this) ? {} : part;
   }
   return JSON.parse(JSON.stringify(value, untold));
@@ -41,9 +42,11 @@ export function tidy(value) {
 
 /** The parts of a position that were told. @type {(told: Json, ours: Json) => Json} */
 export function toldPart(told, ours) {
-  if (typeof told !== 'object' || typeof ours !== 'object' || !told || !ours || Array.isArray(told)) return ours;
+  if (typeof told !== 'object' || typeof ours !== 'object' || !told || !ours || Array.isArray(told))
+    return ours;
   const parts = [];
-  for (const name in told) parts.push(typeof told[name] === 'object' ? toldPart(told[name], ours[name]) : ours[name]);
+  for (const name in told)
+    parts.push(typeof told[name] === 'object' ? toldPart(told[name], ours[name]) : ours[name]);
   return parts;
 }
 
@@ -58,10 +61,14 @@ export function overlay(base, told, isTold = false) {
       isUntold(item) || (!isTold && isObject(item)) ? overlay(base[at], item, isTold) : item,
     );
   }
-  const isResized = told.length !== undefined && base.length !== undefined && told.length !== base.length;
+  const isResized =
+    told.length !== undefined && base.length !== undefined && told.length !== base.length;
   if (isTold && isResized) return told;
   const whole = Array.isArray(base)
-    ? Array.from({ length: told.length ?? base.length }, (_, at) => base[at] ?? (isTold ? {} : null))
+    ? Array.from(
+        { length: told.length ?? base.length },
+        (_, at) => base[at] ?? (isTold ? {} : null),
+      )
     : { ...base };
   for (const name in told) whole[name] = overlay(whole[name], told[name], isTold);
   return whole;
@@ -72,7 +79,8 @@ export function fits(told, ours) {
   if (!isContainer(told)) return same(told, ours);
   if (!isContainer(ours)) return isUntold(told);
   if (Array.isArray(told) && told.length !== ours.length) return false;
-  for (const name in told) if (told[name] !== ours[name] && !fits(told[name], ours[name])) return false;
+  for (const name in told)
+    if (told[name] !== ours[name] && !fits(told[name], ours[name])) return false;
   return true;
 }
 
@@ -135,7 +143,13 @@ function compare(told, ours, path, loose, found) {
   }
   const isList = Array.isArray(ours);
   if (isList && Array.isArray(told) && JSON.stringify(told) === JSON.stringify(ours)) return;
-  if (isList && told.length === ours.length && Object.keys(told).length === 1 && !Array.isArray(told)) return;
+  if (
+    isList &&
+    told.length === ours.length &&
+    Object.keys(told).length === 1 &&
+    !Array.isArray(told)
+  )
+    return;
   if (isList && ((told.length ?? ours.length) !== ours.length || isInnermost(ours))) {
     const wrong = wrongList(told, ours, path, loose && isInnermost(ours));
     if (wrong) found.push(wrong);
@@ -170,7 +184,8 @@ export function wrongIn(told, position) {
   /** @type {Wrong[]} */
   let found = [];
   if (told.position) compare(told.position, position, [], false, found);
-  const isSeatRight = () => same(onTurn(told.position.seat), onTurn(position.seat)) || endOf(position);
+  const isSeatRight = () =>
+    same(onTurn(told.position.seat), onTurn(position.seat)) || endOf(position);
   if (found.some(({ path }) => path[0] === 'seat') && isSeatRight()) {
     found = found.filter(({ path }) => path[0] !== 'seat');
   }
@@ -178,17 +193,33 @@ export function wrongIn(told, position) {
   if (moves && uncounted(() => checkList(position, { seat: null, moves, ranged: true }, []))) {
     const ours = legal(position);
     const wrong = wrongList(moves, ours, [LEGAL], true);
-    found.push({ path: [LEGAL], expected: ours, pairs: [], bag: 1, places: 1, ...wrong, actual: moves });
+    found.push({
+      path: [LEGAL],
+      expected: ours,
+      pairs: [],
+      bag: 1,
+      places: 1,
+      ...wrong,
+      actual: moves,
+    });
   }
   if (told.result !== undefined) {
     const ours = endOf(position)?.result;
     const isNamed = isObject(ours) && Array.isArray(told.result);
     const theirs = isNamed ? { scores: told.result } : told.result;
     // A server may add fields to a result.
-    const known = isObject(ours) && isObject(theirs) ? Object.keys(ours).map((name) => [name, theirs[name]]) : undefined;
-    const result = known ? tidy(Object.fromEntries(known)) : Array.isArray(ours) ? (theirs.scores ?? theirs) : theirs;
+    const known =
+      isObject(ours) && isObject(theirs)
+        ? Object.keys(ours).map((name) => [name, theirs[name]])
+        : undefined;
+    const result = known
+      ? tidy(Object.fromEntries(known))
+      : Array.isArray(ours)
+        ? (theirs.scores ?? theirs)
+        : theirs;
     if (ours !== undefined) compare(result, ours, [RESULT], false, found);
-    else found.push({ path: [RESULT], expected: null, actual: result, pairs: [], bag: 1, places: 1 });
+    else
+      found.push({ path: [RESULT], expected: null, actual: result, pairs: [], bag: 1, places: 1 });
   }
   return found;
 }

@@ -16,7 +16,13 @@ function show(t) {
   const waiting = SEATS.filter((seat) => t.bids[seat] === null);
   for (const seat of SEATS) {
     const leak = has('leak') && { peek: t.dice[(seat + 1) % 3] };
-    t.clients[seat].send({ dice: t.dice[seat], coins: t.coins, points: t.points, waiting, ...leak });
+    t.clients[seat].send({
+      dice: t.dice[seat],
+      coins: t.coins,
+      points: t.points,
+      waiting,
+      ...leak,
+    });
   }
 }
 
@@ -50,7 +56,13 @@ listen((client) => {
       return show(t);
     }
     const isOnTurn = t.bids[seat] === null || (has('twice') && t.round < 4);
-    if (!isOnTurn || !Number.isInteger(bid) || bid < 0 || bid > t.coins[seat] + Number(has('credit'))) return;
+    if (
+      !isOnTurn ||
+      !Number.isInteger(bid) ||
+      bid < 0 ||
+      bid > t.coins[seat] + Number(has('credit'))
+    )
+      return;
     t.bids[seat] = bid;
     client.send({ bid });
     if (!t.bids.includes(null)) settle(t);

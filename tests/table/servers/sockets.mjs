@@ -23,7 +23,8 @@ export function listen(greet) {
       `HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`,
     );
     const hear = greet({
-      send: (frame) => socket.writable && socket.write(packet(TEXT, Buffer.from(JSON.stringify(frame)))),
+      send: (frame) =>
+        socket.writable && socket.write(packet(TEXT, Buffer.from(JSON.stringify(frame)))),
       close: () => socket.end(),
     });
     let unread = Buffer.alloc(0);

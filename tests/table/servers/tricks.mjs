@@ -20,7 +20,9 @@ const tell = (t, frame) => t.clients.forEach((/** @type {Client} */ client) => c
 
 /** @type {(t: Table, seat: number) => string[]} */
 function legal(t, seat) {
-  const following = t.hands[seat].filter((/** @type {string} */ card) => card[1] === t.trick[0]?.[1]);
+  const following = t.hands[seat].filter(
+    (/** @type {string} */ card) => card[1] === t.trick[0]?.[1],
+  );
   return following.length > 0 ? following : t.hands[seat];
 }
 
@@ -56,7 +58,10 @@ function beginTurn(t, seat) {
   if (!has('no-timer')) t.timer = setTimeout(() => play(t, seat, cards[below(cards.length)]), TURN);
   [0, 1].forEach((viewer) => show(t, viewer));
   if (legal(t, seat).includes(t.kept[seat])) play(t, seat, t.kept[seat]);
-  else if (t.trick.length > 0 && cards.length <= (has('plays-for-you') ? 2 : Number(has('forces')))) {
+  else if (
+    t.trick.length > 0 &&
+    cards.length <= (has('plays-for-you') ? 2 : Number(has('forces')))
+  ) {
     play(t, seat, cards[0]);
   }
 }
@@ -78,7 +83,10 @@ function play(t, seat, card) {
 function endTrick(t, second) {
   const [led, reply] = t.trick.splice(0);
   const order = has('ace-low') ? 'AJQK' : 'JQKA';
-  const beats = reply[1] === led[1] ? order.indexOf(reply[0]) > order.indexOf(led[0]) : reply[1] === t.turned[1];
+  const beats =
+    reply[1] === led[1]
+      ? order.indexOf(reply[0]) > order.indexOf(led[0])
+      : reply[1] === t.turned[1];
   const winner = beats ? second : 1 - second;
   t.won[winner] += 1;
   const first = has('loser-draws') ? 1 - winner : winner;
@@ -91,7 +99,9 @@ function endTrick(t, second) {
   [0, 1].forEach((viewer) => show(t, viewer));
   t.isOver = true;
   const bonus = has('bonus-2') ? 2 : 3;
-  const scores = t.won.map((/** @type {number} */ won, /** @type {number} */ seat) => won + (seat === winner ? bonus : 0));
+  const scores = t.won.map(
+    (/** @type {number} */ won, /** @type {number} */ seat) => won + (seat === winner ? bonus : 0),
+  );
   if (!has('no-result')) tell(t, { type: 'over', scores });
   if (has('deals-again')) deal(t);
 }
@@ -102,7 +112,9 @@ function accepts(t, seat, card) {
   if (t.turn === null) return false;
   if (t.turn !== seat) {
     if (has('keeps')) t.kept[seat] = card;
-    return has('out-of-turn') ? t.hands[seat].includes(card) : has('repeats') && card === t.last?.card && seat === t.last.seat;
+    return has('out-of-turn')
+      ? t.hands[seat].includes(card)
+      : has('repeats') && card === t.last?.card && seat === t.last.seat;
   }
   if (has('junk') && typeof card !== 'string') return true;
   if (has('not-held') && PACK.includes(card) && !t.hands[seat].includes(card)) return true;
