@@ -9,7 +9,7 @@ cargo build --release --locked
 export RENUNCIO=$PWD/target/release/renuncio
 
 parts=("$@")
-[ $# -gt 0 ] || parts=(cuatrola checkers adapter rust_api code rare documents server)
+[ $# -gt 0 ] || parts=(cuatrola checkers adapter rust_api code rare documents server table)
 for part in "${parts[@]}"; do
   echo "== $part"
   if [ "$part" = cuatrola ]; then

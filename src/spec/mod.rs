@@ -103,6 +103,7 @@ impl Spec {
     pub fn load(path: Option<&Path>, fallback: &'static Defaults) -> Result<Self, SpecError> {
         let local = Path::new(FOLDER);
         let Some(path) = path.or(local.is_dir().then_some(local)) else {
+            Self::require_none_here(fallback)?;
             return Self::from_files(fallback.files.clone(), fallback);
         };
         let (found, root) = if path.is_dir() {
@@ -125,6 +126,23 @@ impl Spec {
             path: Some(path.to_owned()),
             ..spec
         })
+    }
+
+    /// A verdict on the defaults would be taken for one on a document in the working folder.
+    fn require_none_here(fallback: &'static Defaults) -> Result<(), SpecError> {
+        let entries = std::fs::read_dir(".").into_iter().flatten().flatten();
+        let is_document = |path: &PathBuf| {
+            path.extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case("md"))
+                && path.is_file()
+                && Self::load(Some(path), fallback).is_ok()
+        };
+        let names = entries.map(|entry| PathBuf::from(entry.file_name()));
+        let Some(document) = names.filter(is_document).min() else {
+            return Ok(());
+        };
+        let cause = "its decisions would not be read: name it with `--spec` or in renuncio.toml, or move it into `spec/`";
+        Err(SpecError::new(document.display().to_string(), 0, cause))
     }
 
     /// Whether a folder holds a rules document. Other tools have a `spec` folder too.

@@ -131,6 +131,16 @@ fn a_folder_with_no_decision_or_a_missing_path_exits_2() {
 }
 
 #[test]
+fn the_built_in_games_do_not_pass_for_a_document_that_nothing_names() {
+    let folder = Folder::new();
+    folder.write("README.md", "Tag each ruling, as in `[decision: id]`.");
+    folder.shell("list").exits(0).says("spec/cuatrola.md");
+    folder.write("RULES.md", RULES);
+    let run = folder.shell("check").exits(2);
+    run.complains("RULES.md: its decisions would not be read");
+}
+
+#[test]
 fn a_single_document_ignores_the_rest_of_its_folder() {
     let folder = Folder::new();
     folder.write("rules.md", RULES);

@@ -104,9 +104,22 @@ const CANDIDATES = {
   },
 };
 
+/** A move by which play would have gone on, as after four in a row, or else the last move again.
+ * @type {(table: Table, position: Json) => Sending | undefined} */
+function afterEnd(table, position) {
+  const further = table.seed % 4 === 3 ? [] : (unlessFails(() => legalIn(position)) ?? []);
+  for (const move of shuffle(further).slice(0, MOST_TRIED)) {
+    const seat = moverOf(move, seatOf(position));
+    const wire = table.frames[seat] && unlessFails(() => wireOf(table, move, seat));
+    if ((wire ?? null) !== null) return { seat, move, wire };
+  }
+  return table.sent;
+}
+
 /** @type {(table: Table, kind: string) => Sending | undefined} */
 export function cheatOf(table, kind) {
   const position = positionOf(table);
+  if (kind === 'after-end') return afterEnd(table, position);
   const turn = seatOf(position);
   const movers = onTurn(turn);
   /** @type {Map<number, Set<Json>>} */

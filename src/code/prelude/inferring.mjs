@@ -312,17 +312,18 @@ class Search {
     const drawn = new Set(
       this.best.line.flatMap(({ draws }) => draws.filter(Array.isArray).flat()),
     );
+    /** @type {(one: Wrong) => boolean} */
+    const isDerived = ({ expected }) =>
+      !isContainer(expected) && !(typeof expected === 'string' && drawn.has(expected));
     /** @type {(one: Wrong) => string} */
-    const name = ({ path, expected }) =>
-      showPath(path) +
-      (isContainer(expected) || (typeof expected === 'string' && drawn.has(expected))
-        ? ''
-        : `=${expected}`);
+    const name = (one) => showPath(one.path) + (isDerived(one) ? `=${one.expected}` : '');
     let steady = this.best.wrong.map(name);
     let trial = this.steer(this.best);
-    for (let made = 0; made < MOST_RESTARTS && !this.isFound; made++) {
-      if (steady.length > 0 && made >= IDLE_RESTARTS * (this.isSure ? 1 : 4)) break;
+    for (let made = 0, idle = 0; made < MOST_RESTARTS && !this.isFound; made++) {
+      if (steady.length > 0 && idle >= IDLE_RESTARTS * (this.isSure ? 1 : 4)) break;
       trial = this.steer(redealt(trial ?? this.best));
+      // A swap took away the card that gave the trump suit, and few of the untold ones may give it.
+      if (!(trial && trial.at < this.best.at && trial.wrong.every(isDerived))) idle++;
       if (trial?.at !== this.best.at) continue;
       const names = trial.wrong.map(name);
       steady = steady.filter((one) => names.includes(one));

@@ -80,7 +80,8 @@ function covers(listed, move) {
   if (listed === move) return typeof move !== 'object' || !hasRange(move);
   if (isRange(listed)) return Number.isInteger(move) && listed.$min <= move && move <= listed.$max;
   if (!isContainer(listed) || !isContainer(move)) return same(listed, move);
-  if (Array.isArray(listed) !== Array.isArray(move) || listed.length !== move.length) return false;
+  if (Array.isArray(listed) !== Array.isArray(move)) return false;
+  if (Array.isArray(listed) && listed.length !== move.length) return false;
   for (const name in listed) if (!covers(listed[name], move[name])) return false;
   for (const name in move) if (listed[name] === undefined && move[name] !== null) return false;
   return true;

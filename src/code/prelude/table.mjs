@@ -40,6 +40,7 @@ const TOLD_KEYS = ['position', 'legal', 'moved', 'result'];
 const OTHER_DEALS = 4;
 /** If no move fits what is told, so many are looked into with all effort. */
 const NEAREST_MOVES = 3;
+const MOST_FORCED = 8;
 
 /** @type {(seat: number) => Heard} */
 const silence = (seat) => ({ seat, moved: [] });
@@ -264,7 +265,20 @@ function after(table, first, effort) {
       effort,
     );
   });
-  return trials.find(({ wrong }) => wrong.length === 0) ?? trials[0];
+  const right = trials.find(({ wrong }) => wrong.length === 0);
+  return right ?? withForced(table, first, trials[0], effort) ?? trials[0];
+}
+
+/** The line with the forced moves after one, which a server may make without a word.
+ * @type {(table: Table, first: Json, trial: Trial, effort: Effort) => Trial | undefined} */
+function withForced(table, first, trial, effort) {
+  if (announced(table)[0].length > 0) return;
+  for (let count = 1; count <= MOST_FORCED; count++) {
+    const { position } = trial.line[trial.line.length - 1];
+    if (unlessFails(() => !endOf(position) && legalIn(position).length === 1) !== true) return;
+    trial = inferred(extended(table, first, Array(count).fill({})), effort);
+    if (trial.wrong.length === 0) return trial;
+  }
 }
 
 /** Takes in what was told as more about the present position, if it can be. @type {(table: Table, effort: Effort) => Verdict | undefined} */
@@ -435,7 +449,7 @@ export function cheatAt(text, table) {
   const [kind, salt] = parse(text);
   begin(positionOf(table));
   rewind(table, 1 + salt);
-  return stringify((kind === 'after-end' ? table.sent : cheatOf(table, kind)) ?? null);
+  return stringify(cheatOf(table, kind) ?? null);
 }
 
 /** Two lists of legal moves, if the frames agree with deals that give both. @type {(text: string, table: Table) => string} */

@@ -180,6 +180,8 @@ impl Room for ServerRoom {
             running: None,
             games: 0,
             spoiled: 0,
+            first_abandoned: None,
+            shuns_abandoned: false,
         })
     }
 }
@@ -191,6 +193,9 @@ struct ProcessHost<'a> {
     games: u64,
     /// How often the second game of a process has failed to begin.
     spoiled: u32,
+    /// The number of the first game that was left before its end.
+    first_abandoned: Option<u64>,
+    shuns_abandoned: bool,
 }
 
 impl Host for ProcessHost<'_> {
@@ -216,7 +221,7 @@ impl Host for ProcessHost<'_> {
         let running = match self.running.take() {
             Some(running) => running,
             None => {
-                self.games = 0;
+                (self.games, self.first_abandoned) = (0, None);
                 room.start().map_err(|error| {
                     if interrupt::requested() {
                         Cut::Interrupted
@@ -228,8 +233,11 @@ impl Host for ProcessHost<'_> {
         };
         self.games += 1;
         let is_whole = room.play_on(&running, seed, play)?;
-        let is_fit =
-            self.spoiled < MOST_SPOILED && running.death().is_none() && rests(&running, is_whole);
+        if !is_whole {
+            self.first_abandoned.get_or_insert(self.games);
+        }
+        let is_spoiled = self.spoiled >= MOST_SPOILED || (self.shuns_abandoned && !is_whole);
+        let is_fit = !is_spoiled && running.death().is_none() && rests(&running, is_whole);
         self.running = is_fit.then_some(running);
         Ok(())
     }
@@ -241,6 +249,14 @@ impl Host for ProcessHost<'_> {
             (self.running, self.games) = (None, 0);
         }
         was_used
+    }
+
+    fn follows_abandoned(&self) -> bool {
+        self.first_abandoned.is_some_and(|first| first < self.games)
+    }
+
+    fn shun_abandoned(&mut self) {
+        self.shuns_abandoned = true;
     }
 }
 

@@ -14,6 +14,7 @@ const WORDS = { J: 'jack', Q: 'queen', K: 'king', A: 'ace', ...SUITS };
 
 /** @type {Map<string, Table>} */
 const tables = new Map();
+let tricksPlayed = 0;
 
 /** @type {(t: Table, frame: object) => void} */
 const tell = (t, frame) => t.clients.forEach((/** @type {Client} */ client) => client.send(frame));
@@ -95,7 +96,8 @@ function endTrick(t, second) {
     if (has('chatty')) tell(t, { type: 'log', text: `Seat ${seat} draws the ${rank} of ${suit}.` });
     t.hands[seat].push(t.stock.shift());
   }
-  if (t.hands[0].length > 0) return beginTurn(t, winner);
+  tricksPlayed += 1;
+  if (has('one-count') ? tricksPlayed % 8 > 0 : t.hands[0].length > 0) return beginTurn(t, winner);
   [0, 1].forEach((viewer) => show(t, viewer));
   t.isOver = true;
   const bonus = has('bonus-2') ? 2 : 3;

@@ -44,6 +44,8 @@ use crate::spec::SpecError;
 /// The field of a record that says what the seats did after its last move.
 pub const PLOY: &str = "table";
 
+const CONFIRMATIONS: u32 = 2;
+
 pub struct LiveGame {
     name: String,
     shared: Arc<Shared>,
@@ -64,6 +66,8 @@ struct Learnt {
     games: BTreeMap<u64, Vec<Moment>>,
     /// The kinds of cheat after which a game has gone on soundly.
     harmless: HashSet<Cheat>,
+    /// How often each kind of mishap was seen on a new process too.
+    confirmed: BTreeMap<String, u32>,
 }
 
 impl LiveGame {
@@ -210,13 +214,7 @@ impl LiveDealer<'_> {
                 Ok(last.is_some_and(|last| last.legal.is_empty()))
             });
             let has_begun = match (&ended, &played) {
-                (Ok(()), Some(game)) => !game.fault.as_ref().is_some_and(|fault| {
-                    let is_of_move = matches!(
-                        fault.wrong,
-                        Wrong::Told(_) | Wrong::Refused(_) | Wrong::NoTimer
-                    );
-                    is_of_move && game.course.stations.len() <= 2
-                }),
+                (Ok(()), Some(game)) => game.mishap().is_none() || game.course.stations.len() > 2,
                 (ended, _) => matches!(ended, Err(Cut::Interrupted)),
             };
             if has_begun || !host.renew() {
@@ -226,22 +224,37 @@ impl LiveDealer<'_> {
         }
     }
 
+    /// A game that we left half played may have spoiled the process. So the first failures of each
+    /// kind after one are played again on a new process.
+    fn play_and_confirm(&self, plan: &Plan<'_>) -> Result<Played, Stop> {
+        let game = self.play(plan)?;
+        let Some(kind) = game.mishap() else {
+            return Ok(game);
+        };
+        let is_known = self.learnt().confirmed.get(&kind) >= Some(&CONFIRMATIONS);
+        if is_known || !game.is_seeded || !self.host.borrow().follows_abandoned() {
+            return Ok(game);
+        }
+        self.host.borrow_mut().renew();
+        let again = self.play(plan)?;
+        if again.mishap().as_ref() != Some(&kind) && is_same_deal(&again, &game) {
+            self.host.borrow_mut().shun_abandoned();
+            return Ok(again);
+        }
+        *self.learnt().confirmed.entry(kind).or_default() += 1;
+        Ok(game)
+    }
+
     /// A server may keep a cheat, and act on it later. What then goes wrong is the cheat's doing.
     fn play_and_trace(&self, plan: &Plan<'_>) -> Result<Played, Stop> {
-        let mut game = self.play(plan)?;
+        let mut game = self.play_and_confirm(plan)?;
         let last_move = game.answers.iter().rposition(|it| !it.taken.is_empty());
         let sound = (game.cheats.iter())
             .filter(|(made, ..)| game.fault.is_none() || Some(*made) < last_move);
         self.learnt()
             .harmless
             .extend(sound.map(|(_, kind, _)| *kind));
-        let goes_wrong = |game: &Played| {
-            let wrong = game.fault.as_ref().map(|fault| &fault.wrong);
-            matches!(
-                wrong,
-                Some(Wrong::Told(_) | Wrong::Refused(_) | Wrong::NoTimer)
-            )
-        };
+        let goes_wrong = |game: &Played| game.mishap().is_some();
         let Some(&(made, kind, _)) = game.cheats.last().filter(|_| goes_wrong(&game)) else {
             return Ok(game);
         };
@@ -249,13 +262,19 @@ impl LiveDealer<'_> {
             made + 2 >= game.course.stations.len() && !self.learnt().harmless.contains(&kind);
         if game.is_seeded && plan.is_virtual {
             let with = |cheats| {
-                self.play(&Plan {
+                self.play_and_confirm(&Plan {
                     cheats,
                     ..plan.clone()
                 })
             };
             let honest = with(Cheats::None)?;
             if is_same_deal(&honest, &game) {
+                // Its cheats were refused, and that is evidence.
+                if honest.mishap() == game.mishap()
+                    && honest.course.stations.len() == game.course.stations.len()
+                {
+                    return Ok(game);
+                }
                 if goes_wrong(&honest) {
                     let attempts = game.attempts;
                     return Ok(Played { attempts, ..honest });

@@ -39,6 +39,12 @@ pub trait Host {
 
     /// If the last game was on a process of ours that had played before, the next has a new one.
     fn renew(&mut self) -> bool;
+
+    /// Whether the last game was on a process that had been left in mid-game.
+    fn follows_abandoned(&self) -> bool;
+
+    /// From now on, a process that is left in mid-game plays no more.
+    fn shun_abandoned(&mut self);
 }
 
 /// The players of one game, each on a connection of their own.

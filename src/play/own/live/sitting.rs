@@ -75,6 +75,22 @@ pub struct Played {
     pub unclear: Option<String>,
 }
 
+impl Played {
+    /// The kind of thing that went wrong in honest play, if anything did.
+    pub fn mishap(&self) -> Option<String> {
+        Some(match &self.fault.as_ref()?.wrong {
+            Wrong::Told(Sense::Differs { differences, .. }) => {
+                let field = differences.first().map_or("", |one| &one.field);
+                field.split(['.', '[']).next().unwrap_or_default().into()
+            }
+            Wrong::Told(_) => "a move".into(),
+            Wrong::Refused(_) => "a refusal".into(),
+            Wrong::NoTimer => "no timer".into(),
+            _ => return None,
+        })
+    }
+}
+
 /// Why the turns come to an end.
 enum End {
     Over,
@@ -245,7 +261,10 @@ impl Sitting<'_> {
     }
 
     fn begin(&mut self, ploy: Ploy, sent: Option<Sending>) {
-        self.seats.mark();
+        // A cheat may explain what goes wrong in the move after it.
+        if !matches!((&self.ploy, &ploy), (Ploy::Cheat(_), Ploy::Move(_))) {
+            self.seats.mark();
+        }
         (self.ploy, self.sent) = (ploy, sent);
     }
 
