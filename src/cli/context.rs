@@ -15,7 +15,7 @@ use crate::commands::merge;
 use crate::play::language::Language;
 use crate::project::{BuiltIns, Harness, Project, Rerun};
 use crate::report::{Report, Sheet, github};
-use crate::spec::Values;
+use crate::spec::{Spec, Values};
 
 pub struct Context {
     pub project: Project,
@@ -41,6 +41,9 @@ impl Context {
         rules.spec = rules.spec.take().or_else(|| config.spec.clone());
         rules.profile = rules.profile.take().or_else(|| config.profile.clone());
         let project = Project::load(rules.spec.as_deref(), built_ins)?;
+        if command == "check" && project.spec.path.is_none() {
+            Spec::require_none_here(&built_ins.documents)?;
+        }
         Self::with(command, flags, config, project)
     }
 

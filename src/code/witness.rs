@@ -6,6 +6,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::RuleKind;
 use super::blame::{Change, Suspects};
 use super::evidence::{Claim, Evidence};
 use super::follow::{Disagreement, Mismatch, Moment, Step};
@@ -145,12 +146,36 @@ impl Witness {
 
     /// Holds each value for which the engine is seen to play none of the others.
     pub fn hold_values(&self, wanted: &[Origin], evidence: &mut Evidence) {
+        let Suspects {
+            machine, values, ..
+        } = &self.suspects;
+        let is_dealt = machine.switch(values, None).is_ok() && self.deals(machine) == Some(true);
         for account in self.accounts() {
             let is_its = |origin: &&Origin| origin.decision.as_deref() == account.change.decision();
             if let Some(origin) = wanted.iter().find(is_its) {
-                let refuted = self.under(&account, |machine| Some(self.refutes(&account, machine)));
+                let refuted = self.under(&account, |machine| {
+                    let deals_otherwise = || is_dealt && self.deals(machine) == Some(false);
+                    Some(self.refutes(&account, machine) || deals_otherwise())
+                });
                 evidence.hold(origin, Claim::Value, (refuted == Some(true)).into());
             }
+        }
+    }
+
+    /// Whether `rule.start` can give the sample's first position, if that can be told.
+    fn deals(&self, machine: &Machine) -> Option<bool> {
+        let first = (self.sample.first()).filter(|_| machine.has(RuleKind::Start))?;
+        let position = machine.position(&first.position).ok()?;
+        match machine.follow_deal(&position, true).ok()? {
+            None => Some(true),
+            Some(found) => matches!(
+                found.mismatch,
+                Mismatch::Deal {
+                    in_doubt: false,
+                    ..
+                }
+            )
+            .then_some(false),
         }
     }
 

@@ -79,10 +79,16 @@ pub fn finding(
         choice.variant.clone(),
         line.seed.filter(|_| !unseeded).map(Seed),
     );
+    // Without a server to cheat again, the record ends with the move that it should have refused.
+    let taken = served
+        .and_then(|_| record.setup.remove(live::TAKEN))
+        .filter(|_| unseeded);
     if unseeded {
         record.setup.remove(live::PLOY);
     }
-    record.moves = moves.into_iter().map(RecordedMove::bare).collect();
+    record.moves = (moves.into_iter().chain(taken))
+        .map(RecordedMove::bare)
+        .collect();
     record.attempts.extend(attempt);
     let cause = match needs_earlier_games {
         true => format!(

@@ -103,7 +103,6 @@ impl Spec {
     pub fn load(path: Option<&Path>, fallback: &'static Defaults) -> Result<Self, SpecError> {
         let local = Path::new(FOLDER);
         let Some(path) = path.or(local.is_dir().then_some(local)) else {
-            Self::require_none_here(fallback)?;
             return Self::from_files(fallback.files.clone(), fallback);
         };
         let (found, root) = if path.is_dir() {
@@ -129,7 +128,7 @@ impl Spec {
     }
 
     /// A verdict on the defaults would be taken for one on a document in the working folder.
-    fn require_none_here(fallback: &'static Defaults) -> Result<(), SpecError> {
+    pub fn require_none_here(fallback: &'static Defaults) -> Result<(), SpecError> {
         let entries = std::fs::read_dir(".").into_iter().flatten().flatten();
         let is_document = |path: &PathBuf| {
             path.extension()

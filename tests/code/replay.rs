@@ -76,7 +76,7 @@ fn a_log_is_not_blamed_for_a_draw_that_it_does_not_tell() {
     (with_log(&rules, &["2H", "4H"])
         .shell("replay log.json")
         .exits(2))
-    .complains("move 2 cannot be judged: the rules draw by chance at move 1");
+    .complains("move 2 cannot be judged: chance has a part in move 1");
     (with_log(&rules, &["2H"]).shell("replay log.json").exits(0)).complains("one way");
     with_log(&rules, &["3H", "2S"])
         .shell("replay log.json")

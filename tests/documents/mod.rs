@@ -134,7 +134,7 @@ fn a_folder_with_no_decision_or_a_missing_path_exits_2() {
 fn the_built_in_games_do_not_pass_for_a_document_that_nothing_names() {
     let folder = Folder::new();
     folder.write("README.md", "Tag each ruling, as in `[decision: id]`.");
-    folder.shell("list").exits(0).says("spec/cuatrola.md");
+    folder.shell("check --only deck.order").exits(0);
     folder.write("RULES.md", RULES);
     let run = folder.shell("check").exits(2);
     run.complains("RULES.md: its decisions would not be read");

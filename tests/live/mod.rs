@@ -18,5 +18,13 @@ fn blames(plant: &str, decision: &str) {
 
 #[test]
 fn the_sound_server_is_held_to_every_decision() {
-    referee(&["check"], "").exits(0).says("38 passed");
+    referee(&["check", "--hands", "100"], "")
+        .exits(0)
+        .says("38 passed");
+}
+
+#[test]
+fn a_fault_in_its_engine_is_blamed_from_the_frames_alone() {
+    blames("play.must-trump=need-not-trump", "play.must-trump");
+    blames("trick.trump=trump-does-not-win", "trick.trump");
 }

@@ -61,7 +61,7 @@ crate::tests! {
 
     fn a_file_that_is_no_record_is_an_error() {
         for (record, cause) in [
-            (json!({"seed": "x", "moves": []}), "is not a seed"),
+            (json!({"seed": -1, "moves": []}), "is not a seed"),
             (json!({"format": 2, "seed": 1, "moves": []}), "format 2"),
             (json!({"moves": []}), "needs a `seed`, a `state` or a `position`"),
         ] {

@@ -1,6 +1,7 @@
 //! Each fault is planted in engines that list their moves and that do not, over both protocols.
 
 use super::{blames, engine, project, run};
+use crate::support::{Folder, repo};
 
 const WAYS: [&str; 4] = ["", "stepwise", "no-list", "no-list stepwise"];
 
@@ -99,7 +100,7 @@ fn the_document_alone_plays_no_amount_that_a_rule_forbids() {
     let round = "\n## Tens [decision: tens]\n```js rule\nrule.forbid((p, move) => move !== 'pass' && move.bid % 10 > 0);\n\
                  rule.always((p) => p.bids.every((bid) => bid % 10 === 0));\n```\n";
     folder.write("spec/rules.md", folder.read("spec/rules.md") + round);
-    folder.shell("check --hands 100").exits(0);
+    folder.shell("fuzz --hands 100").exits(0);
     let bid = |amount: u32| {
         format!(r#"replay '{{"seed": 0, "moves": [{{"seat": 1, "move": {{"bid": {amount}}}}}]}}'"#)
     };
@@ -139,4 +140,26 @@ fn an_example_with_a_wrong_range_fails() {
             .exits(1)
             .says("FAIL  leader");
     }
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn a_move_may_be_an_object_that_the_position_holds() {
+    let folder = Folder::new();
+    let rules = "## Taking [decision: take]\n```js rule\nrule.offer((p) => p.hand);\n\
+                 rule.result((p) => (p.hand.length > 0 ? null : { winner: 0 }));\n```\n";
+    let adapter = "import { serve } from 'LIBRARY';
+        const apply = (game, card) => {
+          const place = game.hand.findIndex((held) => JSON.stringify(held) === JSON.stringify(card));
+          return place >= 0 && void game.hand.splice(place, 1);
+        };
+        const [position, result] = [(game) => game, (game) => (game.hand[0] ? null : { winner: 0 })];
+        const start = () => ({ seat: 0, hand: [{ rank: 1 }, { rank: 2 }] });
+        serve({ name: 'hand', game: { seats: 1, new: start, apply, position, result } });";
+    let library = repo("packages/javascript/renuncio.mjs");
+    folder.write("spec/rules.md", rules);
+    folder.write("adapter.mjs", adapter.replace("LIBRARY", &library));
+    folder
+        .shell("check --hands 8 --engine 'node adapter.mjs'")
+        .exits(0);
 }

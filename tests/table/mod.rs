@@ -13,6 +13,7 @@ fn project(game: &str) -> Folder {
     let folder = Folder::new();
     let rules = std::fs::read(repo(&format!("tests/table/servers/{game}.md"))).unwrap();
     folder.write("RULES.md", rules);
+    folder.write("renuncio.toml", "spec = \"RULES.md\"");
     folder
 }
 

@@ -14,7 +14,9 @@ fn a_sound_server_is_held_to_every_decision() {
 fn a_servers_manners_raise_no_alarm() {
     for manner in [
         "events",
-        "forces", "forces events", "trump-only",
+        "forces",
+        "forces events",
+        "trump-only",
         "kicks",
         "deals-again",
         "one-table",

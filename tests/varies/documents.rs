@@ -63,16 +63,14 @@ fn the_document_alone_is_played_under_every_option() {
 }
 
 #[test]
-fn a_rule_that_only_an_unusual_option_switches_on_must_still_be_tested() {
-    let never = "\n## Wild [decision: wild]\n```yaml\nvalue: false\n```\n\
-                 ```js rule\nrule.forbid((p) => rule.value('wild') && p.coins.length > 9);\n```\n";
-    let fixed = format!("{RULES}{never}");
-    project(&fixed).shell("check --hands 20").exits(0);
-    let varied = fixed.replace("varies: [", "varies: [wild, ");
-    project(&varied)
-        .shell("check --hands 20")
-        .exits(1)
-        .says("its code never decided anything");
+fn a_rule_that_only_an_unusual_option_switches_on_is_played_if_that_varies() {
+    let wild = "\n## Wild [decision: wild]\n```yaml\nvalue: false\n```\n\
+                ```js rule\nrule.forbid((p, move) => rule.value('wild') && move.bid === 1);\n```\n";
+    let check = |rules: &str| project(rules).shell("check --hands 20").exits(0);
+    let fixed = format!("{RULES}{wild}");
+    check(&fixed).says("pass wild spec/rules.md:125 switched off");
+    check(&fixed.replace("varies: [", "varies: [wild, "))
+        .says("pass wild spec/rules.md:125 decided");
 }
 
 #[test]

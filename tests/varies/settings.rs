@@ -131,6 +131,7 @@ fn an_example_for_an_option_runs_under_that_option() {
     check("").exits(0);
     check("last-of-two-wins")
         .exits(1)
-        .says("FAIL tie")
-        .says("with table.players=2");
+        .says("FAIL sale.winner")
+        .says("`coins` is [10,6], and should be [6,10]")
+        .never_says("should be [0,1,2]");
 }

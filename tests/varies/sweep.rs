@@ -152,7 +152,10 @@ fn the_examples_that_mutants_prints_pass_and_kill() {
     let examples = report["examples"].as_array().unwrap().iter();
     let lines =
         String::from_iter(examples.map(|it| format!("  {}\n", it["example"].as_str().unwrap())));
-    assert!(lines.contains("when: {table.players: 5"), "{lines}");
+    assert!(
+        lines.contains("{seat: 4, move: {bid: {$min: 1, $max: 5}}}"),
+        "{lines}"
+    );
     folder.write(
         "spec/rules.md",
         format!("{RULES}{rule}```yaml\nexamples:\n{lines}```\n"),

@@ -173,6 +173,7 @@ impl<'a> Programs<'a> {
         };
         let mut fail = |actual: Value, cause: String, start: Option<Value>| {
             tested.failures.push(Failure::Example(Box::new(WrongReply {
+                setting: Default::default(),
                 name: example.name.clone(),
                 file: file.to_owned(),
                 line: example.line,
@@ -277,6 +278,7 @@ impl<'a> Programs<'a> {
             return Err(project.example_error(file, example, format!("`ask`: {cause}")));
         }
         tested.failures.push(Failure::Example(Box::new(WrongReply {
+            setting: Default::default(),
             name: example.name.clone(),
             file: file.to_owned(),
             line: example.line,

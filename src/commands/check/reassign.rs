@@ -70,6 +70,11 @@ fn blamed(runner: &GameRunner<'_>, own: &GameChoice, wrong: &WrongReply) -> Vec<
         .clone()
         .map(|start| ("position".to_owned(), start));
     let mut record = Record::new(own.game.name(), Map::from_iter(setup));
+    if !wrong.setting.is_empty() {
+        record
+            .setup
+            .insert("values".to_owned(), wrong.setting.clone().into());
+    }
     let moves = wrong.request["moves"]
         .as_array()
         .cloned()

@@ -155,6 +155,9 @@ pub struct WrongReply {
     /// Of a `game.try` that the engine was asked: the position that it started from.
     #[serde(skip)]
     pub start: Option<Value>,
+    /// The options of varying decisions that it was asked under, where they are not the usual ones.
+    #[serde(skip)]
+    pub setting: serde_json::Map<String, Value>,
     #[serde(skip)]
     pub picture: Option<Picture>,
 }

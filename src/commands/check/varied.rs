@@ -69,6 +69,7 @@ pub fn test_varied_examples(
             for failure in &mut tested.failures[earlier..] {
                 if let Failure::Example(wrong) = failure {
                     wrong.cause = format!("with {}, {}", show_setting(&setting), wrong.cause);
+                    wrong.setting = setting.clone();
                 }
             }
         }

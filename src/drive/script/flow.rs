@@ -1,10 +1,12 @@
 //! Walks steps through their loops and sequences, for a real run and a dry run alike.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
 use super::super::outcome::{Stop, clip};
 use super::protocol::{Protocol, Script, Sequence};
-use super::step::{Act, Body, Moment, Step, Wait};
+use super::step::{Act, Body, Moment, Span, Step, Wait};
 use super::table::TableSetting;
 use super::together::Together;
 use crate::spec::pattern::{Locals, Pattern, Scope, Template, unknown};
@@ -272,8 +274,9 @@ impl<'a> Walker<'a, '_> {
         };
         self.send_move(client, wire)?;
         // A move that loses a race may rightly be refused.
-        if self.together.is_none() {
-            self.stage.await_move()?;
+        match &mut self.together {
+            Some(together) => together.has_move = true,
+            None => self.stage.await_move()?,
         }
         Ok(true)
     }
@@ -305,6 +308,7 @@ impl<'a> Walker<'a, '_> {
         self.together = Some(Together::default());
         self.stage.hold();
         self.steps(steps)?;
+        let has_move = self.together.as_ref().is_some_and(|it| it.has_move);
         let rests = self.together.take().map(Together::into_rests);
         self.stage.release()?;
         for rest in rests.into_iter().flatten() {
@@ -312,6 +316,10 @@ impl<'a> Walker<'a, '_> {
             let locals = std::mem::replace(&mut self.stage.scope().locals, rest.locals);
             self.steps(rest.steps)?;
             (self.trail, self.stage.scope().locals) = (trail, locals);
+        }
+        if has_move {
+            let pause = Span::of(Duration::from_millis(self.table()?.pause_ms));
+            self.stage.wait(&Wait::For(pause), &Marks::default())?;
         }
         Ok(())
     }

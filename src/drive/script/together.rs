@@ -9,6 +9,8 @@ use crate::spec::pattern::Locals;
 #[derive(Default)]
 pub struct Together<'a> {
     rests: Vec<Rest<'a>>,
+    /// A legal move was sent, so the table's pause follows.
+    pub has_move: bool,
     /// How many sequences deep the walk is, counted from `together`.
     depth: usize,
     anyone_has_sent: bool,

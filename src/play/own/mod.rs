@@ -219,6 +219,7 @@ impl OwnDealer<'_> {
     fn first(&self, seed: Seed) -> Start {
         Start {
             seed,
+            values: self.rules.values.clone(),
             leader: self.leader.clone(),
             ..Start::default()
         }

@@ -32,7 +32,7 @@ use super::{RANDOM, line_up};
 use crate::adapter::{Trouble, TroubleKind, to_reply};
 use crate::base::Seed;
 use crate::base::error::Error;
-use crate::code::table::{Cheat, Sense};
+use crate::code::table::{Cheat, Sending, Sense};
 use crate::code::{self, Change, Claim, Coverage, Moment, RuleCode, RuleKind};
 use crate::play::sample::{ENOUGH_MOMENTS, MOST_GAMES};
 use crate::play::{
@@ -43,6 +43,8 @@ use crate::spec::SpecError;
 
 /// The field of a record that says what the seats did after its last move.
 pub const PLOY: &str = "table";
+/// The field that has a move which the server should not have taken.
+pub const TAKEN: &str = "taken";
 
 const CONFIRMATIONS: u32 = 2;
 
@@ -355,6 +357,17 @@ impl LiveDealer<'_> {
         let mut stations = game.course.stations;
         stations.truncate(length);
         let mut setup = Map::from_iter([("position".to_owned(), stations[0].position.clone())]);
+        if let Some(
+            Wrong::Accepted(Cheat::Forbidden | Cheat::NotOffered, Sending { r#move, .. })
+            | Wrong::Told(Sense::Illegal { r#move }),
+        ) = game
+            .fault
+            .as_ref()
+            .map(|fault| &fault.wrong)
+            .filter(|_| length == moments.len())
+        {
+            setup.insert(TAKEN.to_owned(), r#move.clone());
+        }
         setup.insert(
             PLOY.to_owned(),
             to_reply(&game.fault.map_or(Ploy::None, |fault| fault.ploy)),

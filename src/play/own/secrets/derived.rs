@@ -1,13 +1,14 @@
 //! Finds a view, or a bot's move, that changes when the secrets are dealt anew.
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use super::others::dealt_in;
 use super::redeal::{Change, Redealer};
 use super::sight::Sight;
 use super::trial::{Given, Place, Trial};
 use super::written::Suspect;
-use super::{Moment, Secrets, places};
+use super::{Moment, Secrets, pieces, places};
 use crate::base::Dice;
 use crate::play::{Stop, View};
 
@@ -46,7 +47,10 @@ impl Secrets<'_> {
         }
         let deals = self.others.deals(now)?;
         let dealt = dealt_in(&deals);
-        let redealer = Redealer::new(now.pieces, &dealt, &self.used, self.unordered);
+        let rounds = Rc::clone(&self.rounds);
+        let earlier = Vec::from_iter(rounds.iter().flat_map(pieces::of));
+        let redealer =
+            Redealer::new(now.pieces, &dealt, &self.used, self.unordered).with_choices(&earlier);
         let (changes, reseeding) = (redealer.redeal(sight, &mut dice), redealer.reseed(sight));
         if changes.is_empty() && reseeding.is_empty() {
             return Ok(false);

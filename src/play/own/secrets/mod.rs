@@ -20,6 +20,7 @@ mod unexplained;
 mod written;
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
@@ -43,6 +44,8 @@ use crate::spec::pattern::{includes, without_particulars};
 /// The stream of chance that picks positions, viewers and redeals.
 const STREAM: u64 = 6;
 
+const MOST_ROUNDS: usize = 12;
+
 const UNREADABLE: &str = "the engine's views do not show a seat its own secrets in a spelling that \
     the search knows, so a leak would not be recognised either: spell them as the position does, \
     or let the engine start from a position (`load`), so that they can be dealt anew";
@@ -62,6 +65,8 @@ pub struct Secrets<'a> {
     leaks: Leaks,
     /// The values that the positions have held.
     used: FxHashSet<Value>,
+    /// The first positions in which seats chose at the same time.
+    rounds: Rc<Vec<Value>>,
     /// Places in a view that hold secrets and tell nothing, such as a list of all unseen cards.
     harmless: HashSet<String>,
     /// What other games have shown to be a fixture, or chance.
@@ -98,6 +103,7 @@ impl<'a> Secrets<'a> {
             others: Others::default(),
             leaks: Leaks::default(),
             used: FxHashSet::default(),
+            rounds: Rc::default(),
             harmless: HashSet::new(),
             cleared: HashSet::new(),
             has_secrets: false,
@@ -181,6 +187,9 @@ impl<'a> Secrets<'a> {
         }
         for (viewer, allowed) in viewers.into_iter().zip(allowed) {
             self.reader.tell(viewer, allowed);
+        }
+        if position["seat"].is_array() && self.rounds.len() < MOST_ROUNDS {
+            Rc::make_mut(&mut self.rounds).push(position.clone());
         }
         Ok(self.leaks.take())
     }

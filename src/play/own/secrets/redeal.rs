@@ -87,6 +87,18 @@ impl<'a> Redealer<'a> {
         }
     }
 
+    /// What a player chose in secret is in no deal, so the game's earlier choices stand in for it.
+    pub fn with_choices(mut self, earlier: &'a [Piece<'a>]) -> Self {
+        let is_dealt = |piece: &Piece<'_>| {
+            (self.dealt.iter()).any(|dealt| {
+                dealt.shape == piece.shape || (piece.is_distinctive() && dealt.value == piece.value)
+            })
+        };
+        let chosen = Vec::from_iter(earlier.iter().filter(|piece| !is_dealt(piece)));
+        self.spare.extend(chosen);
+        self
+    }
+
     /// As many changes as were found that the viewer cannot notice. There may be none.
     pub fn redeal(&self, sight: &Sight<'_>, dice: &mut Dice) -> Vec<Change<'a>> {
         let proposed = self.propose(sight, dice);
