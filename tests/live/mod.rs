@@ -26,5 +26,5 @@ fn the_sound_server_is_held_to_every_decision() {
 #[test]
 fn a_fault_in_its_engine_is_blamed_from_the_frames_alone() {
     blames("play.must-trump=need-not-trump", "play.must-trump");
-    blames("trick.trump=trump-does-not-win", "trick.trump");
+    blames("play.next-lead=leader-keeps-lead", "play.next-lead");
 }

@@ -55,7 +55,7 @@ fn a_legal_move_must_be_taken_and_none_made_unasked() {
 #[ignore = "needs Node"]
 fn a_wrong_field_or_result_blames_the_decision_that_gives_it() {
     blames("tricks ace-low", "trick.winner", "the server tells");
-    blames("tricks bonus-2", "score.bonus", "plays `2`");
+    blames("tricks bonus-2", "score.bonus", "\"plays\": 2");
     blames("tricks no-result", "score.final", "tells no result");
 }
 

@@ -28,7 +28,7 @@ fn a_servers_manners_raise_no_alarm() {
 
 #[test]
 #[ignore = "needs Node"]
-fn cards_that_are_objects_or_that_come_twice_are_followed() {
+fn cards_that_come_twice_are_followed() {
     let folder = project("tricks");
     folder.edit("RULES.md", "'JQKA'", "'KKAA'");
     folder

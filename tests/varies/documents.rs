@@ -64,7 +64,7 @@ fn the_document_alone_is_played_under_every_option() {
 
 #[test]
 fn a_rule_that_only_an_unusual_option_switches_on_is_played_if_that_varies() {
-    let wild = "\n## Wild [decision: wild]\n```yaml\nvalue: false\n```\n\
+    let wild = "\n## Wild [decision: wild]\n```yaml\nvalue: false\noptions: [false, true]\n```\n\
                 ```js rule\nrule.forbid((p, move) => rule.value('wild') && move.bid === 1);\n```\n";
     let check = |rules: &str| project(rules).shell("check --hands 20").exits(0);
     let fixed = format!("{RULES}{wild}");

@@ -20,7 +20,7 @@ const REFUSAL_COSTS_A_COIN: u8 = 4;
 const SHOWS_THE_BIDS: u8 = 5;
 const PANICS_AT_ALL_IN: u8 = 6;
 const BOT_ALWAYS_PASSES: u8 = 7;
-const NO_BONUS_FOR_FIFTH: u8 = 8;
+const NO_BONUS_FOR_SECOND: u8 = 8;
 
 struct Faulty<const FAULT: u8, const LISTS: bool>(Lots);
 
@@ -75,10 +75,10 @@ impl<const FAULT: u8, const LISTS: bool> Game for Faulty<FAULT, LISTS> {
 
     fn result(&self) -> impl Serialize {
         let mut result = json!(self.0.result());
-        if FAULT == NO_BONUS_FOR_FIFTH && !result.is_null() && self.seats() == 5 {
-            let is_wished = |card: &&String| card[..4] == self.0.wishes[4][..4];
-            if self.0.won[4].iter().filter(is_wished).count() == 3 {
-                result["scores"][4] = (self.0.score(4) - 10).into();
+        if FAULT == NO_BONUS_FOR_SECOND && !result.is_null() {
+            let is_wished = |card: &&String| card[..4] == self.0.wishes[1][..4];
+            if self.0.won[1].iter().filter(is_wished).count() == 3 {
+                result["scores"][1] = (self.0.score(1) - 10).into();
             }
         }
         result
@@ -198,8 +198,6 @@ fn a_bot_is_held_to_the_rules() {
 
 #[test]
 fn the_search_finds_a_rare_fault_through_load() {
-    let engine = engine::<NO_BONUS_FOR_FIFTH, true>()
-        .set("table.players", 5)
-        .set("purse.coins", 10);
-    blames(&engine, "score.gems");
+    let text = blames(&engine::<NO_BONUS_FOR_SECOND, true>(), "score.gems");
+    assert!(text.contains(r#""position":"#), "{text}");
 }

@@ -105,10 +105,10 @@ fn the_deal_is_weighed_under_every_option() {
 #[test]
 #[ignore = "needs Node"]
 fn the_search_reaches_a_rare_fault_of_one_setting() {
-    with_engine("fuzz --hands 200 --no-search", "no-bonus-for-fifth").exits(0);
-    let failure = only_failure(RULES, "fuzz --hands 200", "no-bonus-for-fifth");
+    with_engine("fuzz --hands 200 --no-search", "no-bonus-for-two").exits(0);
+    let failure = only_failure(RULES, "fuzz --hands 200", "no-bonus-for-two");
     assert_eq!(failure["decision"], "score.gems");
-    assert_eq!(failure["record"]["values"]["table.players"], 5);
+    assert_eq!(failure["record"]["values"]["table.players"], 2);
 }
 
 #[test]

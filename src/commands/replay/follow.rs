@@ -79,7 +79,7 @@ impl<'a> Follower<'a> {
             (_, Some((failed, _))) if has_failed => format!("move {failed}"),
             _ if has_failed => "the result".to_owned(),
             _ => {
-                if has_later_move && !self.warnings.iter().any(|old| old.ends_with(ONE_WAY)) {
+                if !self.warnings.iter().any(|old| old.ends_with(ONE_WAY)) {
                     self.warnings.push(format!("{cause}, {ONE_WAY}"));
                 }
                 return Ok(());

@@ -124,12 +124,18 @@ impl<'a> Search<'a> {
     ) -> Vec<Vec<BTreeSet<usize>>> {
         let mut known = vec![BTreeSet::new(); shown[0].len()];
         let mut all = Vec::new();
+        let dealt = pieces::of(&self.course.stations[0].position);
+        let has_twin = |card: usize| {
+            let copies = dealt.iter().filter(|piece| piece.value == pack.get(card));
+            copies.count() > 1
+        };
         for (after, station) in self.course.stations[..shown.len()].iter().enumerate() {
             let before = &self.course.stations[after.saturating_sub(1)];
             let mover = moves::seat_of(&station.r#move).or(before.seats.first().copied());
             let mut open = named_in(pack, moves::bare(&station.r#move));
-            // A card that its player alone still sees was laid face down.
-            open.retain(|card| mover.is_none_or(|mover| !shown[after][mover].contains(card)));
+            // A card that its player alone still sees was laid face down, unless that may be its twin.
+            let is_kept = |card| mover.is_some_and(|mover| shown[after][mover].contains(&card));
+            open.retain(|&card| !is_kept(card) || has_twin(card));
             for (seat, known) in known.iter_mut().enumerate() {
                 known.extend(shown[after][seat].iter().chain(&open));
                 // A refusal may name the card that was tried.
