@@ -61,7 +61,7 @@ socket_io() {
   local server=(--server-cmd 'node server.mjs {data}/results.log')
   enter socket-io
   expect socket-io '' "${server[@]}"
-  each_fault socket-io faults "${server[@]}" --only 'table.*,duel.login,duel.ban,duel.one-ending'
+  each_fault socket-io faults "${server[@]}" --hands 0 --only 'table.*,duel.login,duel.ban,duel.one-ending'
   each_fault socket-io faults/play "${server[@]}" \
     --only 'fuzz.*,duel.deal,duel.lay,duel.must-beat,duel.winner,duel.view'
 }

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::leaks::Leaks;
 use super::reader::named_in;
 use super::sight::Sight;
+use super::spelling::Spelling;
 use super::{pieces, places};
 use crate::base::text::brief;
 use crate::code::table::{Course, Sending};
@@ -69,15 +70,7 @@ pub fn search_frames(
             .map(|seat| machine.view(position, Some(seat)))
             .collect()
     };
-    let search = Search {
-        judge,
-        course,
-        views: positions.iter().map(views_of).collect::<Result<_, _>>()?,
-        heard: heard
-            .iter()
-            .filter(|it| it.after < positions.len())
-            .collect(),
-    };
+    let views: Vec<Vec<Value>> = positions.iter().map(views_of).collect::<Result<_, _>>()?;
     let mut pack = Pack::default();
     let drawn = json!({"drawn": course.pack});
     for piece in pieces::of(&drawn)
@@ -86,6 +79,23 @@ pub fn search_frames(
     {
         pack.add(piece.value);
     }
+    let spelling = spelling_of(&pack, &views[0], heard);
+    let respell = |frame: &Rc<Value>| match &spelling {
+        Some(spelling) => Rc::new(spelling.respell(frame)),
+        None => Rc::clone(frame),
+    };
+    let heard = heard.iter().filter(|it| it.after < positions.len());
+    let heard = Vec::from_iter(heard.map(|it| Heard {
+        frame: respell(&it.frame),
+        ..*it
+    }));
+    let other_frames = || Ok(other_frames()?.iter().map(respell).collect());
+    let search = Search {
+        judge,
+        course,
+        views,
+        heard: heard.iter().collect(),
+    };
     let (suspects, lack) = match pack.is_empty() {
         true => search.lists()?,
         false => search.cards(&pack, cheats)?,
@@ -102,7 +112,24 @@ pub fn search_frames(
         }
     }
     let searched = lack.map_or(search.heard.len() as u64, |_| 0);
-    Ok((search.leaks(&pack, suspects, other_frames)?, searched))
+    Ok((search.leaks(&pack, suspects, &other_frames)?, searched))
+}
+
+/// None if a frame of the deal has what the first seat sees, in a spelling that the search knows.
+fn spelling_of(pack: &Pack, views: &[Value], heard: &[Heard]) -> Option<Spelling> {
+    let deal = || {
+        heard
+            .iter()
+            .take_while(|it| it.after == 0)
+            .map(|it| &*it.frame)
+    };
+    let shown = BTreeSet::from_iter(views.iter().flat_map(|view| named_in(pack, view)));
+    if deal().any(|frame| named_in(pack, frame).is_superset(&named_in(pack, &views[0]))) {
+        return None;
+    }
+    let cards = Vec::from_iter((0..pack.len()).map(|card| pack.get(card).clone()));
+    let shown = Vec::from_iter(shown.into_iter().map(|card| pack.get(card)));
+    Spelling::learn(&cards, &shown, deal())
 }
 
 impl<'a> Search<'a> {

@@ -15,6 +15,7 @@ mod places;
 mod reader;
 mod redeal;
 mod sight;
+mod spelling;
 mod trial;
 mod unexplained;
 mod written;
