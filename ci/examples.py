@@ -84,7 +84,9 @@ def hands(example, count):
 
 
 def test_example(example):
-    for arguments in (["check", *hands(example, 50)], ["fuzz", *hands(example, GAMES)]):
+    # A second Yahtzee is rare, and its rule is untested without one.
+    few = GAMES if example == "yahtzee" else 50
+    for arguments in (["check", *hands(example, few)], ["fuzz", *hands(example, GAMES)]):
         found, real = blamed(example, *arguments), REAL_FAULTS[example]
         holds = found == real if arguments[0] == "fuzz" else found <= real
         expect(f"{example}, {' '.join(arguments)}", holds, sorted(found))

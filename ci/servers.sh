@@ -80,7 +80,7 @@ crowd() {
   grep -q together: found
   # This one shows only at the end of one game in five, so its scenario needs the same deal again.
   enter socket-io faults/draw-told-twice.patch
-  "$renuncio" simulate --runs 20 --actions 2 "${server[@]}" >found || true
+  "$renuncio" simulate --runs 40 --actions 2 "${server[@]}" >found || true
   grep 'It failed in 3 of 3 replays' found
 }
 

@@ -10,6 +10,7 @@ use super::super::script::{Act, Framing, Halt, Marks, Stage, TableSetting, walk_
 use crate::base::error::Error;
 use crate::base::interrupt;
 use crate::play::own::live::{Cut, Seats};
+use crate::play::timeline::Kind;
 use crate::spec::pattern::Template;
 
 /// A failure shows so many of the lines since what led to it.
@@ -205,7 +206,15 @@ impl Seats for Seated<'_, '_> {
     /// A frame that went to several players stands once.
     fn timeline(&self) -> Vec<Entry> {
         let mut entries: Vec<Entry> = Vec::new();
-        for entry in self.network().evidence().timeline_since(self.marked) {
+        let mut timeline = self.network().evidence().timeline_since(self.marked);
+        // Which socket is read first is chance.
+        let are_together = |one: &Entry, next: &Entry| {
+            one.at_ms == next.at_ms && [one.kind, next.kind] == [Kind::Got; 2]
+        };
+        for together in timeline.chunk_by_mut(are_together) {
+            together.sort_by(|one, other| one.client.cmp(&other.client));
+        }
+        for entry in timeline {
             let is_same = |other: &&mut Entry| {
                 (other.at_ms, other.kind, &other.text) == (entry.at_ms, entry.kind, &entry.text)
             };
