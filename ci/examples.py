@@ -63,7 +63,8 @@ def renuncio(example, *arguments):
 
 def blamed(example, *arguments):
     code, report = renuncio(example, *arguments)
-    decisions = {failure["decision"] for failure in report["failures"]}
+    parts = report.get("records", [report])
+    decisions = {failure["decision"] for part in parts for failure in part.get("failures", [])}
     decisions |= {one["id"] for one in report.get("decisions", []) if one["status"] == "fail"}
     assert code == bool(decisions), f"{example}: exit {code}, with failures of {decisions}"
     return decisions

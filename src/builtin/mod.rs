@@ -16,6 +16,7 @@ pub mod escoba;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
+mod listed;
 pub mod online;
 pub mod parts;
 pub mod reports;

@@ -62,6 +62,9 @@ impl Account {
     }
 }
 
+/// How well a change explains each like fault of the sample.
+type Fits = Vec<Option<Fit>>;
+
 /// A fault that the sample shows.
 struct Habit {
     found: Disagreement,
@@ -92,7 +95,7 @@ pub struct Witness {
     nearness: RefCell<HashMap<usize, Option<usize>>>,
     habits: OnceCell<Vec<Habit>>,
     /// By a change, its scale and a like fault's first place in the sample.
-    fits: RefCell<HashMap<(String, u64, usize), Vec<Option<Fit>>>>,
+    fits: RefCell<HashMap<(String, u64, usize), Fits>>,
 }
 
 impl Witness {

@@ -65,7 +65,7 @@ pub fn verdict(id: &str, passed: Passed, subject: Subject, code: &CodeCoverage) 
     let is_answered = |claim: Claim, tally: &Tally| {
         let needs_games = matches!(claim, Claim::View | Claim::Chance) || tally.lack.is_some();
         passed.by_subject > 0
-            && !(needs_games && !matches!(subject, Subject::Server | Subject::Table))
+            && (!needs_games || matches!(subject, Subject::Server | Subject::Table))
     };
     let mut open = claims
         .iter()

@@ -42,7 +42,7 @@ pub use playout::{Counting, Counts, Guess, Narration, Playout, Probe, Probing, R
 pub use record::{RECORD_FORMAT, Record, RecordedMove};
 pub use referee::{Blame, Players, Referee, USUAL_MAX_MOVES};
 pub use review::{Attempt, Consulted, Lapse, Noted, Review, Reviewed, Secrecy};
-pub use rules::{Aspect, Listed, Reference, Rules, Turn, View};
+pub use rules::{Aspect, Reference, Rules, Turn, View};
 pub use stop::{Breach, Exchange, Explanation, Party, Stop};
 pub use table::Table;
 #[cfg(feature = "builtin")]

@@ -6,7 +6,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::adapter::to_reply;
-use crate::play::{Listed, Phrase, Reasoning, Rules, Stop, Turn, View};
+use crate::builtin::listed::Listed;
+use crate::play::{Phrase, Reasoning, Rules, Stop, Turn, View};
 
 /// How a hand goes on, by the engine's rules or by the reference's.
 pub trait Progress: Clone {

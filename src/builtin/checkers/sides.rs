@@ -8,7 +8,8 @@ use super::notation::Written;
 use super::operations::View;
 use super::outcome::Outcome;
 use super::reference::{Play, Reference};
-use crate::play::{Listed, Rules, Stop};
+use crate::builtin::listed::Listed;
+use crate::play::{Rules, Stop};
 
 /// The moves by route, and whether they are forced captures.
 type Turn = Listed<Written, bool>;

@@ -22,7 +22,8 @@ function apply(game, card) {
   game.hands[game.seat] = game.hands[game.seat].filter((held) => held !== card);
   const led = game.trick.pop();
   if (!led) return void Object.assign(game, { trick: [card], seat: 1 - game.seat });
-  const power = (one) => RANKS.indexOf(one[0]) + 4 * (one[1] === led[1]) + 8 * (one[1] === game.trump);
+  const power = (one) =>
+    RANKS.indexOf(one[0]) + 4 * (one[1] === led[1]) + 8 * (one[1] === game.trump);
   if (power(led) > power(card)) game.seat = 1 - game.seat;
   game.won[game.seat] += 1;
   game.stock.splice(0, 2).forEach((drawn, at) => game.hands[(game.seat + at) % 2].push(drawn));
@@ -32,4 +33,7 @@ const result = ({ won, seat }) => ({ scores: won.map((tricks, at) => tricks + 3 
 const view = ({ hands, trick, turned, won }, seat) => ({ hand: hands[seat], trick, turned, won });
 const load = (position) => structuredClone(position);
 
-serve({ name: 'tricks', game: { seats: 2, new: deal, load, legal, apply, position: (game) => game, result, view } });
+serve({
+  name: 'tricks',
+  game: { seats: 2, new: deal, load, legal, apply, position: (game) => game, result, view },
+});

@@ -94,8 +94,14 @@ impl Played {
 /// Why the turns come to an end.
 enum End {
     Over,
-    Wrong(Wrong),
+    Wrong(Box<Wrong>),
     Cut(Cut),
+}
+
+impl Wrong {
+    fn ends<T>(self) -> Result<T, End> {
+        Err(End::Wrong(Box::new(self)))
+    }
 }
 
 impl<T: Into<Cut>> From<T> for End {
@@ -169,7 +175,7 @@ impl Sitting<'_> {
         }
         while !self.turn.legal.is_empty() {
             if self.turn.made >= USUAL_MAX_MOVES {
-                return Err(End::Wrong(Wrong::Endless));
+                return Wrong::Endless.ends();
             }
             if self.plan.seed == 0
                 && self.plan.script.is_none()
@@ -283,7 +289,7 @@ impl Sitting<'_> {
         let before = self.turn.made;
         let sense = self.await_sense(Cause::Move(chosen))?;
         if sense == Sense::Still {
-            return Err(End::Wrong(Wrong::Refused(chosen.clone())));
+            return Wrong::Refused(chosen.clone()).ends();
         }
         self.answers(before).taken.push(chosen.clone());
         self.go_on(sense).map(|()| true)
@@ -313,7 +319,7 @@ impl Sitting<'_> {
         // A server may put a cheat out, and the game with him.
         let is_out = self.seats.dropped() == Some(sending.seat);
         if !is_out && self.sense(Cause::Cheat)? != Sense::Still {
-            return Err(End::Wrong(Wrong::Accepted(kind, sending)));
+            return Wrong::Accepted(kind, sending).ends();
         }
         if kind != Cheat::Malformed {
             self.answers(made).refused.push(sending.r#move);
@@ -343,7 +349,7 @@ impl Sitting<'_> {
                 .cheats
                 .push((self.turn.made, Cheat::AfterEnd, sending.clone()));
             if self.sense(Cause::MoveAfterEnd)? != Sense::Still {
-                return Err(End::Wrong(Wrong::Accepted(Cheat::AfterEnd, sending)));
+                return Wrong::Accepted(Cheat::AfterEnd, sending).ends();
             }
         }
         if self.seats.death().is_none() && self.seats.dropped().is_none() {
@@ -365,7 +371,7 @@ impl Sitting<'_> {
         let until_ms = self.seats.now_ms() + timer_ms.unwrap_or_default() + pause_ms + patience_ms;
         while self.sense(Cause::Wait)? == Sense::Still {
             if self.seats.now_ms() >= until_ms {
-                return Err(End::Wrong(Wrong::NoTimer));
+                return Wrong::NoTimer.ends();
             }
             self.seats.listen(until_ms)?;
         }
@@ -381,7 +387,7 @@ impl Sitting<'_> {
 
     fn come_back(&mut self, seat: usize) -> Result<(), End> {
         self.begin(Ploy::Return(seat), None);
-        let wrong = |cause| Err(End::Wrong(Wrong::Return(seat, cause)));
+        let wrong = |cause| Wrong::Return(seat, cause).ends();
         if let Err(cause) = self.seats.come_back(seat)? {
             return wrong(cause);
         }
@@ -454,7 +460,7 @@ impl Sitting<'_> {
                 self.game.unclear = differences.first().map(|one| one.field.clone());
                 return Err(End::Over);
             }
-            other => return Err(End::Wrong(Wrong::Told(other))),
+            other => return Wrong::Told(other).ends(),
         }
         self.turn = self
             .machine
@@ -500,7 +506,7 @@ impl Sitting<'_> {
                 return Err(Error::new(self.seats.hide(&error.to_string())).into());
             }
             (End::Cut(cut), _) => return Err(cut),
-            (End::Wrong(wrong), _) => Some(wrong),
+            (End::Wrong(wrong), _) => Some(*wrong),
             (End::Over, _) => None,
         };
         let is_told = matches!(wrong, Some(Wrong::Told(_)));

@@ -55,6 +55,9 @@ fn refusal_of(made: &Value) -> Answers {
     }
 }
 
+/// The positions that the server had right, and the first breach of a `rule.always` among them.
+type Held = (Vec<Position>, Option<(usize, Breach)>);
+
 pub struct Trial<'a> {
     pub judge: &'a Judge,
     pub dealer: &'a dyn Dealer,
@@ -64,12 +67,8 @@ pub struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    /// Gives the judge its evidence. Returns the positions that the server had right, and the first
-    /// breach of a `rule.always` among them.
-    pub fn hold(
-        &self,
-        moments: &[Moment],
-    ) -> Result<(Vec<Position>, Option<(usize, Breach)>), Stop> {
+    /// Gives the judge its evidence.
+    pub fn hold(&self, moments: &[Moment]) -> Result<Held, Stop> {
         let machine = &self.judge.machine;
         let (stations, mut positions) = (&self.game.course.stations, Vec::<Position>::new());
         let is_told_wrongly = matches!(
