@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::blame::Suspects;
 use super::error::CodeError;
 use super::follow::{Disagreement, Mismatch, Step};
-use super::machine::{Machine, Reason};
+use super::machine::Machine;
 use super::runtime::Position;
 
 /// How a change bears on a disagreement.
@@ -89,7 +89,7 @@ impl Testimony {
             .filter(|count| 3 * count <= agreed.count())
     }
 
-    /// For each list that lacks a move, whether a changed machine forbids that move.
+    /// For each list that lacks a move, whether a changed machine forbids that move or does not offer it.
     pub fn forbids_missing(&self, machine: &Machine) -> Vec<bool> {
         let all = self.answers.iter();
         let all = all
@@ -101,11 +101,7 @@ impl Testimony {
             let excluded = machine
                 .ruled_out(&self.positions[step], std::slice::from_ref(r#move))
                 .unwrap_or_default();
-            Some(
-                excluded
-                    .iter()
-                    .any(|one| one.reason == Reason::Forbidden && one.played == *r#move),
-            )
+            Some(excluded.iter().any(|one| one.played == *r#move))
         };
         all.filter_map(forbids).collect()
     }

@@ -21,6 +21,9 @@ const MAX_OTHER_STEPS: usize = 60;
 /// Fewer like faults in the sample say nothing of where they come.
 const FEWEST_ALIKE: usize = 3;
 
+/// A limit is moved no more than so many times as far as its mutant moves it.
+const FARTHEST_LIMIT: u32 = 1000;
+
 /// So many of the sample's disagreements are looked into for the engine's habits.
 const MAX_HABITS: usize = 6;
 
@@ -218,7 +221,7 @@ impl Witness {
     }
 
     /// For a missing move that no change explains in full: the decision that comes nearest to
-    /// forbidding it, by a change that forbids most such moves and the fewest others, here and elsewhere.
+    /// ruling it out, by a change that rules out most such moves and the fewest others, here and elsewhere.
     pub fn nearest_to_forbidding(&self, step: Step<'_>) -> Option<String> {
         let here = Testimony::take(&self.suspects, &[step])?;
         let disturbed = |machine: &Machine| {
@@ -282,7 +285,7 @@ impl Witness {
     /// The ways in which one suspect might account for the case.
     fn candidates(&self, account: Account, case: &Case<'_>) -> Vec<Account> {
         match self.under(&account, |machine| Self::fit_here(machine, case)) {
-            None => Vec::new(),
+            None => Vec::from_iter(self.nearest_limit(&account, case)),
             Some(Fit::Exact) => vec![account],
             Some(Fit::Touches { scale }) => {
                 let scaled = scale.and_then(|scale| self.scaled(account.clone(), scale));
@@ -293,6 +296,24 @@ impl Witness {
                 scaled.into_iter().chain([touching]).collect()
             }
         }
+    }
+
+    /// For a game that ends too soon: the least move of a number that ends it here. A limit shows no
+    /// gap from which that could be worked out.
+    fn nearest_limit(&self, account: &Account, case: &Case<'_>) -> Option<Account> {
+        let is_early = match &case.found.mismatch {
+            Mismatch::Missing { stops, .. } => *stops,
+            Mismatch::Result { expected, .. } => expected.is_null(),
+            _ => false,
+        };
+        let fitting = |scale: u32| {
+            let scaled = self.scaled(account.clone(), scale.into())?;
+            let fit = self.under(&scaled, |machine| Self::fit_here(machine, case))?;
+            (fit == Fit::Exact).then_some(scaled)
+        };
+        is_early.then(|| fitting(FARTHEST_LIMIT))??;
+        let scales = Vec::from_iter(1..=FARTHEST_LIMIT);
+        fitting(*scales.get(scales.partition_point(|&scale| fitting(scale).is_none()))?)
     }
 
     /// The same change to a number, made so many times as large.

@@ -52,6 +52,10 @@ impl LogReader {
 
     /// The records as JSON lines, or why the engine finds none.
     pub fn read(&mut self, file: &str, text: &str) -> Result<Result<String, String>, Error> {
+        // A parser may take it for a game with no moves, which would pass.
+        if text.trim().is_empty() {
+            return Ok(Err("it is empty".to_owned()));
+        }
         let failed =
             |stop: Stop| Error::new(format!("while `read` had {file}, {}", stop.into_error()));
         let adapter = match &mut self.adapter {

@@ -216,6 +216,7 @@ fn the_adapter_reads_the_games_own_log() {
     replay(&format!("{SOUND}\n{CHEATED}"), &flags)
         .exits(1)
         .says("sent.pgn, game 2: move 2");
+    replay("\n", &flags).exits(2).complains("it is empty");
     replay("climb\n", &flags)
         .exits(2)
         .complains("sent.pgn: the adapter's `read` refuses it");

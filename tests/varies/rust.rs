@@ -199,5 +199,5 @@ fn a_bot_is_held_to_the_rules() {
 #[test]
 fn the_search_finds_a_rare_fault_through_load() {
     let text = blames(&engine::<NO_BONUS_FOR_SECOND, true>(), "score.gems");
-    assert!(text.contains(r#""position":"#), "{text}");
+    assert!(text.contains("After     1 move"), "{text}");
 }
