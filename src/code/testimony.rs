@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::blame::Suspects;
 use super::error::CodeError;
 use super::follow::{Disagreement, Mismatch, Step};
-use super::machine::Machine;
+use super::machine::{Machine, Reason};
 use super::runtime::Position;
 
 /// How a change bears on a disagreement.
@@ -89,21 +89,22 @@ impl Testimony {
             .filter(|count| 3 * count <= agreed.count())
     }
 
-    /// For each list that lacks a move, whether a changed machine forbids that move or does not offer it.
-    pub fn forbids_missing(&self, machine: &Machine) -> Vec<bool> {
+    /// For each list that lacks a move, why a changed machine rules that move out, if it does.
+    pub fn reasons_for_missing(&self, machine: &Machine) -> Vec<Option<Reason>> {
         let all = self.answers.iter();
         let all = all
             .flat_map(|(answer, found)| found.iter().map(move |one| (answer.step, &one.mismatch)));
-        let forbids = |(step, mismatch): (usize, &Mismatch)| {
+        let reason = |(step, mismatch): (usize, &Mismatch)| {
             let Mismatch::Missing { r#move, .. } = mismatch else {
                 return None;
             };
             let excluded = machine
                 .ruled_out(&self.positions[step], std::slice::from_ref(r#move))
                 .unwrap_or_default();
-            Some(excluded.iter().any(|one| one.played == *r#move))
+            let missing = excluded.iter().find(|one| one.played == *r#move);
+            Some(missing.map(|one| one.reason))
         };
-        all.filter_map(forbids).collect()
+        all.filter_map(reason).collect()
     }
 
     /// How a changed machine fits each answer that is wrong in the way of `found`.

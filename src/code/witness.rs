@@ -222,23 +222,23 @@ impl Witness {
 
     /// For a missing move that no change explains in full: the decision that comes nearest to
     /// ruling it out, by a change that rules out most such moves and the fewest others, here and elsewhere.
+    /// Of two that do as well, one that forbids the move goes before one that fails to offer it.
     pub fn nearest_to_forbidding(&self, step: Step<'_>) -> Option<String> {
         let here = Testimony::take(&self.suspects, &[step])?;
         let disturbed = |machine: &Machine| {
             let sample = self.testimony.as_ref()?;
-            let forbidden = sample.forbids_missing(machine);
-            let hits = forbidden
-                .iter()
-                .filter(|&&is_forbidden| is_forbidden)
-                .count();
-            (2 * (hits + 1) > forbidden.len())
+            let reasons = sample.reasons_for_missing(machine);
+            let hits = reasons.iter().flatten().count();
+            (2 * (hits + 1) > reasons.len())
                 .then(|| sample.disturbed_lists(machine, &self.steps()))?
         };
         let scored = self.accounts().filter_map(|account| {
             let disturbed = self.under(&account, |machine| {
-                here.forbids_missing(machine)
-                    .contains(&true)
-                    .then_some(())?;
+                let reason = here
+                    .reasons_for_missing(machine)
+                    .into_iter()
+                    .flatten()
+                    .min()?;
                 let legal = machine.legal(&machine.position(step.position).ok()?).ok()?;
                 let listed = step.claims.moves.iter().flat_map(moves::ends);
                 let lost_here = listed.filter(|one| !moves::is_among(one, &legal)).count();
@@ -246,7 +246,7 @@ impl Witness {
                 let elsewhere = *known
                     .entry(account.number)
                     .or_insert_with(|| disturbed(machine));
-                Some((lost_here, elsewhere?))
+                Some((lost_here, elsewhere?, reason))
             })?;
             Some((disturbed, account.change))
         });
