@@ -7,6 +7,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -14,6 +15,10 @@ PLANTED = ROOT / "fixtures/planted"
 GAMES = int(os.environ.get("GAMES", "300"))
 # A game of chess has some 350 moves, so it counts as this many.
 WEIGHTS = {"chess": 25}
+# The search, and weighing chance for every number of players, take most of a short run's time.
+# A quick run leaves them out where a fault is planted. One fault needs five players.
+IS_QUICK = "QUICK" in os.environ
+ONE_SETTING = {"prizes": ["--set", "table.players=5"]}
 
 # The libraries are pinned, so what they get wrong is pinned too. docs/examples.md explains it.
 REAL_FAULTS = {
@@ -42,6 +47,7 @@ FORGERIES = [
     ("prizes", "match.json", '"type":"pass"', '"type":"bid"', "choose.once"),
 ]
 failures = []
+BEGAN = time.monotonic()
 
 
 def renuncio(example, *arguments):
@@ -74,8 +80,14 @@ def engine_with(example, *words):
     return ["--engine", shlex.join([*map(str, WRAPPERS[example]), *words])]
 
 
+def blamed_with(example, games, *words):
+    savings = ["--no-search", *ONE_SETTING.get(example, [])] if IS_QUICK else []
+    return blamed(example, "fuzz", "--hands", games, *savings, *engine_with(example, *words))
+
+
 def expect(what, holds, found):
-    print(f"{'pass' if holds else 'FAIL'}  {what}: {found}", flush=True)
+    seconds = time.monotonic() - BEGAN
+    print(f"{seconds:4.0f} s  {'pass' if holds else 'FAIL'}  {what}: {found}", flush=True)
     if not holds:
         failures.append(what)
 
@@ -142,15 +154,13 @@ def test_deep_table():
 def test_without_a_list():
     """With no `ai.enumerate` the document leads, and still finds a move that is wrongly taken."""
     for fault, decisions in (("none", set()), ("keeps-penalty", {"penalty.give"})):
-        found = blamed("prizes", "fuzz", "--hands", "50", *engine_with("prizes", fault, "no-list"))
+        found = blamed_with("prizes", "50", fault, "no-list")
         expect(f"prizes with no list and {fault}", found == decisions, sorted(found))
 
 
 def test_planted(fault):
     example = fault["example"]
-    engine = engine_with(example, fault["fault"])
-    found = blamed(example, "fuzz", "--hands", fault["games"], *engine)
-    found -= REAL_FAULTS[example]
+    found = blamed_with(example, fault["games"], fault["fault"]) - REAL_FAULTS[example]
     holds = bool(found) and found <= set(fault["blamed"].split())
     expect(f"{example} with {fault['fault']}", holds, sorted(found))
 

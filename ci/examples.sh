@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Holds published libraries and a Java engine to the documents in examples/, and then plants
 # each fault of fixtures/planted/. $GAMES sets how many games each faultless engine plays, and
-# arguments such as `hearts` narrow the run. Needs Node, Python and a JDK.
+# arguments such as `hearts` narrow the run. With $QUICK set, as in CI, planted faults are looked
+# for in plain games alone. Needs Node, Python and a JDK.
 set -euo pipefail
 source ci/tools.sh
 

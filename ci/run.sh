@@ -59,7 +59,7 @@ tests() {
 }
 
 long_checks() {
-  step ci/examples.sh
+  QUICK=1 step ci/examples.sh
   step ci/rules.sh
   step ci/checkers.sh
   step ci/libraries.sh
