@@ -15,8 +15,8 @@ PLANTED = ROOT / "fixtures/planted"
 GAMES = int(os.environ.get("GAMES", "300"))
 # A game of chess has some 350 moves, so it counts as this many.
 WEIGHTS = {"chess": 25}
-# The search, and weighing chance for every number of players, take most of a short run's time.
-# A quick run leaves them out where a fault is planted. One fault needs five players.
+# Where a fault is planted, a quick run has no search and one number of players, since chance is
+# weighed anew for each number. One fault needs five players.
 IS_QUICK = "QUICK" in os.environ
 ONE_SETTING = {"prizes": ["--set", "table.players=5"]}
 

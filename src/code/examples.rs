@@ -170,9 +170,7 @@ impl Machine {
         position: &Position,
         played: &Value,
     ) -> Result<Option<String>, CodeError> {
-        let excluded = self.ruled_out(position, std::slice::from_ref(played))?;
-        let found = excluded.into_iter().find(|one| one.played == *played);
-        Ok(found.map(|one| {
+        Ok(self.exclusion(position, played)?.map(|one| {
             let by =
                 moves::seat_of(played).map_or(String::new(), |seat| format!(" by seat {seat}"));
             let (played, rule) = (

@@ -260,6 +260,16 @@ impl Machine {
         Ok(all.into_iter().map(exclusion).collect())
     }
 
+    /// None if the move is legal.
+    pub fn exclusion(
+        &self,
+        position: &Position,
+        played: &Value,
+    ) -> Result<Option<Exclusion>, CodeError> {
+        let excluded = self.ruled_out(position, std::slice::from_ref(played))?;
+        Ok(excluded.into_iter().find(|one| one.played == *played))
+    }
+
     /// The position after the effects of a move. Whether the move is legal is not asked.
     pub fn apply(
         &self,

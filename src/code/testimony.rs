@@ -98,11 +98,8 @@ impl Testimony {
             let Mismatch::Missing { r#move, .. } = mismatch else {
                 return None;
             };
-            let excluded = machine
-                .ruled_out(&self.positions[step], std::slice::from_ref(r#move))
-                .unwrap_or_default();
-            let missing = excluded.iter().find(|one| one.played == *r#move);
-            Some(missing.map(|one| one.reason))
+            let exclusion = machine.exclusion(&self.positions[step], r#move);
+            Some(exclusion.unwrap_or_default().map(|one| one.reason))
         };
         all.filter_map(reason).collect()
     }
