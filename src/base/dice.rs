@@ -61,6 +61,16 @@ impl Dice {
         (self.roll() >> 11) as f64 / (1_u64 << 53) as f64
     }
 
+    /// One of some choices, each as likely as its weight says. None if no weight is above zero.
+    pub fn weighted<T>(&mut self, choices: Vec<(T, f64)>) -> Option<T> {
+        let mut left = choices.iter().map(|(_, weight)| weight).sum::<f64>() * self.fraction();
+        let chosen = choices.into_iter().find(|(_, weight)| {
+            left -= weight;
+            left < 0.0
+        });
+        chosen.map(|(choice, _)| choice)
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for i in (1..items.len()).rev() {
             items.swap(i, self.below(i + 1));

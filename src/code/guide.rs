@@ -24,8 +24,19 @@ pub enum Manner<'n> {
     Planned,
     /// Any but the next of the plan, with that one's draws.
     Other,
+    /// The legal move with this number.
+    Numbered(usize),
     /// The move and the draws of a model that came of the same position.
     Like(&'n Node),
+}
+
+/// How closely a move is watched.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Attention {
+    Full,
+    /// For a move on the way to another. The position is not measured, and only the move that is
+    /// made next is put to the forbids.
+    Glance,
 }
 
 /// What came of [`Guide::leap`].
@@ -87,16 +98,26 @@ impl Guide {
         self.call("guidePlan", &moves.to_string(), &with(goal, swapped))
     }
 
-    /// `from` must have a legal move.
-    pub fn play(&self, from: &Node, manner: Manner<'_>) -> Played<Option<Node>> {
+    /// None if `from` has no such move.
+    pub fn play(
+        &self,
+        from: &Node,
+        manner: Manner<'_>,
+        attention: Attention,
+    ) -> Played<Option<Node>> {
+        let name = match attention {
+            Attention::Full => "guideMove",
+            Attention::Glance => "guideGlance",
+        };
         let word = match manner {
             Manner::Any => "any",
             Manner::Exact => "exact",
             Manner::Planned => "planned",
             Manner::Other => "other",
-            Manner::Like(model) => return self.make("guideMove", "", &[&from.0, &model.0]),
+            Manner::Numbered(number) => &number.to_string(),
+            Manner::Like(model) => return self.make(name, "", &[&from.0, &model.0]),
         };
-        self.make("guideMove", word, &[&from.0])
+        self.make(name, word, &[&from.0])
     }
 
     /// Guesses what the plan's last move would show, without the moves before it. `old` is the
@@ -132,9 +153,11 @@ impl Guide {
         self.make("guideSwap", "", &[&from.0])
     }
 
-    /// The position with numbers changed or pieces moved, as no move would. `gap` may be added to one.
-    pub fn stretch(&self, from: &Node, gap: f64) -> Played<Node> {
-        self.call("guideStretch", &gap.to_string(), &[&from.0])
+    /// The position before the move to `after`, with numbers changed or pieces moved, as no move
+    /// would. `gap` may be added to one. That move is then the plan.
+    pub fn stretch(&self, after: &Node, gap: f64) -> Played<Node> {
+        self.plan(after, 1, None)?;
+        self.call("guideStretch", &gap.to_string(), &[&after.0])
             .map(Node)
     }
 
@@ -152,8 +175,9 @@ impl Guide {
         self.machine.ask("guideTell", "move", &[&node.0])
     }
 
-    pub fn any_move(&self, node: &Node) -> Played<Value> {
-        self.machine.ask("guideTell", "any", &[&node.0])
+    pub fn any_move(&self, node: &Node) -> Played<Option<Value>> {
+        let moves: Vec<Value> = self.machine.ask("guideTell", "any", &[&node.0])?;
+        Ok(moves.into_iter().next())
     }
 
     /// The same text for two moves that drew alike.
@@ -187,7 +211,6 @@ impl Guide {
 
     fn call<T: Returned>(&self, name: &str, text: &str, nodes: &[&Position]) -> Played<T> {
         let runtime = &self.machine.runtime;
-        runtime.host.meter.borrow_mut().clear();
         runtime
             .call(name, text, nodes)
             .map_err(|Thrown { error, .. }| error)
@@ -224,9 +247,9 @@ impl Script {
         Nearest::of(branch.needs.iter().filter_map(|need| {
             let gaps = Readings::sides(counters, need.gauge)
                 .map(|signal| lowest.get(signal).copied().filter(|gap| gap.is_finite()));
-            let is_met = (0..3).any(|side| need.sides[side] && gaps[side].is_some());
-            let gap = gaps.into_iter().flatten().min_by(f64::total_cmp);
-            gap.filter(|_| !is_met).map(|gap| Nearest {
+            let seen = [gaps[0].is_some(), gaps[1] == Some(0.0), gaps[2].is_some()];
+            let is_met = (0..3).any(|side| need.sides[side] && seen[side]);
+            gaps[1].filter(|_| !is_met).map(|gap| Nearest {
                 comparison: need.comparison.clone(),
                 gap,
             })

@@ -38,7 +38,7 @@ pub use {
     evidence::{Claim, Evidence, Tally},
     examples::TRY,
     follow::{Claims, Difference, Disagreement, Mismatch, Moment, Step, show_differences},
-    guide::{Guide, Leap, Manner, Nearest, Node},
+    guide::{Attention, Guide, Leap, Manner, Nearest, Node},
     lead::Answers,
     logged::ToldOutcome,
     machine::{Exclusion, Machine, Reason, RuleKind},

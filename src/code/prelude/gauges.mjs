@@ -6,9 +6,10 @@ import { isContainer, scan } from './json.mjs';
 /**
  * From meter.rs.
  * @typedef {object} Meter
+ * @property {() => void} clear
  * @property {(gauge: number, value: number) => void} note
  * @property {(bound: number) => number} below A random whole number.
- * @property {(counts: number[], tallies: number[], legal: number, odds: number, isAmiss: boolean) => void} conclude
+ * @property {(counts: number[], tallies: number[], legal: number, sort: number, odds: number, isAmiss: boolean) => void} conclude
  */
 /** The gauges of one place in a position. The items of a list share theirs.
  * @typedef {{gauge: number, items?: Shape, fields?: Map<string, Shape>}} Shape */

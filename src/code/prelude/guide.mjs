@@ -2,9 +2,10 @@
 
 import { POSITION, withoutForeign } from './fields.mjs';
 import { measure, measureMove, meter, newShape, tallies } from './gauges.mjs';
-import { copy, isContainer, isObject, same } from './json.mjs';
+import { copy, isObject, same } from './json.mjs';
+import { leap } from './leaps.mjs';
 import { ranges, samplesOf, seatOf } from './moves.mjs';
-import { manners, pick, plan } from './plans.mjs';
+import { choose, plan } from './plans.mjs';
 import { draw, drawing, redrawn } from './redraws.mjs';
 import * as game from './rules.mjs';
 import { Misuse } from './sandbox.mjs';
@@ -18,8 +19,8 @@ export { guidePlan, guideTaste } from './plans.mjs';
 /** @import { Shape } from './gauges.mjs' */
 /** @import { Model } from './plans.mjs' */
 /** @import { Swap } from './swaps.mjs' */
-/** A position, and how it came of the one before.
- * @typedef {Model & {position: Json, legal: Json[], depth: number, before?: Node, isVouched?: boolean, swaps?: Swap[]}} Node */
+/** A position, and how it came of the one before. Until it is sifted, `moves` has forbidden ones too.
+ * @typedef {Model & {position: Json, moves: Json[], isSifted: boolean, depth: number, before?: Node, isVouched?: boolean, swaps?: Swap[]}} Node */
 /** What an engine says of a position. @typedef {{moves: Json[], result?: Json}} Told */
 
 const { parse, stringify } = JSON;
@@ -28,6 +29,8 @@ const { counts, now } = game;
 /** @type {{position: Shape, result: Shape, game: Shape} | undefined} */
 let shapes;
 let asksAlways = false;
+/** Has a bit for each rule that offered one of the moves that were listed last. */
+let sort = 0;
 
 /** @type {(text: string) => void} */
 export function guideAsksAlways(text) {
@@ -37,6 +40,7 @@ export function guideAsksAlways(text) {
 /** Nothing watches what is written, since the moves that count are judged again.
  * @type {(model?: Model) => void} */
 function begin(model) {
+  meter.clear();
   counts.fill(0);
   tallies.fill(0);
   watch.position = watch.log = now.rule = drawing.made = undefined;
@@ -47,7 +51,7 @@ function begin(model) {
 
 /** A move that is offered twice stays twice, which is cheaper than finding it.
  * @type {(position: Json, told?: Told) => Json[]} */
-function legalMoves(position, told) {
+function offeredMoves(position, told) {
   const { offer } = game.rules;
   const seat = seatOf(position);
   let moves = offer.length > 0 ? [] : (told?.moves ?? []);
@@ -55,29 +59,41 @@ function legalMoves(position, told) {
     const offered = game.offerOf(offer[place], position, seat);
     if (offered.length === 0) continue;
     counts[offer[place].block]++;
+    sort ^= 1 << place;
     moves = moves.concat(offered);
   }
-  if (ranges.areOffered) game.noteNumbers(position);
-  const allowed = game.allowed(position, ranges.areOffered ? moves.flatMap(samplesOf) : moves);
-  return told?.moves ?? allowed;
+  if (!ranges.areOffered) return moves;
+  game.noteNumbers(position);
+  return moves.flatMap(samplesOf);
 }
 
-/** `old` is the position before the move.
- * @type {(position: Json, depth: number, old?: Json, told?: Told, listsMoves?: boolean) => Node} */
-function arrive(position, depth, old, told, listsMoves = true) {
+/** `old` is the position before the move. A leap needs no moves.
+ * @type {(position: Json, depth: number, old?: Json, told?: Told, way?: 'glance' | 'leap') => Node} */
+function arrive(position, depth, old, told, way) {
   const isBroken = asksAlways && game.brokenAlways(position, told?.result) !== undefined;
   const result = game.ending(position)?.result ?? told?.result ?? null;
   const goesOn = result === null;
-  const legal = goesOn && listsMoves ? legalMoves(position, told) : [];
-  shapes ??= { position: newShape(), result: newShape(), game: newShape() };
-  measure(position, shapes.position);
-  if (old) measureMove(old, position, shapes.position);
-  if (!goesOn) measure(result, shapes.result);
-  if (listsMoves) meter.note(shapes.game.gauge, legal.length);
-  meter.note(shapes.game.gauge + (goesOn ? 1 : 2), depth);
-  const isStuck = goesOn && legal.length === 0 && game.rules.result.length > 0;
-  meter.conclude(counts, tallies, legal.length, drawing.odds, isBroken || isStuck);
-  return { position, legal, depth, draws: drawing.made, move: undefined, before: undefined };
+  const isSifted = way !== 'glance';
+  sort = 0;
+  /** @type {Json[]} */
+  let moves = [];
+  if (goesOn && way !== 'leap') {
+    moves = offeredMoves(position, told);
+    if (isSifted) moves = game.allowed(position, moves);
+    moves = told?.moves ?? moves;
+  }
+  if (isSifted) {
+    shapes ??= { position: newShape(), result: newShape(), game: newShape() };
+    measure(position, shapes.position);
+    if (old) measureMove(old, position, shapes.position);
+    if (!goesOn) measure(result, shapes.result);
+    if (way !== 'leap') meter.note(shapes.game.gauge, moves.length);
+    meter.note(shapes.game.gauge + (goesOn ? 1 : 2), depth);
+  }
+  const isStuck = goesOn && moves.length === 0 && game.rules.result.length > 0;
+  meter.conclude(counts, tallies, moves.length, sort, drawing.odds, isBroken || isStuck);
+  const draws = drawing.made;
+  return { position, moves, isSifted, depth, draws, move: undefined, before: undefined };
 }
 
 /** Changes the position. @type {(position: Json, move: Json) => Json} */
@@ -115,17 +131,24 @@ export function guideStart(text, model) {
   return { ...arrive(copy(position), 0), isVouched };
 }
 
-/** The text is one of the `manners`, unless the move is given.
- * @type {(text: string, from: Node, given?: Model) => Node | undefined} */
-export function guideMove(text, from, given) {
-  const model = given ?? manners[text](from.legal);
+/** @type {(from: Node, model?: Model, way?: 'glance') => Node | undefined} */
+function played(from, model, way) {
   if (!model) return;
   begin(model);
-  const node = arrive(applied(copy(from.position), model.move), from.depth + 1, from.position);
+  const position = applied(copy(from.position), model.move);
+  const node = arrive(position, from.depth + 1, from.position, undefined, way);
   node.move = model.move;
   node.before = from;
   return node;
 }
+
+/** The text says how to choose the move, unless that is given.
+ * @type {(text: string, from: Node, given?: Model) => Node | undefined} */
+export const guideMove = (text, from, given) => played(from, given ?? choose(text, from));
+
+/** @type {typeof guideMove} */
+export const guideGlance = (text, from, given) =>
+  played(from, given ?? choose(text, from), 'glance');
 
 /** A position that came from elsewhere, with the move that led to it from `from`.
  * @type {(text: string, given: Node, from?: Node) => Node} */
@@ -143,36 +166,16 @@ export function guideFollow(text, given, from) {
   };
 }
 
-/** Gives `later` what sets `changed` apart from `old`. Returns how many fields that is, or NaN if
- * play has changed one of them since. @type {(old: Json, changed: Json, later: Json) => number} */
-function carry(old, changed, later) {
-  let fields = 0;
-  for (const key in old) if (!(key in changed)) return NaN;
-  for (const key in changed) {
-    const [was, is, will] = [old[key], changed[key], later[key]];
-    if (same(was, is)) continue;
-    if (same(was, will)) {
-      later[key] = copy(is);
-      fields++;
-    } else if ([was, is, will].every(isContainer) && typeof was[0] !== 'string') {
-      fields += was.length === is.length && was.length === will.length ? carry(was, is, will) : NaN;
-    } else {
-      return NaN;
-    }
-  }
-  return fields;
-}
-
 /** Skips to the last move of the plan, taking along how the game differs from the old one.
  * @type {(text: string, old: Node, changed: Node) => string} */
 export function guideLeap(_, old, changed) {
-  const { goal } = plan;
-  const position = copy(goal?.before?.position);
-  const fields = goal ? carry(old.position, changed.position, position) : NaN;
-  if (!goal || !(fields > 0)) return fields === 0 ? '"same"' : '"blocked"';
-  begin(goal);
-  arrive(applied(copy(position), goal.move), goal.depth, position, undefined, false);
-  return '"landed"';
+  const ending = leap(old, changed.position, plan.goal ?? old, (before, model) => {
+    begin(model);
+    const position = applied(copy(before), model.move);
+    if (model !== plan.goal && !game.ending(position)) return position;
+    arrive(position, model.depth, before, undefined, 'leap');
+  });
+  return stringify(ending);
 }
 
 /** @type {(text: string, from: Node) => Node | undefined} */
@@ -184,10 +187,10 @@ export function guideSwap(_, from) {
   return { ...arrive(position, from.depth), swaps };
 }
 
-/** @type {(text: string, from: Node) => Node} */
-export function guideStretch(text, from) {
+/** @type {(text: string, after: Node) => Node} */
+export function guideStretch(text, { before, depth }) {
   begin();
-  return arrive(stretched(from.position, Number(text)), from.depth);
+  return arrive(stretched(before?.position, Number(text)), depth - 1);
 }
 
 /** @type {(text: string, model: Node, swapped?: Node) => Node | undefined} */
@@ -198,9 +201,10 @@ export function guideRedraw(_, model, swapped) {
 }
 
 /** @type {(text: string, node: Node) => string} */
-export function guideTell(text, { move, legal, draws }) {
+export function guideTell(text, node) {
+  const { move, draws } = node;
   if (text === 'move') return stringify(move ?? null);
-  if (text === 'any') return stringify(pick(legal));
+  if (text === 'any') return stringify([choose(text, node) ?? []].flat().map((one) => one.move));
   return stringify(draws?.map((one) => ('keys' in one ? one.keys.slice(0, one.count) : one)) ?? []);
 }
 

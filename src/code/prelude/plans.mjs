@@ -2,6 +2,7 @@
 
 import { meter } from './gauges.mjs';
 import { keyOf, same } from './json.mjs';
+import { allowed } from './rules.mjs';
 import { oneOf } from './swaps.mjs';
 
 /** @import { Json } from './json.mjs' */
@@ -14,6 +15,8 @@ import { oneOf } from './swaps.mjs';
 const SHORTLIST = 4;
 /** A change may put the seats in another order, so one of the next few moves will do. */
 const LOOKAHEAD = 4;
+/** So many offered moves are put to the forbids one by one, before all are. */
+const GUESSES = 3;
 
 /** What a move is liked for. @type {((move: Json) => Json) | undefined} */
 let nameOf;
@@ -50,7 +53,7 @@ export function guidePlan(text, goal, swapped) {
 }
 
 /** @type {(legal: Json[]) => Json} */
-export function pick(legal) {
+function pick(legal) {
   if (!nameOf || legal.length === 1) return oneOf(legal);
   let best = legal[0];
   for (let left = SHORTLIST, most = -1; left > 0; left--) {
@@ -63,36 +66,54 @@ export function pick(legal) {
   return best;
 }
 
-/** @type {(legal: Json[], move: Json) => boolean} */
-const allows = (legal, move) =>
-  legal.includes(move) || (typeof move === 'object' && legal.some((one) => same(one, move)));
-
-/** @type {(legal: Json[], model: Model) => Model | undefined} */
-function ifLegal(legal, model) {
-  if (allows(legal, model.move)) return model;
-  const swap = plan.swaps.find((cards) => cards.includes(model.move));
-  const move = swap?.[1 - swap.indexOf(model.move)];
-  return swap && legal.includes(move) ? { move, draws: model.draws } : undefined;
+/** @type {(from: Node) => Json[]} */
+function legalMoves(from) {
+  if (!from.isSifted) from.moves = allowed(from.position, from.moves);
+  from.isSifted = true;
+  return from.moves;
 }
 
-/** By the names that guide.rs has for them. @type {Record<string, (legal: Json[]) => Model | undefined>} */
-export const manners = {
-  any: (legal) => ({ move: pick(legal) }),
-  exact: (legal) => ifLegal(legal, plan.left.pop() ?? {}),
-  planned(legal) {
+/** @type {(from: Node, move: Json) => boolean} */
+const allows = ({ position, moves, isSifted }, move) =>
+  (moves.includes(move) || (typeof move === 'object' && moves.some((one) => same(one, move)))) &&
+  (isSifted || allowed(position, [move]).length > 0);
+
+/** @type {(from: Node, model: Model) => Model | undefined} */
+function ifLegal(from, model) {
+  if (allows(from, model.move)) return model;
+  const swap = plan.swaps.find((cards) => cards.includes(model.move));
+  const move = swap?.[1 - swap.indexOf(model.move)];
+  return swap && allows(from, move) ? { move, draws: model.draws } : undefined;
+}
+
+/** @type {(from: Node, draws?: Drawn[]) => Model | undefined} */
+function any(from, draws) {
+  for (let left = from.isSifted ? 0 : GUESSES; left > 0; left--) {
+    const move = pick(from.moves);
+    if (allows(from, move)) return { move, draws };
+  }
+  const legal = legalMoves(from);
+  return legal.length > 0 ? { move: pick(legal), draws } : undefined;
+}
+
+/** By the names that guide.rs has for them. @type {Record<string, (from: Node) => Model | undefined>} */
+const manners = {
+  any,
+  exact: (from) => ifLegal(from, plan.left.pop() ?? {}),
+  planned(from) {
     const { left } = plan;
     for (let place = left.length - 1; place >= 0 && place >= left.length - LOOKAHEAD; place--) {
-      const model = ifLegal(legal, left[place]);
+      const model = ifLegal(from, left[place]);
       if (!model) continue;
       left.splice(place, plan.drops ? left.length : 1);
       return model;
     }
-    return { move: pick(legal), draws: left.pop()?.draws };
+    return any(from, left.pop()?.draws);
   },
-  other(legal) {
+  other(from) {
     const { left } = plan;
     const old = left.pop() ?? {};
-    const move = oneOf(legal.filter((one) => !same(one, old.move)));
+    const move = oneOf(legalMoves(from).filter((one) => !same(one, old.move)));
     if (move === undefined) return;
     // A card or a square is played once, so the two moves change places.
     const later = left.findLastIndex((model) => same(model.move, move));
@@ -100,3 +121,10 @@ export const manners = {
     return { move, draws: old.draws };
   },
 };
+
+/** `manner` is a name, or the number of a legal move. @type {(manner: string, from: Node) => Model | undefined} */
+export function choose(manner, from) {
+  if (manner in manners) return manners[manner](from);
+  const move = legalMoves(from)[Number(manner)];
+  return move === undefined ? undefined : { move };
+}

@@ -21,11 +21,12 @@ pub struct Readings {
     pub all: Vec<Reading>,
     counters: usize,
     code_gauges: usize,
+    /// After a glance, these are the offered moves.
     pub legal_moves: usize,
     /// One over the chance of what it drew, and 1 if it drew nothing.
     pub odds: f64,
-    /// The same for two moves in which the same blocks decided something.
-    pub sort: u64,
+    /// The same for two positions in which the same rules offer moves.
+    pub sort: i32,
     /// A `rule.always` is broken, or there is neither a move nor a result.
     pub is_amiss: bool,
 }
@@ -34,38 +35,39 @@ pub struct Readings {
 #[derive(Clone, Copy)]
 pub enum Signal {
     Count,
-    /// The signals on either side of it are the gauge's two that are `Near`.
-    Zero {
+    /// How near a gauge came to zero.
+    Gap {
         is_of_code: bool,
     },
-    Near {
-        zero: usize,
-        is_of_code: bool,
+    /// The same from one side, with the signal of the gap.
+    Side {
+        gap: usize,
     },
-    Far {
-        zero: usize,
+    /// How low a gauge went, or how high.
+    Extreme {
         is_of_code: bool,
     },
 }
 
 impl Readings {
-    /// A gauge's signals: how near to zero it came from below, whether it met zero, how near from
-    /// above, and how far it went on each side.
+    /// A gauge's signals: how near to zero it came from below, from either side and from above,
+    /// its least value, and its greatest with the sign turned.
     const PER_GAUGE: usize = 5;
 
-    /// The signals of a gauge that was less than zero, zero, and more. Each value is the distance.
+    /// The first three of those.
     pub fn sides(counters: usize, gauge: usize) -> [usize; 3] {
         [0, 1, 2].map(|side| counters + gauge * Self::PER_GAUGE + side)
+    }
+
+    /// What was counted in this move.
+    pub fn counts(&self) -> impl Iterator<Item = &Reading> {
+        (self.all.iter()).take_while(|reading| reading.signal < self.counters)
     }
 
     /// Adds one for each counter that has counted in this move.
     pub fn add_uses(&self, mut uses: Vec<u8>) -> Vec<u8> {
         uses.resize(self.counters, 0);
-        for reading in self
-            .all
-            .iter()
-            .take_while(|reading| reading.signal < self.counters)
-        {
+        for reading in self.counts() {
             uses[reading.signal] = uses[reading.signal].saturating_add(1);
         }
         uses
@@ -82,17 +84,23 @@ impl Readings {
             return Signal::Count;
         };
         let (gauge, part) = (place / Self::PER_GAUGE, place % Self::PER_GAUGE);
-        let (zero, is_of_code) = (signal - part + 1, gauge < self.code_gauges);
+        let is_of_code = gauge < self.code_gauges;
         match part {
-            1 => Signal::Zero { is_of_code },
-            0 | 2 => Signal::Near { zero, is_of_code },
-            _ => Signal::Far { zero, is_of_code },
+            1 => Signal::Gap { is_of_code },
+            0 | 2 => Signal::Side {
+                gap: signal - part + 1,
+            },
+            _ => Signal::Extreme { is_of_code },
         }
     }
 
-    /// Whether a signal only comes or stays away, as a branch or a zero does.
-    pub fn is_event(&self, signal: usize) -> bool {
-        (signal.checked_sub(self.counters)).is_none_or(|place| place % Self::PER_GAUGE == 1)
+    /// Whether it tells of something that either comes or stays away: a branch, or a gap that closed.
+    pub fn is_event(&self, reading: &Reading) -> bool {
+        match self.kind(reading.signal) {
+            Signal::Count => true,
+            Signal::Gap { .. } => reading.value == 0.0,
+            _ => false,
+        }
     }
 }
 
@@ -116,7 +124,7 @@ impl Default for Meter {
 }
 
 impl Meter {
-    pub fn clear(&mut self) {
+    fn clear(&mut self) {
         for place in self.come.drain(..) {
             self.lowest[place] = f64::INFINITY;
         }
@@ -135,12 +143,14 @@ impl Meter {
             }
             *lowest = lowest.min(value);
         };
-        if value == 0.0 {
-            lower(1, 0.0);
-        } else if value.is_finite() {
-            let (near, far) = if value < 0.0 { (0, 3) } else { (2, 4) };
-            lower(near, value.abs());
-            lower(far, -value.abs());
+        if value.is_finite() {
+            if value != 0.0 {
+                lower(if value < 0.0 { 0 } else { 2 }, value.abs());
+            }
+            // Adding to zero keeps a negative zero out.
+            lower(1, value.abs());
+            lower(3, 0.0 + value);
+            lower(4, 0.0 - value);
         }
     }
 
@@ -168,22 +178,21 @@ impl Meter {
 /// The `meter` of `gauges.mjs`.
 pub fn lend<'js>(ctx: &Ctx<'js>, host: &Rc<Host>) -> Result<Object<'js>> {
     let lent = Object::new(ctx.clone())?;
-    let [noting, rolling, concluding] = [(); 3].map(|()| host.clone());
+    let [clearing, noting, rolling, concluding] = [(); 4].map(|()| host.clone());
+    let clear = move || clearing.meter.borrow_mut().clear();
+    lent.set("clear", Function::new(ctx.clone(), clear)?)?;
     let note = move |gauge: u32, value: f64| noting.meter.borrow_mut().note(gauge as usize, value);
     lent.set("note", Function::new(ctx.clone(), note)?)?;
     let below = move |bound: f64| rolling.meter.borrow_mut().dice.below(bound as usize) as f64;
     lent.set("below", Function::new(ctx.clone(), below)?)?;
-    let conclude = move |counts: Array<'js>, tallies: Array<'js>, legal: u32, odds, is_amiss| {
-        let meter = &mut *concluding.meter.borrow_mut();
-        meter.readings.code_gauges = concluding.script.gauges;
-        meter.readings.legal_moves = legal as usize;
-        (meter.readings.odds, meter.readings.is_amiss) = (odds, is_amiss);
-        meter.conclude([counts, tallies])?;
-        let blocks = meter.readings.all.iter().map(|reading| reading.signal);
-        let blocks = blocks.take_while(|&signal| signal < concluding.script.blocks.len());
-        meter.readings.sort = blocks.fold(0, |sort, block| sort ^ Dice::new(block as u64).roll());
-        Result::Ok(())
-    };
+    let conclude =
+        move |counts: Array<'js>, tallies: Array<'js>, legal: u32, sort, odds, is_amiss| {
+            let meter = &mut *concluding.meter.borrow_mut();
+            meter.readings.code_gauges = concluding.script.gauges;
+            (meter.readings.legal_moves, meter.readings.sort) = (legal as usize, sort);
+            (meter.readings.odds, meter.readings.is_amiss) = (odds, is_amiss);
+            meter.conclude([counts, tallies])
+        };
     lent.set("conclude", Function::new(ctx.clone(), conclude)?)?;
     Ok(lent)
 }

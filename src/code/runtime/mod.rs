@@ -27,7 +27,7 @@ use crate::base::text::{self, MIB, SpecError};
 use crate::spec::Values;
 
 /// Each module comes after those that it imports.
-const PRELUDE: [(&str, &str); 33] = [
+const PRELUDE: [(&str, &str); 34] = [
     ("json.mjs", include_str!("../prelude/json.mjs")),
     ("node.mjs", include_str!("../prelude/node.mjs")),
     ("sandbox.mjs", include_str!("../prelude/sandbox.mjs")),
@@ -59,6 +59,7 @@ const PRELUDE: [(&str, &str); 33] = [
     ("swaps.mjs", include_str!("../prelude/swaps.mjs")),
     ("stretches.mjs", include_str!("../prelude/stretches.mjs")),
     ("plans.mjs", include_str!("../prelude/plans.mjs")),
+    ("leaps.mjs", include_str!("../prelude/leaps.mjs")),
     ("guide.mjs", include_str!("../prelude/guide.mjs")),
     ("main.mjs", include_str!("../prelude/main.mjs")),
 ];

@@ -3,151 +3,165 @@
 //! To play all of a game again is costly, so a change is first judged by a guess: cards are swapped
 //! where they lie, or the moves between are leapt over. Only if that gains is the game really played.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::climb::Climb;
 use super::explorer::Explorer;
 use super::step::Step;
-use crate::code::{Leap, Manner, Node};
+use super::tactics::{Change, Tactics};
+use crate::code::{Attention, Leap, Manner, Node};
 
-const CHANGES: [Change; 4] = [
-    Change::SwapCards,
-    Change::OtherDraw,
-    Change::OtherMove,
-    Change::PlayOn,
-];
-/// Each one's share of the work. Late in a round the moves are much as they should be, and what a
-/// lead still needs is other cards.
-const SHARES: [u64; 4] = [6, 4, 5, 5];
-const SHARES_FOR_LEAD: [u64; 4] = [10, 3, 3, 3];
 /// A change that cannot be made counts as so much work, so that it does not take every turn.
 const WORK_OF_MISS: u64 = 30;
 /// A leap over fewer moves saves nothing.
 const SHORTEST_LEAP: usize = 4;
-/// A guess that only equals the best is followed up as far as this much work allows, on average.
-const WORK_FOR_EQUAL: usize = 4;
+/// A guess that only equals the game is followed up as far as this much work allows, on average.
+const WORK_FOR_EQUAL: usize = 12;
+/// Only so many of a plan's last moves get more than a glance.
+const WATCHED: usize = 2;
+/// One turn in so many goes to a new game.
+const TURNS_FOR_NEW_GAME: usize = 8;
+/// The share of climbs that begin with a detour, once the signal has had so much work.
+const DETOURS: f64 = 0.35;
+const WORK_BEFORE_DETOUR: u64 = 100;
+/// So many moves are tried from a position that goes further than any before.
+const MOST_FOLLOW_UPS: usize = 16;
 
-#[derive(Clone, Copy)]
-enum Change {
-    SwapCards,
-    OtherDraw,
-    OtherMove,
-    PlayOn,
-}
-
-/// The work that has gone into each of [`CHANGES`].
 #[derive(Default)]
-pub struct Changes([u64; CHANGES.len()]);
+pub struct Changes(Tactics);
 
 impl Changes {
     /// Changes one game. `wanted` are the signals to work on, if any are.
     pub fn try_one(&mut self, explorer: &mut Explorer, wanted: &[(usize, f64)]) {
-        let aim = explorer.aim(wanted);
-        let Some(goal) = aim.filter(|_| explorer.dice.below(explorer.longest) > 0) else {
-            explorer.moves += 1;
-            return explorer.play_anew();
-        };
-        let shares = if wanted.is_empty() {
-            SHARES
-        } else {
-            SHARES_FOR_LEAD
-        };
-        let due = (0..CHANGES.len()).min_by_key(|&place| self.0[place] / shares[place]);
-        let (due, began) = (due.unwrap_or(0), explorer.work());
-        let back = match explorer.dice.below(3) {
-            0 => explorer.back_to_any_sort(&goal),
-            _ => explorer.few(goal.depth),
-        };
-        let made = match CHANGES[due] {
-            Change::SwapCards => explorer.swap_cards(&goal, back),
-            Change::OtherDraw => explorer.while_cheap(back, |explorer| explorer.other_draw(&goal)),
-            Change::OtherMove => explorer.while_cheap(back, |explorer| {
-                let near = (back + explorer.dice.below(7)).saturating_sub(3);
-                explorer.other_move(&goal, near)
-            }),
-            Change::PlayOn => {
-                // A game that is over can only go otherwise from an earlier position.
-                let back = back.max(usize::from(goal.legal_moves == 0));
-                explorer.play_on(goal.earlier(back), back.max(1));
-                Some(())
-            }
-        };
+        explorer.goals.next_trial();
         explorer.moves += 1;
-        self.0[due] += explorer.work() - began + made.map_or(WORK_OF_MISS, |()| 0);
+        if explorer.climb.is_none() {
+            let Some(game) = explorer.begin_climb(wanted) else {
+                return explorer.play_anew();
+            };
+            self.0.fit_to(&game);
+        }
+        let Some(aim) = explorer.climb.as_ref().map(|climb| climb.aim.clone()) else {
+            return;
+        };
+        let (signal, began) = (aim.reading.signal, explorer.work());
+        let tactic = self.0.choose(signal, &mut explorer.dice);
+        let made = tactic.and_then(|tactic| {
+            let places = Vec::from_iter(tactic.places(&aim.game));
+            let place = places.get(explorer.dice.below(places.len()))?;
+            explorer.change(tactic.change, place, &aim.game)
+        });
+        let work = explorer.work();
+        let gains = (explorer.climb.as_mut()).is_some_and(|climb| climb.end_trial(work));
+        if let Some(tactic) = tactic {
+            let spent = 1 + work - began + made.map_or(WORK_OF_MISS, |()| 0);
+            self.0.note(signal, tactic, spent, gains);
+        }
+        if let Some(climb) = explorer.climb.take_if(|climb| climb.is_over(work)) {
+            explorer.follow_up(&climb);
+        }
     }
 }
 
 impl Explorer {
-    /// How far back a move lies that is one of the last of its sort. A bid is one move of fifty, and
-    /// may matter as much as all the cards.
-    fn back_to_any_sort(&mut self, goal: &Rc<Step>) -> usize {
-        let mut sorts = BTreeMap::<u64, Vec<usize>>::new();
-        for (back, step) in (1..=goal.depth).zip(goal.backward()) {
-            sorts.entry(step.sort).or_default().push(back);
+    /// Gives its game. None calls for a new one.
+    fn begin_climb(&mut self, wanted: &[(usize, f64)]) -> Option<Rc<Step>> {
+        let aim = self.aim(wanted)?;
+        if !aim.is_stair && self.dice.below(TURNS_FOR_NEW_GAME) == 0 {
+            self.end_turn();
+            return None;
         }
-        let sort = sorts.values().nth(self.dice.below(sorts.len()));
-        sort.map_or(0, |places| places[self.few(places.len() - 1)])
+        let takes_detour = aim.work > WORK_BEFORE_DETOUR && self.dice.fraction() < DETOURS;
+        self.climb = Some(Climb::new(aim.clone(), self.work()));
+        if takes_detour {
+            self.detour(&aim.game, aim.reading.value);
+        }
+        let climb = self.climb.as_mut()?;
+        climb.take_reached();
+        Some(climb.aim.game.clone())
     }
 
-    /// A change that leaps make cheap is tried again, for as many moves as it would otherwise take.
-    fn while_cheap(
-        &mut self,
-        moves: usize,
-        change: impl Fn(&mut Self) -> Option<()>,
-    ) -> Option<()> {
-        let (began, gain) = (self.moves, self.last_gain);
-        change(self)?;
-        for tries in 1..moves {
-            let spent = (self.moves - began) as usize;
-            if spent >= moves.min(SHORTEST_LEAP * tries) || self.last_gain > gain {
+    /// The best game may be a dead end, or need one more round that at first makes it worse. So the
+    /// climb begins with a game that goes another way from some earlier position, or goes on until
+    /// the signal has another value.
+    fn detour(&mut self, game: &Rc<Step>, value: f64) -> Option<()> {
+        let goes_on = game.legal_moves > 0 && self.dice.below(2) == 0;
+        let back = usize::from(!goes_on) * (1 + self.dice.below(game.depth));
+        let mut step = self.wander(game.earlier(back), game.depth.saturating_sub(1));
+        for made in 0..self.longest {
+            let reached = self.climb.as_mut()?.reached.take();
+            let attention = [Attention::Full, Attention::Glance][usize::from(made % 4 > 0)];
+            let next = self.advance(&step, Manner::Any, attention);
+            let climb = self.climb.as_mut()?;
+            if next.is_none() {
+                climb.reached = reached;
+            }
+            step = next?;
+            if (climb.reached.as_ref()).is_some_and(|(other, _)| *other != value) {
                 break;
             }
-            change(self);
         }
         Some(())
+    }
+
+    /// A signal may tell of a move that has yet to be made, such as a long chain that is on offer.
+    fn follow_up(&mut self, climb: &Climb) {
+        let game = &climb.aim.game;
+        if climb.aim.reading.value < climb.first_value {
+            for number in 0..game.legal_moves.min(MOST_FOLLOW_UPS) {
+                self.advance(game, Manner::Numbered(number), Attention::Full);
+            }
+        }
+    }
+
+    /// None if the change cannot be made at that place of the game.
+    fn change(&mut self, change: Change, place: &Rc<Step>, game: &Rc<Step>) -> Option<()> {
+        let back = game.depth - place.depth;
+        match change {
+            Change::SwapCards => return self.swap_cards(game, place),
+            Change::OtherDraw => {
+                let model = self.guide.redraw(&place.node, None).ok()??;
+                let changed = self.draw_like(place, &model)?;
+                self.guide.plan(&game.node, back, None).ok()?;
+                self.follow_plan(changed, game);
+            }
+            Change::OtherMove { .. } => {
+                self.guide.plan(&game.node, back, None).ok()?;
+                let changed = self.advance(place, Manner::Other, attention(back))?;
+                self.follow_plan(changed, game);
+            }
+            Change::PlayOn => {
+                let step = self.wander(place.clone(), game.depth.saturating_sub(WATCHED));
+                self.play_on(step, WATCHED + 1);
+            }
+        }
+        Some(())
+    }
+
+    /// Plays to a new taste until the game has so many moves, or ends.
+    fn wander(&mut self, mut step: Rc<Step>, depth: usize) -> Rc<Step> {
+        let _ = self.guide.change_taste();
+        while step.depth < depth
+            && let Some(next) = self.advance(&step, Manner::Any, Attention::Glance)
+        {
+            step = next;
+        }
+        step
     }
 
     /// Whether the readings are worth a game of so many moves.
     fn is_promising(&mut self, moves: usize, uses: &[u8]) -> bool {
         let readings = self.guide.readings();
-        self.goals.is_bettered_by(&readings, uses)
-            || (self.dice.below(moves) < WORK_FOR_EQUAL && self.goals.is_equalled_by(&readings))
-    }
-
-    fn other_move(&mut self, goal: &Rc<Step>, back: usize) -> Option<()> {
-        let fork = goal
-            .backward()
-            .skip(back.clamp(1, goal.depth.max(1)))
-            .find(|step| step.legal_moves > 1)?;
-        self.guide
-            .plan(&goal.node, goal.depth - fork.depth, None)
-            .ok()?;
-        let changed = self.advance(fork, Manner::Other)?;
-        self.follow_plan(changed, goal);
-        Some(())
-    }
-
-    fn other_draw(&mut self, goal: &Rc<Step>) -> Option<()> {
-        let drawing = Vec::from_iter(goal.backward().filter(|step| step.drew()));
-        let most = drawing.len().checked_sub(1)?;
-        let old = drawing[if self.dice.below(2) == 0 {
-            self.few(most)
-        } else {
-            self.dice.below(most + 1)
-        }];
-        let model = self.guide.redraw(&old.node, None).ok()??;
-        let changed = self.draw_like(old, &model)?;
-        self.guide
-            .plan(&goal.node, goal.depth - old.depth, None)
-            .ok()?;
-        self.follow_plan(changed, goal);
-        Some(())
+        let shortfall = (self.climb.as_ref()).and_then(|climb| climb.shortfall(&readings));
+        shortfall
+            .is_some_and(|by| by < 0.0 || (by == 0.0 && self.dice.below(moves) < WORK_FOR_EQUAL))
+            || self.goals.is_bettered_by(&readings, uses)
     }
 
     /// In the place of `old`, a step with the draws of `model`.
     fn draw_like(&mut self, old: &Rc<Step>, model: &Node) -> Option<Rc<Step>> {
         match &old.before {
-            Some(before) => self.advance(before, Manner::Like(model)),
+            Some(before) => self.advance(before, Manner::Like(model), Attention::Full),
             None => {
                 let node = self.guide.start_like(model).ok()?;
                 Some(self.begin(node, old.start.clone()))
@@ -160,36 +174,38 @@ impl Explorer {
         let (olds, mut leaps) = (goal.last(goal.depth - step.depth), true);
         for (made, old) in olds[..olds.len() - 1].iter().enumerate() {
             let left = goal.depth - old.depth;
-            if leaps && left >= SHORTEST_LEAP && (made < 6 || made % 4 == 0) {
+            if leaps && left >= SHORTEST_LEAP && (made < 4 || made % 4 == 0) {
+                self.moves += 1;
                 match self.guide.leap(&old.node, &step.node).ok()? {
                     Leap::Blocked => {}
                     Leap::Landed if self.is_promising(left, &goal.uses) => leaps = false,
                     Leap::Landed | Leap::Same => return None,
                 }
             }
-            step = self.advance(&step, Manner::Planned)?;
+            step = self.advance(&step, Manner::Planned, attention(left))?;
         }
         self.play_on(step, 0);
         Some(())
     }
 
-    /// Swaps cards in the position so many moves back, and tries the later moves from there.
-    fn swap_cards(&mut self, goal: &Rc<Step>, back: usize) -> Option<()> {
-        let base = goal.earlier(back);
+    /// Swaps cards in an earlier position, and tries the later moves from there.
+    fn swap_cards(&mut self, goal: &Rc<Step>, base: &Rc<Step>) -> Option<()> {
+        let back = goal.depth - base.depth;
         let swapped = self.guide.swap_cards(&base.node).ok()??;
         self.guide.plan(&goal.node, back, Some(&swapped)).ok()?;
-        let (mut node, most) = (swapped.clone(), back + self.few(4));
+        let (mut node, most) = (swapped.clone(), back + self.few(3));
         let mut uses = base.uses.clone();
         for made in 0..=most {
             self.moves += 1;
             if self.is_promising(base.depth, &uses) {
-                self.find_way(&base, &swapped, (&node, made));
+                self.find_way(base, &swapped, (&node, made));
                 break;
             }
             if made == most || self.guide.readings().legal_moves == 0 {
                 break;
             }
-            node = self.guide.play(&node, Manner::Planned).ok()??;
+            let attention = attention(back.saturating_sub(made));
+            node = self.play(&node, Manner::Planned, attention).ok()??;
             uses = self.guide.readings().add_uses(uses);
         }
         Some(())
@@ -218,13 +234,22 @@ impl Explorer {
             .plan(&base.node, base.depth - old.depth, Some(swapped))
             .ok()?;
         while step.depth < base.depth {
-            step = self.advance(&step, Manner::Exact)?;
+            let left = base.depth - step.depth + moves;
+            step = self.advance(&step, Manner::Exact, attention(left))?;
         }
         self.guide.plan(reached, moves, None).ok()?;
-        for _ in 0..moves {
-            step = self.advance(&step, Manner::Planned)?;
+        for left in (1..=moves).rev() {
+            step = self.advance(&step, Manner::Planned, attention(left))?;
         }
         self.play_on(step, 0);
         Some(())
+    }
+}
+
+/// For the first of so many moves that a plan has left.
+fn attention(left: usize) -> Attention {
+    match left {
+        ..=WATCHED => Attention::Full,
+        _ => Attention::Glance,
     }
 }

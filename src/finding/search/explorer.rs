@@ -3,10 +3,11 @@
 
 use std::rc::Rc;
 
-use super::goals::{Goals, Interest};
+use super::climb::Climb;
+use super::goals::{Aim, Goals, Interest};
 use super::step::{GameStart, Step, Voucher};
 use crate::base::Dice;
-use crate::code::{CodeError, Guide, Manner, Moment, Node, RuleCode, RuleKind};
+use crate::code::{Attention, CodeError, Guide, Manner, Moment, Node, RuleCode, RuleKind};
 use crate::play::USUAL_MAX_MOVES;
 
 /// Work is counted in moves of simple rules. So many calls and turns of loops are one more.
@@ -17,11 +18,15 @@ const MOST_BYTES: usize = 64 << 20;
 /// A game may be so many times as long as the longest that was played from a start.
 const STRETCH: usize = 3;
 const PATIENCE: u64 = 3000;
-const LONGEST_HORIZON: usize = 32;
+/// Until a longer game has been played, one is taken to have so many moves.
+const SHORT_GAME: usize = 32;
+/// A changed game may go on for so many moves more.
+const HORIZON: usize = 4;
 
 pub struct Explorer {
     pub guide: Guide,
     pub goals: Goals,
+    pub climb: Option<Climb>,
     pub dice: Dice,
     /// The steps of interest since this was last emptied, in the order of play.
     pub notable: Vec<(Rc<Step>, Interest)>,
@@ -32,7 +37,9 @@ pub struct Explorer {
     pub last_gain: u64,
     /// Of the games that were played from a start.
     pub longest: usize,
-    trial_began: u64,
+    /// The moves that had only a glance, each of which is half the work.
+    glances: u64,
+    turn_began: u64,
     next_look: u64,
 }
 
@@ -41,13 +48,15 @@ impl Explorer {
         Ok(Self {
             guide: Guide::new(code, Dice::new(dice.roll()))?,
             goals: Goals::new(Dice::new(dice.roll())),
+            climb: None,
             dice,
             notable: Vec::new(),
             fault: None,
             moves: 0,
             last_gain: 0,
-            longest: LONGEST_HORIZON,
-            trial_began: 0,
+            longest: SHORT_GAME,
+            glances: 0,
+            turn_began: 0,
             next_look: WORK_BETWEEN_LOOKS,
         })
     }
@@ -60,7 +69,7 @@ impl Explorer {
 
     /// Unlike time, it is the same in every run.
     pub fn work(&self) -> u64 {
-        self.moves + self.guide.work() / STEPS_OF_MOVE
+        self.moves - self.glances / 2 + self.guide.work() / STEPS_OF_MOVE
     }
 
     /// Whether most of the work so far has gained nothing.
@@ -73,8 +82,8 @@ impl Explorer {
         (((most + 2) as f64).powf(self.dice.fraction()) as usize - 1).min(most)
     }
 
-    /// The game to change next. None calls for a new one.
-    pub fn aim(&mut self, wanted: &[(usize, f64)]) -> Option<Rc<Step>> {
+    /// Gives another signal its turn.
+    pub fn aim(&mut self, wanted: &[(usize, f64)]) -> Option<Aim> {
         let work = self.work();
         if work >= self.next_look {
             self.next_look = work + WORK_BETWEEN_LOOKS;
@@ -82,9 +91,15 @@ impl Explorer {
                 self.goals.forget_games();
             }
         }
-        let spent = work - std::mem::replace(&mut self.trial_began, work);
+        self.end_turn();
         let _ = self.guide.change_taste();
-        self.goals.next(spent, &self.guide.readings(), wanted)
+        self.goals.begin_turn(&self.guide.readings(), wanted)
+    }
+
+    pub fn end_turn(&mut self) {
+        let work = self.work();
+        self.climb = None;
+        (self.goals).end_turn(work - std::mem::replace(&mut self.turn_began, work));
     }
 
     fn keep(&mut self, step: Step) -> Rc<Step> {
@@ -92,6 +107,9 @@ impl Explorer {
         let mut interest = self.goals.add(&readings, &step);
         if interest == Interest::Best {
             self.last_gain = self.work();
+        }
+        if let Some(climb) = &mut self.climb {
+            climb.see(&readings, &step);
         }
         if readings.is_amiss {
             interest = interest.max(Interest::Rare);
@@ -149,12 +167,40 @@ impl Explorer {
         Some(step)
     }
 
-    /// None if no move is made. Where the code fails, the subject is to play on, and say so.
-    pub fn advance(&mut self, from: &Rc<Step>, manner: Manner<'_>) -> Option<Rc<Step>> {
+    /// A move whose glance shows something rare is made again with full attention. Its caller
+    /// counts it.
+    pub fn play(
+        &mut self,
+        from: &Node,
+        manner: Manner<'_>,
+        attention: Attention,
+    ) -> Result<Option<Node>, CodeError> {
+        let node = self.guide.play(from, manner, attention)?;
+        let Some(glanced) = node.as_ref().filter(|_| attention == Attention::Glance) else {
+            return Ok(node);
+        };
+        self.glances += 1;
+        if !self.goals.is_worth_a_look(&self.guide.readings()) {
+            return Ok(node);
+        }
+        self.moves += 1;
+        (self.guide).play(from, Manner::Like(glanced), Attention::Full)
+    }
+
+    /// None if no move is made. Where the code fails or has no move, the subject is to play on, and
+    /// say so.
+    pub fn advance(
+        &mut self,
+        from: &Rc<Step>,
+        manner: Manner<'_>,
+        attention: Attention,
+    ) -> Option<Rc<Step>> {
         if from.legal_moves == 0 || from.depth + 1 >= USUAL_MAX_MOVES {
             return None;
         }
-        let Ok(node) = self.guide.play(&from.node, manner) else {
+        let takes_any = matches!(manner, Manner::Any | Manner::Planned);
+        let played = self.play(&from.node, manner, attention).ok();
+        let Some(node) = played.filter(|node| node.is_some() || !takes_any) else {
             self.moves += 1;
             self.notable.push((from.clone(), Interest::Best));
             return None;
@@ -164,7 +210,7 @@ impl Explorer {
     }
 
     fn play_out(&mut self, mut step: Rc<Step>) {
-        while let Some(next) = self.advance(&step, Manner::Any) {
+        while let Some(next) = self.advance(&step, Manner::Any, Attention::Full) {
             step = next;
         }
         self.longest = self.longest.max(step.depth);
@@ -179,16 +225,16 @@ impl Explorer {
 
     /// Plays so many moves and a few more, and goes on for as long as that gains something.
     pub fn play_on(&mut self, mut step: Rc<Step>, moves: usize) {
-        let mut left = moves + self.few(LONGEST_HORIZON);
+        let mut left = moves + self.few(HORIZON);
         while left > 0 && step.depth < STRETCH * self.longest {
             let gain = self.last_gain;
-            let Some(next) = self.advance(&step, Manner::Any) else {
+            let Some(next) = self.advance(&step, Manner::Any, Attention::Full) else {
                 return;
             };
             (step, left) = (
                 next,
                 if self.last_gain > gain {
-                    left.max(4)
+                    left.max(HORIZON)
                 } else {
                     left - 1
                 },
@@ -198,6 +244,7 @@ impl Explorer {
 
     /// A new game, from its start to its end.
     pub fn play_anew(&mut self) {
+        self.goals.next_trial();
         if let Some(first) = self.new_start() {
             self.play_out(first);
         }

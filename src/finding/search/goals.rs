@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::sights::Sights;
 use super::stairs::Stairs;
 use super::step::Step;
 use crate::base::Dice;
@@ -12,18 +13,22 @@ use crate::code::{Reading, Readings, Signal};
 const FEW_TIMES: u64 = 6;
 /// An event is rare if it comes in under one of so many moves.
 const RARE: u64 = 24;
-/// Of the table in which each sight is marked. A collision only hides a sight.
-const SIGHT_BITS: u32 = 22;
-/// How many of the latest odd moves are kept to work on.
-const ODDITIES: usize = 128;
+/// A glance is not enough for a move with a branch that comes in under one of so many.
+const WORTH_A_LOOK: u64 = 40;
 /// So much work on a goal lowers its turn as far as one chance meeting with it does.
-const WORK_OF_HIT: f64 = 100.0;
-/// How much more work than others goes into a comparison that was never met exactly, and into making
-/// a number of the position or the result as high or as low as it can be.
-const UNMET_COMPARISON: f64 = 12.0;
+const WORK_OF_HIT: f64 = 1000.0;
+/// The same for a signal that a lead wants, which nothing else lowers.
+const WORK_OF_WANTED: f64 = 5000.0;
+/// How much more work than others goes into a comparison that was never met exactly, and into any
+/// other gauge of the code. The first game to meet one may hide a slip behind another cause.
+const UNMET_COMPARISON: f64 = 9.0;
+const GAUGE_OF_CODE: f64 = 2.5;
+/// The same for making a number of the position or the result as high or as low as it can be, and
+/// for making it zero.
 const EXTREME_NUMBER: f64 = 3.0;
-/// The same for one that has been met. The first game to do so may hide a slip behind another cause.
-const MET_COMPARISON: f64 = 6.0;
+const UNMET_ZERO: f64 = 2.0;
+/// A stair has one trial and a climb has many, so this many stairs take a turn for each climb.
+const STAIRS_FOR_CLIMB: usize = 30;
 /// An event that has come no oftener than this is worth a game in any new company.
 const VERY_FEW_TIMES: u64 = 60;
 
@@ -39,38 +44,54 @@ pub enum Interest {
     Best,
 }
 
+/// A signal to work on, and a game that has taken it so far.
+#[derive(Clone)]
+pub struct Aim {
+    pub reading: Reading,
+    pub game: Rc<Step>,
+    /// What has gone into the signal since it last went much further.
+    pub work: u64,
+    /// The game is one of many that take turns.
+    pub is_stair: bool,
+}
+
 #[derive(Clone)]
 struct Goal {
     lowest: f64,
     step: Option<Rc<Step>>,
-    /// The trials that have come as far, and those of them that were not aimed at it.
+    /// The trials that have come as far.
     equals: u64,
-    hits: u32,
     last_trial: u64,
+    /// The turns of other signals in which that happened.
+    hits: u32,
+    last_turn: u64,
     work: u64,
-    /// The moves that have shown the signal at all.
+    /// The moves that have shown the signal at all, and those in which it was an event.
     moves: u64,
+    events: u64,
 }
 
 const UNSEEN: Goal = Goal {
     lowest: f64::INFINITY,
     step: None,
     equals: 0,
-    hits: 0,
     last_trial: 0,
+    hits: 0,
+    last_turn: 0,
     work: 0,
     moves: 0,
+    events: 0,
 };
 
 pub struct Goals {
     /// By signal.
     goals: Vec<Goal>,
-    sights: Vec<u64>,
-    oddities: Vec<Rc<Step>>,
+    sights: Sights,
     /// By signal, for the numbers that a lead wants.
     stairs: BTreeMap<usize, Stairs>,
-    /// What is being worked on, and how far its game has come.
-    aim: Option<Reading>,
+    /// The signal whose turn it is.
+    aim: Option<usize>,
+    turn: u64,
     trial: u64,
     moves: u64,
     dice: Dice,
@@ -80,10 +101,10 @@ impl Goals {
     pub fn new(dice: Dice) -> Self {
         Self {
             goals: Vec::new(),
-            sights: vec![0; 1 << (SIGHT_BITS - 6)],
-            oddities: Vec::new(),
+            sights: Sights::default(),
             stairs: BTreeMap::new(),
             aim: None,
+            turn: 1,
             trial: 1,
             moves: 0,
             dice,
@@ -94,31 +115,20 @@ impl Goals {
         self.goals.iter().map(|goal| goal.lowest).collect()
     }
 
+    fn goal(&self, signal: usize) -> &Goal {
+        self.goals.get(signal).unwrap_or(&UNSEEN)
+    }
+
     /// Lets go of every game. What was seen stays seen.
     pub fn forget_games(&mut self) {
         self.goals.iter_mut().for_each(|goal| goal.step = None);
-        self.oddities.clear();
         self.stairs.clear();
     }
 
     /// The signals that a move takes further than any game has.
     pub fn bettered_by(&self, readings: &Readings) -> impl Iterator<Item = usize> {
-        let lowest = |signal: usize| self.goals.get(signal).unwrap_or(&UNSEEN).lowest;
-        let better = readings
-            .all
-            .iter()
-            .filter(move |reading| reading.value < lowest(reading.signal));
+        let better = (readings.all.iter()).filter(|one| one.value < self.goal(one.signal).lowest);
         better.map(|reading| reading.signal)
-    }
-
-    /// How far the signal that is being worked on has come.
-    pub fn value_of_aim(&self) -> Option<f64> {
-        self.aim.map(|aim| aim.value)
-    }
-
-    /// Whether a move comes as far as the game that is being worked on did.
-    pub fn is_equalled_by(&self, readings: &Readings) -> bool {
-        self.aim.is_some_and(|aim| readings.all.contains(&aim))
     }
 
     /// Whether a move would be kept, in a game that has used each counter so often.
@@ -132,26 +142,23 @@ impl Goals {
         let rarest = self
             .rarest_event(readings)
             .filter(|&(moves, _)| moves <= VERY_FEW_TIMES);
-        let is_new_company = |(_, event)| {
-            let mut sights = readings
-                .all
-                .iter()
-                .map(|&reading| sight(Some(event), reading));
-            sights.any(|(word, bit)| self.sights[word] & bit == 0)
-        };
+        let is_new_company =
+            |(_, event)| (readings.all.iter()).any(|&one| self.sights.lacks(Some(event), one));
         self.bettered_by(readings).next().is_some()
             || self.stairs.iter().any(climbs)
             || rarest.is_some_and(is_new_company)
     }
 
+    /// Of a move that has had a glance.
+    pub fn is_worth_a_look(&self, readings: &Readings) -> bool {
+        let is_rare = |one: &Reading| self.goal(one.signal).moves * WORTH_A_LOOK < self.moves;
+        readings.legal_moves == 0 || readings.counts().any(is_rare)
+    }
+
     /// The event of a move that has come in the fewest moves, if it is rare, after their number.
     fn rarest_event(&self, readings: &Readings) -> Option<(u64, usize)> {
-        let events = readings
-            .all
-            .iter()
-            .filter(|reading| readings.is_event(reading.signal));
-        let counted = events
-            .filter_map(|reading| Some((self.goals.get(reading.signal)?.moves, reading.signal)));
+        let events = readings.all.iter().filter(|one| readings.is_event(one));
+        let counted = events.map(|one| (self.goal(one.signal).events, one.signal));
         counted.min().filter(|(moves, _)| moves * RARE < self.moves)
     }
 
@@ -160,6 +167,7 @@ impl Goals {
         let mut interest = Interest::Ordinary;
         for reading in &readings.all {
             interest = interest.max(self.compete(*reading, step));
+            self.goals[reading.signal].events += u64::from(readings.is_event(reading));
         }
         let rarest = self.rarest_event(readings);
         interest = interest.max(match rarest {
@@ -175,19 +183,11 @@ impl Goals {
                 interest = Interest::Best;
             }
         }
-        let mut is_odd = false;
         for &reading in &readings.all {
-            is_odd |= self.is_first(sight(None, reading));
-            if let Some((_, event)) = rarest {
-                is_odd |= self.is_first(sight(Some(event), reading));
+            let in_company = rarest.is_some_and(|(_, event)| self.sights.add(Some(event), reading));
+            if self.sights.add(None, reading) || in_company {
+                interest = interest.max(Interest::Odd);
             }
-        }
-        if is_odd {
-            match self.oddities.len() {
-                ..ODDITIES => self.oddities.push(step.clone()),
-                _ => self.oddities[self.dice.below(ODDITIES)] = step.clone(),
-            }
-            interest = interest.max(Interest::Odd);
         }
         interest
     }
@@ -202,11 +202,13 @@ impl Goals {
             *goal = Goal {
                 lowest: value,
                 step: Some(step.clone()),
+                equals: 0,
                 last_trial: self.trial,
+                hits: 0,
+                last_turn: self.turn,
                 // A count that can rise without end must not take every turn.
-                work: goal.work / 3,
-                moves: goal.moves,
-                ..UNSEEN
+                work: goal.work / 2,
+                ..*goal
             };
             return Interest::Best;
         }
@@ -215,14 +217,13 @@ impl Goals {
         }
         goal.last_trial = self.trial;
         goal.equals += 1;
-        goal.hits += u32::from(self.aim.is_none_or(|aim| aim.signal != signal));
-        // Another game that is as good may lead further, and a shorter one is cheaper to change.
-        let is_shorter = goal
-            .step
-            .as_ref()
-            .is_none_or(|kept| step.depth <= kept.depth);
-        if is_shorter || self.dice.below(4) == 0 {
-            goal.step = Some(step.clone());
+        if std::mem::replace(&mut goal.last_turn, self.turn) != self.turn {
+            goal.hits += u32::from(self.aim != Some(signal));
+            // Another game that is as good may lead further, and a shorter one is cheaper to change.
+            let is_shorter = (goal.step.as_ref()).is_none_or(|kept| step.depth <= kept.depth);
+            if is_shorter || self.dice.below(4) == 0 {
+                goal.step = Some(step.clone());
+            }
         }
         match goal.equals {
             ..FEW_TIMES => Interest::Rare,
@@ -230,85 +231,100 @@ impl Goals {
         }
     }
 
-    fn is_first(&mut self, (word, bit): (usize, u64)) -> bool {
-        let is_first = self.sights[word] & bit == 0;
-        self.sights[word] |= bit;
-        is_first
+    pub fn next_trial(&mut self) {
+        self.trial += 1;
     }
 
-    /// Ends a trial that took so much work, and gives the game to change in the next. If `wanted`
-    /// has signals, each with a weight, it is the game of one of those. `layout` is any readings.
-    pub fn next(
-        &mut self,
-        work: u64,
-        layout: &Readings,
-        wanted: &[(usize, f64)],
-    ) -> Option<Rc<Step>> {
-        if let Some(aim) = self.aim.take() {
-            self.goals[aim.signal].work += work;
+    /// Ends a turn that took so much work. Many signals tell of the same thing, such as a high
+    /// score, so it counts against each that has the same game.
+    pub fn end_turn(&mut self, work: u64) {
+        self.turn += 1;
+        let Some(game) = self.aim.take().and_then(|aim| self.goal(aim).step.clone()) else {
+            return;
+        };
+        for goal in &mut self.goals {
+            if (goal.step.as_ref()).is_some_and(|step| Rc::ptr_eq(step, &game)) {
+                goal.work += work;
+            }
         }
-        self.trial += 1;
+    }
+
+    /// Begins a turn. If `wanted` has signals, each with a weight, it is that of one of those.
+    /// `layout` is any readings.
+    pub fn begin_turn(&mut self, layout: &Readings, wanted: &[(usize, f64)]) -> Option<Aim> {
         let mut weights = self.toward(wanted, layout);
         if let Some(signal) = most_wanted_number(&weights, layout)
-            && let Some((value, step)) = self.stairs.entry(signal).or_default().pick(&mut self.dice)
-            && self.dice.below(5) > 0
+            && let Some((value, game)) = self.stairs.entry(signal).or_default().pick(&mut self.dice)
+            && self.dice.below(STAIRS_FOR_CLIMB) > 0
         {
-            self.aim = Some(Reading { signal, value });
-            return Some(step);
+            self.aim = Some(signal);
+            return Some(Aim {
+                reading: Reading { signal, value },
+                game,
+                work: 0,
+                is_stair: true,
+            });
         }
         if weights.is_empty() {
-            if !self.oddities.is_empty() && self.dice.below(12) == 0 {
-                return Some(self.oddities[self.dice.below(self.oddities.len())].clone());
-            }
-            let signals = (0..self.goals.len()).filter(|&signal| self.has_game(signal));
-            weights.extend(signals.map(|signal| (signal, self.weight(signal, layout))));
+            weights.extend(self.with_games().map(|one| (one, self.weight(one, layout))));
         }
-        let mut left = weights.iter().map(|(_, weight)| weight).sum::<f64>() * self.dice.fraction();
-        let (signal, _) = weights.into_iter().find(|(_, weight)| {
-            left -= weight;
-            left < 0.0
-        })?;
-        let value = self.goals[signal].lowest;
-        self.aim = Some(Reading { signal, value });
-        self.goals[signal].step.clone()
+        self.aim = self.dice.weighted(weights);
+        self.aim_at(self.aim?)
     }
 
-    fn has_game(&self, signal: usize) -> bool {
-        self.goals
-            .get(signal)
-            .is_some_and(|goal| goal.step.is_some())
-    }
-
-    /// A signal that has never come is approached through its gauge's distance from zero.
-    fn toward(&self, wanted: &[(usize, f64)], layout: &Readings) -> Vec<(usize, f64)> {
-        let toward = |&(signal, weight): &(usize, f64)| {
-            let signals = match layout.kind(signal) {
-                _ if self.has_game(signal) => vec![signal],
-                Signal::Count => Vec::new(),
-                Signal::Zero { .. } => vec![signal - 1, signal + 1],
-                Signal::Near { zero, .. } | Signal::Far { zero, .. } => vec![zero - 1, zero + 1],
-            };
-            signals
-                .into_iter()
-                .filter(|&signal| self.has_game(signal))
-                .map(move |signal| (signal, weight))
+    /// Any game, though oftener one whose signal few moves show.
+    pub fn any_aim(&mut self) -> Option<Aim> {
+        let weight = |signal| match self.goal(signal).moves * 8 < self.moves {
+            true => (signal, 3.0),
+            false => (signal, 1.0),
         };
-        wanted.iter().flat_map(toward).collect()
+        let weights = self.with_games().map(weight).collect();
+        let signal = self.dice.weighted(weights)?;
+        self.aim_at(signal)
+    }
+
+    fn aim_at(&self, signal: usize) -> Option<Aim> {
+        let goal = self.goal(signal);
+        Some(Aim {
+            reading: Reading {
+                signal,
+                value: goal.lowest,
+            },
+            game: goal.step.clone()?,
+            work: goal.work,
+            is_stair: false,
+        })
+    }
+
+    fn with_games(&self) -> impl Iterator<Item = usize> {
+        (0..self.goals.len()).filter(|&signal| self.goals[signal].step.is_some())
+    }
+
+    fn toward(&self, wanted: &[(usize, f64)], layout: &Readings) -> Vec<(usize, f64)> {
+        let toward = |&(signal, votes): &(usize, f64)| {
+            let signal = match layout.kind(signal) {
+                Signal::Side { gap } => gap,
+                _ => signal,
+            };
+            let goal = self.goal(signal);
+            let weight = (votes / (1.0 + goal.work as f64 / WORK_OF_WANTED)).powi(2);
+            goal.step.is_some().then_some((signal, weight))
+        };
+        wanted.iter().filter_map(toward).collect()
     }
 
     fn weight(&self, signal: usize, layout: &Readings) -> f64 {
-        let urge = match layout.kind(signal) {
-            Signal::Near { zero, is_of_code } if !self.has_game(zero) => match is_of_code {
-                true => UNMET_COMPARISON,
-                false => EXTREME_NUMBER,
-            },
-            Signal::Far {
-                is_of_code: false, ..
-            } => EXTREME_NUMBER,
-            Signal::Zero { is_of_code: true } => MET_COMPARISON,
-            _ => 1.0,
-        };
         let goal = &self.goals[signal];
+        let urge = match (layout.kind(signal), goal.lowest > 0.0) {
+            (Signal::Side { .. }, _) => 0.0,
+            (Signal::Gap { is_of_code: true }, true) => UNMET_COMPARISON,
+            (Signal::Gap { is_of_code: false }, true) => UNMET_ZERO,
+            (Signal::Gap { is_of_code: true } | Signal::Extreme { is_of_code: true }, _) => {
+                GAUGE_OF_CODE
+            }
+            (Signal::Extreme { .. }, _) => EXTREME_NUMBER,
+            (Signal::Count | Signal::Gap { .. }, _) => 1.0,
+        };
         (urge / (1.0 + f64::from(goal.hits) + goal.work as f64 / WORK_OF_HIT)).powi(2)
     }
 }
@@ -322,41 +338,17 @@ fn uncommon(goals: &[Goal], moves: u64) -> impl Fn(usize) -> bool {
     }
 }
 
-/// Of the position's own numbers, which a game builds up. It must weigh half as much as any signal.
+/// Of the position's own numbers, which a game builds up. It must weigh a quarter as much as any signal.
 fn most_wanted_number(weights: &[(usize, f64)], layout: &Readings) -> Option<usize> {
     let most = weights
         .iter()
         .map(|&(_, weight)| weight)
         .fold(0.0, f64::max);
-    let is_number = |signal| {
-        matches!(
-            layout.kind(signal),
-            Signal::Far {
-                is_of_code: false,
-                ..
-            }
-        )
-    };
+    let is_number = |signal| matches!(layout.kind(signal), Signal::Extreme { is_of_code: false });
     let numbers = weights
         .iter()
-        .filter(|&&(signal, weight)| is_number(signal) && 2.0 * weight >= most);
+        .filter(|&&(signal, weight)| is_number(signal) && 4.0 * weight >= most);
     numbers
         .max_by(|one, other| one.1.total_cmp(&other.1))
         .map(|&(signal, _)| signal)
-}
-
-/// The word and the bit that mark a reading as seen, alone or together with an event. Two values
-/// are one sight if they agree in their sign, their size and a few more bits.
-fn sight(event: Option<usize>, Reading { signal, value }: Reading) -> (usize, u64) {
-    let bits = if event.is_some() { 1 } else { 7 };
-    let rough = value.to_bits() >> (f64::MANTISSA_DIGITS - 1 - bits);
-    let parts = [
-        event.map_or(0, |event| event as u64 + 1),
-        signal as u64,
-        rough,
-    ];
-    let mix =
-        |hash: u64, part: u64| (hash.rotate_left(23) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let place = parts.into_iter().fold(1, mix) >> (64 - SIGHT_BITS);
-    (place as usize / 64, 1 << (place % 64))
 }

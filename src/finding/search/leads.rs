@@ -5,22 +5,23 @@
 //! fails only if a way is found. All this is asked of a second process, and is no evidence.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use serde_json::Value;
 
 use super::Search;
-use super::changes::Changes;
 use super::result::Unreached;
-use super::step::Step;
 use super::subject::{GameToPlay, Subject};
 use crate::adapter::to_reply;
-use crate::code::{Manner, Node};
+use crate::code::{Attention, Manner, Node};
 use crate::play::walk::FailedGame;
 use crate::play::{Party, Stop};
 
-/// A new lead's game is edited so many more times, to tell what matters in it from what does not.
-const MORE_EDITS: u32 = 40;
+/// A position is edited so many times in a row, and each edit that loses nothing stays.
+const EDITS_IN_A_ROW: u32 = 12;
+/// A new lead's position is edited so many more times, to tell what matters in it from what does not.
+const MORE_EDITS: u32 = 60;
+/// What a signal's votes shrink to when it goes further than in any game, and the engine is right.
+const DOUBT: f64 = 0.9;
 /// The kept games have spent their easy gains, so the way to a lead begins with new ones too.
 const NEW_GAMES: usize = 20;
 /// An engine that differs for so many decisions cannot cope with edits at all.
@@ -31,6 +32,8 @@ struct Lead {
     record: Value,
     /// By signal: how often it went further than in any game, where the engine differed.
     votes: BTreeMap<usize, f64>,
+    /// Its way has been looked for. In a right engine there is none, so it is not again.
+    was_followed: bool,
 }
 
 #[derive(Default)]
@@ -39,7 +42,6 @@ pub struct Leads<'a> {
     subject: Option<Subject<'a>>,
     /// The second process broke down.
     is_over: bool,
-    again: Option<(Rc<Step>, u32)>,
 }
 
 impl Leads<'_> {
@@ -55,11 +57,17 @@ impl Search<'_, '_> {
             .collect()
     }
 
+    fn fresh_leads(&self) -> Vec<&Lead> {
+        let mut open = self.open_leads();
+        open.retain(|lead| !lead.was_followed);
+        open
+    }
+
     pub(super) fn follow_leads(&mut self, budget: u64) -> Result<(), Stop> {
-        if self.open_leads().is_empty() {
+        if self.fresh_leads().is_empty() {
             return Ok(());
         }
-        (self.explorer.last_gain, self.changes) = (self.explorer.work(), Changes::default());
+        self.explorer.last_gain = self.explorer.work();
         for _ in 0..NEW_GAMES {
             let wanted = self.wanted();
             self.explorer.aim(&wanted);
@@ -68,8 +76,10 @@ impl Search<'_, '_> {
         self.spend(budget, |search| {
             let wanted = search.wanted();
             search.trial(&wanted)?;
-            Ok(!(search.open_leads().is_empty() || search.explorer.has_stalled()))
-        })
+            Ok(!(search.fresh_leads().is_empty() || search.explorer.has_stalled()))
+        })?;
+        (self.leads.all.iter_mut()).for_each(|lead| lead.was_followed = true);
+        Ok(())
     }
 
     pub(super) fn unreached(&self) -> Vec<Unreached> {
@@ -81,10 +91,10 @@ impl Search<'_, '_> {
         self.open_leads().into_iter().map(unreached).collect()
     }
 
-    /// The signals of one of the open leads, with their weights.
+    /// The signals of one of the leads that are being followed, with their weights.
     fn wanted(&mut self) -> Vec<(usize, f64)> {
         let roll = self.explorer.dice.roll() as usize;
-        let open = self.open_leads();
+        let open = self.fresh_leads();
         let votes = roll
             .checked_rem(open.len())
             .into_iter()
@@ -96,49 +106,58 @@ impl Search<'_, '_> {
         !self.leads.is_over && self.leads.all.len() < MOST_LEADS
     }
 
-    /// Edits a position shortly before the end of a kept game, and plays its last moves from there.
-    pub(super) fn edit(&mut self) -> Result<(), Stop> {
-        let aim = self.explorer.aim(&[]);
-        let again = self.leads.again.take().filter(|(_, left)| *left > 0);
-        self.leads.again = again.clone().map(|(goal, left)| (goal, left - 1));
-        if let Some(goal) = again.map(|(goal, _)| goal).or(aim) {
-            let back = self.explorer.few(3).max(usize::from(goal.legal_moves == 0));
-            self.explorer.guide.ask_always(true)?;
-            self.play_edited(&goal, back);
-        }
+    /// Edits the position before a kept game's last move, toward that game's signal.
+    pub(super) fn edit(&mut self) {
         self.explorer.moves += 1;
-        Ok(())
-    }
-
-    /// The code may fail on such a position, which says nothing.
-    fn play_edited(&mut self, goal: &Rc<Step>, back: usize) -> Option<()> {
-        let (guide, gap) = (&self.explorer.guide, self.explorer.goals.value_of_aim());
-        let mut node = guide
-            .stretch(&goal.earlier(back).node, gap.unwrap_or(1.0).abs())
-            .ok()?;
-        guide.plan(&goal.node, back, None).ok()?;
-        for _ in 0..=back {
-            let guide = &self.explorer.guide;
-            if guide.readings().is_amiss || guide.readings().legal_moves == 0 {
-                break;
+        let Some(aim) = (self.explorer.goals.any_aim()).filter(|aim| aim.game.depth > 0) else {
+            return;
+        };
+        let (mut node, mut reading) = (aim.game.node.clone(), aim.reading);
+        let known = self.leads.all.len();
+        for _ in 0..EDITS_IN_A_ROW {
+            let Some((edited, _)) = self.try_edit(&node, reading.value.abs().max(1.0)) else {
+                continue;
+            };
+            if self.leads.all.len() > known {
+                return self.edit_around(edited);
             }
-            let next = guide.play(&node, Manner::Planned).ok()??;
-            self.explorer.moves += 1;
-            let signals = Vec::from_iter(self.explorer.goals.bettered_by(&guide.readings()));
-            if !signals.is_empty() && !guide.readings().is_amiss {
-                self.put_edited(goal, (&node, &next), &signals)?;
+            let value = self.explorer.guide.readings().value(reading.signal);
+            if let Some(value) = value.filter(|&value| value <= reading.value) {
+                (node, reading.value) = (edited, value);
             }
-            node = next;
         }
-        Some(())
     }
 
-    fn put_edited(
-        &mut self,
-        goal: &Rc<Step>,
-        (from, to): (&Node, &Node),
-        signals: &[usize],
-    ) -> Option<()> {
+    /// Wanders among the positions in which the engine differs.
+    fn edit_around(&mut self, first: Node) {
+        let mut latest = first.clone();
+        for made in 0..MORE_EDITS {
+            let from = if made % 2 == 0 { &first } else { &latest };
+            if let Some((edited, true)) = self.try_edit(from, 1.0) {
+                latest = edited;
+            }
+        }
+    }
+
+    /// Makes the move to `after` from an edited position. Gives what that leads to, and whether the
+    /// engine differs. The code may fail on such a position, which says nothing.
+    fn try_edit(&mut self, after: &Node, gap: f64) -> Option<(Node, bool)> {
+        self.explorer.moves += 2;
+        let guide = &self.explorer.guide;
+        let from = guide.stretch(after, gap).ok()?;
+        if guide.readings().is_amiss || self.leads.is_over {
+            return None;
+        }
+        let to = guide.play(&from, Manner::Planned, Attention::Full).ok()??;
+        if guide.readings().is_amiss {
+            return None;
+        }
+        let signals = Vec::from_iter(self.explorer.goals.bettered_by(&guide.readings()));
+        let differs = !signals.is_empty() && self.put_edited((&from, &to), &signals)?;
+        Some((to, differs))
+    }
+
+    fn put_edited(&mut self, (from, to): (&Node, &Node), signals: &[usize]) -> Option<bool> {
         let script = GameToPlay {
             seed: self.seed(),
             position: Some(self.explorer.guide.position(from).ok()?),
@@ -156,18 +175,24 @@ impl Search<'_, '_> {
         self.leads.is_over = matches!(played, Err(Stop::Trouble(..)));
         let is_of_rules =
             |one: &FailedGame| one.check().is_none() && one.breach.party == Party::Engine;
-        for failure in played.ok()??.failures.into_iter().filter(is_of_rules) {
-            let all = &mut self.leads.all;
+        let failures = Vec::from_iter(played.ok()??.failures.into_iter().filter(is_of_rules));
+        let (all, differs) = (&mut self.leads.all, !failures.is_empty());
+        if !differs {
+            let votes = all.iter_mut().flat_map(|lead| &mut lead.votes);
+            (votes.filter(|(signal, _)| signals.contains(signal)))
+                .for_each(|(_, all)| *all *= DOUBT);
+        }
+        for failure in failures {
             let place = all
                 .iter()
                 .position(|lead| lead.failure.breach.is_same_fault(&failure.breach));
             let place = place.unwrap_or_else(|| {
-                self.leads.again = Some((goal.clone(), MORE_EDITS));
                 let record = to_reply(&subject.in_play);
                 all.push(Lead {
                     failure,
                     record,
                     votes: BTreeMap::new(),
+                    was_followed: false,
                 });
                 all.len() - 1
             });
@@ -175,6 +200,6 @@ impl Search<'_, '_> {
                 *all[place].votes.entry(signal).or_default() += 1.0 / (signals.len() as f64).sqrt();
             }
         }
-        Some(())
+        Some(differs)
     }
 }

@@ -153,7 +153,7 @@ impl Search<'_, '_> {
         let guide = &self.explorer.guide;
         let mut script = GameToPlay::of(&last.last(moves), guide, seed)?;
         if goes_on && last.legal_moves > 0 {
-            script.moves.push(guide.any_move(&last.node)?);
+            script.moves.extend(guide.any_move(&last.node)?);
         }
         let Some(game) = self.subject.play(script.clone())? else {
             return Ok(None);

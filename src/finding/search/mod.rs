@@ -5,6 +5,7 @@
 //! only to its notable moves. Otherwise the engine plays every game, and only the moves are changed.
 
 mod changes;
+mod climb;
 mod explorer;
 mod goals;
 mod leads;
@@ -12,10 +13,12 @@ mod loading;
 mod notable;
 mod result;
 mod round;
+mod sights;
 mod stairs;
 mod starts;
 mod step;
 mod subject;
+mod tactics;
 
 pub use notable::{Notable, notable_moves};
 pub use result::Searched;
@@ -41,7 +44,9 @@ const STREAM: u64 = 13;
 /// In moves of simple rules, for each hand that a round stands for. Slow rules get a game's worth.
 const WORK_FOR_HAND: u64 = 150;
 /// After its search, a round edits positions for one part in so many of the work.
-const SHARE_OF_EDITS: u64 = 12;
+const SHARE_OF_EDITS: u64 = 8;
+/// A round that only time ends does that each time that it has searched for so much work.
+const WORK_BEFORE_EDITS: u64 = 30_000;
 /// To find the way to an edited position, it may take so many times its own work.
 const LONGER_FOR_LEADS: u64 = 2;
 /// The games with which a round begins.
@@ -120,16 +125,27 @@ impl Search<'_, '_> {
         if self.lack.is_none() {
             self.take_examples(&games)?;
         }
-        let budget =
-            (self.round.hands).map_or(u64::MAX, |hands| hands * WORK_FOR_HAND.max(work_of_game));
+        if let Some(hands) = self.round.hands {
+            return self.search(hands * WORK_FOR_HAND.max(work_of_game));
+        }
+        while !(self.explorer.has_stalled() || self.round.must_stop(self.subject)) {
+            self.search(WORK_BEFORE_EDITS)?;
+        }
+        Ok(())
+    }
+
+    /// Changes games for so much work, and then edits positions.
+    fn search(&mut self, budget: u64) -> Result<(), Stop> {
         let began = self.work();
         self.spend(budget, |search| {
             search.trial(&[])?;
             Ok(!search.explorer.has_stalled())
         })?;
-        if has_engine && self.document_leads() {
+        if self.round.has_engine && self.document_leads() {
+            self.explorer.end_turn();
+            self.explorer.guide.ask_always(true)?;
             self.spend((self.work() - began) / SHARE_OF_EDITS, |search| {
-                search.edit()?;
+                search.edit();
                 Ok(search.takes_edits())
             })?;
             self.follow_leads(budget.saturating_mul(LONGER_FOR_LEADS))?;
@@ -176,10 +192,12 @@ impl Search<'_, '_> {
             .tables
             .get(explorer.dice.below(2 * self.tables.len().max(1)));
         let players = players.cloned().unwrap_or_default();
-        let fork = aim.filter(|_| explorer.dice.below(4) > 0).and_then(|goal| {
+        let fork = aim.filter(|_| explorer.dice.below(4) > 0).and_then(|aim| {
+            let goal = aim.game;
             let mut earlier = goal.backward().skip(explorer.few(goal.depth));
             earlier.find(|step| step.legal_moves > 1).cloned()
         });
+        explorer.goals.next_trial();
         explorer.moves += 1;
         let Some(fork) = fork.filter(|fork| fork.start.position.is_none() || self.lack.is_none())
         else {
@@ -197,7 +215,7 @@ impl Search<'_, '_> {
             return self.test_and_follow(script, voucher).map(drop);
         };
         let mut script = GameToPlay::up_to(&fork, &explorer.guide)?;
-        script.moves.push(explorer.guide.any_move(&fork.node)?);
+        script.moves.extend(explorer.guide.any_move(&fork.node)?);
         script.then = Some(players);
         if let Some(game) = self.subject.test(script, fork.start.voucher.as_ref())? {
             explorer.follow(&game.course, fork.start.clone(), Some(fork));

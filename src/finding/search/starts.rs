@@ -9,7 +9,7 @@ use super::Search;
 use super::step::{GameStart, Step, Voucher};
 use super::subject::GameToPlay;
 use crate::adapter::op_of;
-use crate::code::{Machine, Manner, TRY};
+use crate::code::{Attention, Machine, Manner, TRY};
 use crate::play::own::setting_of;
 use crate::play::{Record, Stop};
 use crate::project::fixtures::Fixtures;
@@ -157,7 +157,10 @@ impl Search<'_, '_> {
                 break;
             };
             self.explorer.moves += 1;
-            node = guide.play(here, Manner::Any).ok().flatten();
+            node = guide
+                .play(here, Manner::Any, Attention::Full)
+                .ok()
+                .flatten();
         }
         let _ = guide.ask_always(!self.round.has_engine);
         node.is_some()

@@ -30,11 +30,12 @@ pub struct Step {
     pub start: Rc<GameStart>,
     /// How many moves led here.
     pub depth: usize,
+    /// After a glance it may be too many.
     pub legal_moves: usize,
     /// One over the chance of what was drawn on the way from the position before.
     pub odds: f64,
-    /// The same for moves of one sort, such as bids.
-    pub sort: u64,
+    /// The same for positions with moves of one sort, such as bids.
+    pub sort: i32,
     /// By counter: in how many of the game's moves it has counted.
     pub uses: Vec<u8>,
 }

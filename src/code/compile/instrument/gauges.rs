@@ -39,9 +39,11 @@ impl Instrumenter<'_> {
         self.script.tallies - 1
     }
 
-    /// None unless both sides may be numbers.
+    /// None unless both sides may be numbers. A division compares too: it asks how often one side
+    /// goes into the other.
     fn gauge_of(&mut self, it: &BinaryExpression) -> Option<usize> {
-        let compares = it.operator.is_compare() || it.operator.is_equality();
+        let divides = matches!(it.operator.as_str(), "/" | "%");
+        let compares = it.operator.is_compare() || it.operator.is_equality() || divides;
         if !(compares && may_be_number(&it.left) && may_be_number(&it.right)) {
             return None;
         }
@@ -70,7 +72,7 @@ impl Instrumenter<'_> {
                 self.needs(&it.right, outcome),
             ]
             .concat(),
-            Expression::BinaryExpression(it) => {
+            Expression::BinaryExpression(it) if !it.operator.is_arithmetic() => {
                 let operator = it.operator.as_str();
                 let holds = match operator.starts_with('!') {
                     true => [true, false, true],
