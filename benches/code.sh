@@ -8,6 +8,7 @@ quickjs=$(cargo build --release --locked --bench quickjs --message-format json |
   sed -n 's/.*"executable":"\([^"]*quickjs[^"]*\)".*/\1/p')
 hearts=$(python_project examples/hearts)
 uno=$(python_project examples/uno)
+jass=$(python_project benches/loops/jass)
 node_project examples/holdem >/dev/null
 python3 benches/rule_code.py "${RENUNCIO:-target/release/renuncio}" "$quickjs" \
-  "$hearts/bin/python" "$uno/bin/python" "$@"
+  "$hearts/bin/python" "$uno/bin/python" "$jass/bin/python" "$@"

@@ -1,7 +1,7 @@
 """Rare faults that `renuncio check` finds, beside those that fast-check finds in the same CPU time.
 
 Run it through benches/rare.sh, which installs fast-check. For each game and seed, the budget is the
-CPU time that `check` and its children take on the right engine.
+CPU time that `check` and its children take on the right engine. A later find counts for neither.
 """
 
 import argparse
@@ -96,7 +96,7 @@ def main() -> None:
             for fault in faults:
                 ours = check(renuncio, game, seed, fault)
                 # A failure that the right engine has too says nothing of the fault.
-                found = ours.failed and not right.failed
+                found = ours.failed and not right.failed and ours.cpu_seconds <= right.cpu_seconds
                 totals.update(tries=1, ours=found, theirs=fault in theirs)
                 print(
                     f"  {fault:16} renuncio {outcome(found, ours.cpu_seconds)}"

@@ -1,6 +1,6 @@
-"""Rule code in CPU time: rule_code.py RENUNCIO QUICKJS HEARTS_PYTHON UNO_PYTHON [SCALE]
+"""Rule code in CPU time: rule_code.py RENUNCIO QUICKJS HEARTS UNO JASS [SCALE]
 
-Each Python has its example's packages. SCALE multiplies every number of games.
+HEARTS, UNO and JASS are Pythons with those games' packages. SCALE multiplies every number of games.
 """
 
 import json
@@ -116,14 +116,16 @@ def widening(renuncio: str, engine: str, games: int) -> None:
 
 
 def main() -> None:
-    renuncio, quickjs, hearts_python, uno_python = map(os.path.abspath, sys.argv[1:5])
-    scale = float(sys.argv[5]) if len(sys.argv) > 5 else 1
+    renuncio, quickjs, *pythons = map(os.path.abspath, sys.argv[1:6])
+    scale = float(sys.argv[6]) if len(sys.argv) > 6 else 1
     os.environ["PYTHONPATH"] = str(ROOT / "packages/python")
-    hearts, uno, games = shlex.quote(hearts_python), shlex.quote(uno_python), round(3000 * scale)
+    (hearts, uno, jass), games = map(shlex.quote, pythons), round(3000 * scale)
     loops = {"its own loop": f"{hearts} loops.py hearts"}
     followed(renuncio, EXAMPLES / "hearts", f"{hearts} adapter.py", loops, games)
     loops = {"its own loop": f"{uno} loops.py uno", "its bare game": f"{uno} loops.py bare-uno"}
     followed(renuncio, EXAMPLES / "uno", f"{uno} adapter.py", loops, games)
+    loops = {"its own loop": f"{jass} loops.py jass", "its bare game": f"{jass} loops.py bare-jass"}
+    followed(renuncio, LOOPS / "jass", f"{jass} adapter.py", loops, games)
     loops = {"its own loop": "node holdem.mjs"}
     followed(renuncio, EXAMPLES / "holdem", "node adapter.mjs", loops, 5 * games)
     python = shlex.quote(sys.executable)

@@ -80,6 +80,9 @@ pub struct Origin<'a> {
     pub purpose: Purpose,
     /// An outside engine is judged on after a breach, and then [reviewed](super::Reviewed).
     pub is_reviewed: bool,
+    /// Without this, a breach is put down to the nearest rule, and draws that are not soon found count
+    /// as one. That is far quicker, and no verdict.
+    pub is_explained: bool,
 }
 
 /// What a game is played for. An adapter is asked no more than that needs.
@@ -107,6 +110,7 @@ impl<'a> Origin<'a> {
             plays_on: false,
             purpose: Purpose::Play,
             is_reviewed: false,
+            is_explained: true,
         }
     }
 

@@ -75,9 +75,10 @@ export function measure(value, shape) {
 
 /** @type {(list: Json[], shape: Shape) => void} */
 function measureList(list, shape) {
-  const { length, 0: first } = list;
+  const { length } = list;
+  const first = list[0] ?? list.find((item) => item !== null);
   meter.note(shape.gauge, length);
-  if (length === 0 || typeof first === 'string') return;
+  if (first === undefined || typeof first === 'string') return;
   const items = (shape.items ??= newShape());
   if (typeof first === 'number') {
     measureNumbers(list, shape, items);
@@ -86,7 +87,7 @@ function measureList(list, shape) {
   }
 }
 
-/** The ends, and the gap between the two at each end, which a tie closes.
+/** The total, the ends, and the gap between the two at each end, which a tie closes.
  * @type {(list: number[], shape: Shape, items: Shape) => void} */
 function measureNumbers(list, shape, items) {
   const { length } = list;
@@ -94,9 +95,11 @@ function measureNumbers(list, shape, items) {
   let least = Infinity;
   let nextMost = most;
   let nextLeast = least;
+  let total = 0;
   for (let index = 0; index < length; index++) {
     const item = list[index];
     if (typeof item !== 'number') continue;
+    total += item;
     if (item > nextMost) nextMost = item > most ? most : item;
     if (item > most) most = item;
     if (item < nextLeast) nextLeast = item < least ? least : item;
@@ -105,6 +108,7 @@ function measureNumbers(list, shape, items) {
   meter.note(items.gauge, most);
   meter.note(items.gauge + 1, least);
   if (length > MOST_ITEMS) return;
+  meter.note(items.gauge + 3, total);
   meter.note(shape.gauge + 1, most - nextMost);
   meter.note(items.gauge + 2, nextLeast - least);
 }

@@ -20,7 +20,7 @@ export { guidePlan, guideTaste } from './plans.mjs';
 /** @import { Model } from './plans.mjs' */
 /** @import { Swap } from './swaps.mjs' */
 /** A position, and how it came of the one before. Until it is sifted, `moves` has forbidden ones too.
- * @typedef {Model & {position: Json, moves: Json[], isSifted: boolean, depth: number, before?: Node, isVouched?: boolean, swaps?: Swap[]}} Node */
+ * @typedef {Model & {position: Json, moves: Json[], isSifted: boolean, depth: number, before?: Node, isVouched?: boolean, swaps?: Swap[], edited?: string}} Node */
 /** What an engine says of a position. @typedef {{moves: Json[], result?: Json}} Told */
 
 const { parse, stringify } = JSON;
@@ -190,7 +190,8 @@ export function guideSwap(_, from) {
 /** @type {(text: string, after: Node) => Node} */
 export function guideStretch(text, { before, depth }) {
   begin();
-  return arrive(stretched(before?.position, Number(text)), depth - 1);
+  const { position, field } = stretched(before?.position, Number(text), before?.edited);
+  return { ...arrive(position, depth - 1), edited: field };
 }
 
 /** @type {(text: string, model: Node, swapped?: Node) => Node | undefined} */

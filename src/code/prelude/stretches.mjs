@@ -49,20 +49,27 @@ function paint(places) {
   }
 }
 
-/** `gap` is how far some comparison is from being met. @type {(position: Json, gap: number) => Json} */
-export function stretched(position, gap) {
+/** `gap` is how far some comparison is from being met. `last` is the field that was changed before,
+ * which is likely to be changed again. @type {(position: Json, gap: number, last?: string) => {position: Json, field?: string}} */
+export function stretched(position, gap, last) {
   const changed = copy(position);
   const piles = pilesOf(changed);
-  /** @type {(() => void)[]} */
-  const changes = piles.length > 1 ? [() => moveCards(piles), () => moveCards(piles)] : [];
+  /** @type {[field: string, change: () => void][]} */
+  const changes = piles.length > 1 ? Array(2).fill(['', () => moveCards(piles)]) : [];
   for (const [name, field] of Object.entries(changed)) {
     if (name === 'seat' || (isContainer(field) && pilesOf(field).length > 0)) continue;
     /** @type {Group} */
     const places = isContainer(field) ? leavesOf(field, []) : [[changed, name]];
     const numbers = places.filter(([owner, key]) => typeof owner[key] === 'number');
-    if (numbers.length > 0) changes.push(() => changeNumbers(numbers, gap));
-    if (places.length > 1) changes.push(() => paint(places));
+    if (numbers.length > 0) changes.push([name, () => changeNumbers(numbers, gap)]);
+    if (places.length > 1) changes.push([name, () => paint(places)]);
   }
-  for (let left = few(3); left > 0 && changes.length > 0; left--) oneOf(changes)();
-  return changed;
+  const alike = changes.filter(([name]) => name === last);
+  let field;
+  for (let left = meter.below(3) ? 1 : 2; left > 0 && changes.length > 0; left--) {
+    const [name, change] = oneOf(alike.length > 0 && meter.below(3) ? alike : changes);
+    change();
+    field = name;
+  }
+  return { position: changed, field };
 }

@@ -24,6 +24,9 @@ impl<'a> Fuzzer<'a> {
             }
             let totals = match part {
                 Part::Games(cases) => self.play(job, cases),
+                Part::Round { .. } if !(is_sure || self.timer.has_room_for_round()) => {
+                    return (true, None);
+                }
                 Part::Round { at, hands } => self.search(job, at, Some(hands)),
                 Part::LongRound { at } => self.search(job, at, None),
             };

@@ -55,9 +55,14 @@ impl Timer {
         self.is_stopped.load(Relaxed)
     }
 
-    /// The last quarter of the time is for plain games.
+    /// The last eighth of the time is for plain games.
     pub fn is_search_over(&self) -> bool {
-        self.began.get().is_some() && self.is_past(|time| time / 4 * 3)
+        self.began.get().is_some() && self.is_past(|time| time / 8 * 7)
+    }
+
+    /// A round that begins late gets nowhere, unless an untested decision keeps the run going.
+    pub fn has_room_for_round(&self) -> bool {
+        !self.is_search_over() || self.has_untested.load(Relaxed)
     }
 
     /// The time runs from when this is first asked.

@@ -74,6 +74,7 @@ impl Perft<'_> {
     fn origin(&self) -> Origin<'_> {
         Origin {
             is_reviewed: false,
+            is_explained: true,
             seed: self.seed.0,
             seating: Seating::Fixed(&[0]),
             record: self.record,

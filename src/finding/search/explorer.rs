@@ -13,7 +13,7 @@ use crate::play::USUAL_MAX_MOVES;
 /// Work is counted in moves of simple rules. So many calls and turns of loops are one more.
 const STEPS_OF_MOVE: u64 = 1000;
 /// The heap is looked at after so much work, and the games are dropped if it is larger than this.
-const WORK_BETWEEN_LOOKS: u64 = 10_000;
+const WORK_BETWEEN_LOOKS: u64 = 25_000;
 const MOST_BYTES: usize = 64 << 20;
 /// A game may be so many times as long as the longest that was played from a start.
 const STRETCH: usize = 3;

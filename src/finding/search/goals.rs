@@ -28,7 +28,11 @@ const GAUGE_OF_CODE: f64 = 2.5;
 const EXTREME_NUMBER: f64 = 3.0;
 const UNMET_ZERO: f64 = 2.0;
 /// A stair has one trial and a climb has many, so this many stairs take a turn for each climb.
-const STAIRS_FOR_CLIMB: usize = 30;
+const STAIRS_FOR_CLIMB: usize = 15;
+/// A value that the turns of so many other signals have reached is taken for a limit.
+const HITS_OF_LIMIT: u32 = 20;
+/// Any other may be edited to three times the size, and so much more.
+const LEAST_ROOM: f64 = 16.0;
 /// An event that has come no oftener than this is worth a game in any new company.
 const VERY_FEW_TIMES: u64 = 60;
 
@@ -38,6 +42,8 @@ pub enum Interest {
     Ordinary,
     /// Something seldom happens in it, or it shows a value that has not been seen.
     Odd,
+    /// It is one of the first few to come as far as the best.
+    Equal,
     /// It is one of the first few to do what it does.
     Rare,
     /// It takes a signal further than any move before.
@@ -149,6 +155,20 @@ impl Goals {
             || rarest.is_some_and(is_new_company)
     }
 
+    /// Whether a number of a position lies far beyond those of any game, or past a limit that many
+    /// games reach and none passes. That is likely to be a rule, such as how many tricks there are.
+    pub fn is_absurd(&self, readings: &Readings) -> bool {
+        readings.all.iter().any(|&Reading { signal, value }| {
+            let goal = self.goal(signal);
+            let room = match goal.hits {
+                ..HITS_OF_LIMIT => 2.0 * goal.lowest.abs() + LEAST_ROOM,
+                _ => 0.0,
+            };
+            matches!(readings.kind(signal), Signal::Extreme { is_of_code: false })
+                && value < goal.lowest - room
+        })
+    }
+
     /// Of a move that has had a glance.
     pub fn is_worth_a_look(&self, readings: &Readings) -> bool {
         let is_rare = |one: &Reading| self.goal(one.signal).moves * WORTH_A_LOOK < self.moves;
@@ -226,7 +246,7 @@ impl Goals {
             }
         }
         match goal.equals {
-            ..FEW_TIMES => Interest::Rare,
+            ..FEW_TIMES => Interest::Equal,
             _ => Interest::Ordinary,
         }
     }
@@ -272,11 +292,11 @@ impl Goals {
         self.aim_at(self.aim?)
     }
 
-    /// Any game, though oftener one whose signal few moves show.
-    pub fn any_aim(&mut self) -> Option<Aim> {
-        let weight = |signal| match self.goal(signal).moves * 8 < self.moves {
-            true => (signal, 3.0),
-            false => (signal, 1.0),
+    /// Takes no account of the work that a signal has had, and begins no turn.
+    pub fn any_aim(&mut self, layout: &Readings) -> Option<Aim> {
+        let weight = |signal| {
+            let hits = f64::from(self.goal(signal).hits);
+            (signal, self.urge(signal, layout) / (1.0 + hits))
         };
         let weights = self.with_games().map(weight).collect();
         let signal = self.dice.weighted(weights)?;
@@ -315,7 +335,12 @@ impl Goals {
 
     fn weight(&self, signal: usize, layout: &Readings) -> f64 {
         let goal = &self.goals[signal];
-        let urge = match (layout.kind(signal), goal.lowest > 0.0) {
+        let had = f64::from(goal.hits) + goal.work as f64 / WORK_OF_HIT;
+        (self.urge(signal, layout) / (1.0 + had)).powi(2)
+    }
+
+    fn urge(&self, signal: usize, layout: &Readings) -> f64 {
+        match (layout.kind(signal), self.goal(signal).lowest > 0.0) {
             (Signal::Side { .. }, _) => 0.0,
             (Signal::Gap { is_of_code: true }, true) => UNMET_COMPARISON,
             (Signal::Gap { is_of_code: false }, true) => UNMET_ZERO,
@@ -324,8 +349,7 @@ impl Goals {
             }
             (Signal::Extreme { .. }, _) => EXTREME_NUMBER,
             (Signal::Count | Signal::Gap { .. }, _) => 1.0,
-        };
-        (urge / (1.0 + f64::from(goal.hits) + goal.work as f64 / WORK_OF_HIT)).powi(2)
+        }
     }
 }
 

@@ -13,27 +13,31 @@ use super::result::Unreached;
 use super::subject::{GameToPlay, Subject};
 use crate::adapter::to_reply;
 use crate::code::{Attention, Manner, Node};
-use crate::play::walk::FailedGame;
-use crate::play::{Party, Stop};
+use crate::play::walk::{FailedGame, Transcript};
+use crate::play::{Breach, Party, Stop};
 
-/// A position is edited so many times in a row, and each edit that loses nothing stays.
+/// A position is edited so many times in a row, or more while that gains. Each edit that gains stays.
 const EDITS_IN_A_ROW: u32 = 12;
+const MOST_IN_A_ROW: u32 = 40;
 /// A new lead's position is edited so many more times, to tell what matters in it from what does not.
-const MORE_EDITS: u32 = 60;
-/// What a signal's votes shrink to when it goes further than in any game, and the engine is right.
-const DOUBT: f64 = 0.9;
+const MORE_EDITS: u32 = 240;
 /// The kept games have spent their easy gains, so the way to a lead begins with new ones too.
 const NEW_GAMES: usize = 20;
+/// In a right engine there is no way to a lead, so it is looked for only so often.
+const MOST_SEARCHES: u32 = 2;
 /// An engine that differs for so many decisions cannot cope with edits at all.
 const MOST_LEADS: usize = 8;
 
 struct Lead {
+    /// What is broken at first sight, and when that is explained.
+    nearest: Breach,
     failure: FailedGame,
     record: Value,
-    /// By signal: how often it went further than in any game, where the engine differed.
-    votes: BTreeMap<usize, f64>,
-    /// Its way has been looked for. In a right engine there is none, so it is not again.
-    was_followed: bool,
+    /// By signal: how often it went further than in any game where the engine differed, and where
+    /// it did not.
+    votes: BTreeMap<usize, (f64, f64)>,
+    /// How often its way has been looked for.
+    searches: u32,
 }
 
 #[derive(Default)]
@@ -59,7 +63,7 @@ impl Search<'_, '_> {
 
     fn fresh_leads(&self) -> Vec<&Lead> {
         let mut open = self.open_leads();
-        open.retain(|lead| !lead.was_followed);
+        open.retain(|lead| lead.searches < MOST_SEARCHES);
         open
     }
 
@@ -78,7 +82,7 @@ impl Search<'_, '_> {
             search.trial(&wanted)?;
             Ok(!(search.fresh_leads().is_empty() || search.explorer.has_stalled()))
         })?;
-        (self.leads.all.iter_mut()).for_each(|lead| lead.was_followed = true);
+        (self.leads.all.iter_mut()).for_each(|lead| lead.searches += 1);
         Ok(())
     }
 
@@ -91,15 +95,12 @@ impl Search<'_, '_> {
         self.open_leads().into_iter().map(unreached).collect()
     }
 
-    /// The signals of one of the leads that are being followed, with their weights.
-    fn wanted(&mut self) -> Vec<(usize, f64)> {
-        let roll = self.explorer.dice.roll() as usize;
-        let open = self.fresh_leads();
-        let votes = roll
-            .checked_rem(open.len())
-            .into_iter()
-            .flat_map(|place| &open[place].votes);
-        votes.map(|(&signal, &votes)| (signal, votes)).collect()
+    /// The signals of the leads that are being followed, with their weights. What a fault needs
+    /// comes each time that it shows, and seldom without it.
+    fn wanted(&self) -> Vec<(usize, f64)> {
+        let votes = self.fresh_leads().into_iter().flat_map(|lead| &lead.votes);
+        let weight = |(pro, contra): (f64, f64)| pro.powi(3) / (pro + contra);
+        (votes.map(|(&signal, &votes)| (signal, weight(votes)))).collect()
     }
 
     pub(super) fn takes_edits(&self) -> bool {
@@ -109,12 +110,17 @@ impl Search<'_, '_> {
     /// Edits the position before a kept game's last move, toward that game's signal.
     pub(super) fn edit(&mut self) {
         self.explorer.moves += 1;
-        let Some(aim) = (self.explorer.goals.any_aim()).filter(|aim| aim.game.depth > 0) else {
+        let aim = (self.explorer.goals).any_aim(&self.explorer.guide.readings());
+        let Some(aim) = aim.filter(|aim| aim.game.depth > 0) else {
             return;
         };
         let (mut node, mut reading) = (aim.game.node.clone(), aim.reading);
-        let known = self.leads.all.len();
-        for _ in 0..EDITS_IN_A_ROW {
+        let (known, mut left) = (self.leads.all.len(), EDITS_IN_A_ROW);
+        for _ in 0..MOST_IN_A_ROW {
+            let Some(fewer) = left.checked_sub(1) else {
+                break;
+            };
+            left = fewer;
             let Some((edited, _)) = self.try_edit(&node, reading.value.abs().max(1.0)) else {
                 continue;
             };
@@ -122,8 +128,8 @@ impl Search<'_, '_> {
                 return self.edit_around(edited);
             }
             let value = self.explorer.guide.readings().value(reading.signal);
-            if let Some(value) = value.filter(|&value| value <= reading.value) {
-                (node, reading.value) = (edited, value);
+            if let Some(value) = value.filter(|&value| value < reading.value) {
+                (node, reading.value, left) = (edited, value, left.max(EDITS_IN_A_ROW / 2));
             }
         }
     }
@@ -145,7 +151,8 @@ impl Search<'_, '_> {
         self.explorer.moves += 2;
         let guide = &self.explorer.guide;
         let from = guide.stretch(after, gap).ok()?;
-        if guide.readings().is_amiss || self.leads.is_over {
+        let is_absurd = self.explorer.goals.is_absurd(&guide.readings());
+        if is_absurd || guide.readings().is_amiss || self.leads.is_over {
             return None;
         }
         let to = guide.play(&from, Manner::Planned, Attention::Full).ok()??;
@@ -170,36 +177,49 @@ impl Search<'_, '_> {
                 .map(|runner| self.subject.twin(runner));
             self.leads.is_over = self.leads.subject.is_none();
         }
-        let subject = self.leads.subject.as_mut()?;
-        let played = subject.play(script);
-        self.leads.is_over = matches!(played, Err(Stop::Trouble(..)));
-        let is_of_rules =
-            |one: &FailedGame| one.check().is_none() && one.breach.party == Party::Engine;
-        let failures = Vec::from_iter(played.ok()??.failures.into_iter().filter(is_of_rules));
-        let (all, differs) = (&mut self.leads.all, !failures.is_empty());
-        if !differs {
-            let votes = all.iter_mut().flat_map(|lead| &mut lead.votes);
-            (votes.filter(|(signal, _)| signals.contains(signal)))
-                .for_each(|(_, all)| *all *= DOUBT);
+        let failures = self.ask_second(|subject| subject.play_unexplained(script.clone()))?;
+        // An engine that cannot even start there was given nonsense.
+        if failures.iter().any(|failure| failure.moves.is_empty()) {
+            return None;
         }
-        for failure in failures {
-            let place = all
-                .iter()
-                .position(|lead| lead.failure.breach.is_same_fault(&failure.breach));
-            let place = place.unwrap_or_else(|| {
-                let record = to_reply(&subject.in_play);
-                all.push(Lead {
-                    failure,
-                    record,
-                    votes: BTreeMap::new(),
-                    was_followed: false,
-                });
-                all.len() - 1
-            });
+        if failures.is_empty() {
+            let votes = self.leads.all.iter_mut().flat_map(|lead| &mut lead.votes);
+            (votes.filter(|(signal, _)| signals.contains(signal)))
+                .for_each(|(_, (_, contra))| *contra += 1.0);
+        }
+        for FailedGame { breach, .. } in &failures {
+            let known = (self.leads.all.iter()).position(|lead| lead.nearest.is_same_fault(breach));
+            let place = known.or_else(|| self.add_lead(breach, &script))?;
             for &signal in signals {
-                *all[place].votes.entry(signal).or_default() += 1.0 / (signals.len() as f64).sqrt();
+                self.leads.all[place].votes.entry(signal).or_default().0 += 1.0;
             }
         }
-        Some(differs)
+        Some(!failures.is_empty())
+    }
+
+    /// Gives its place.
+    fn add_lead(&mut self, nearest: &Breach, script: &GameToPlay) -> Option<usize> {
+        let mut failures = self.ask_second(|subject| subject.play(script.clone()))?;
+        let same = (failures.iter()).position(|one| one.breach.decision == nearest.decision);
+        self.leads.all.push(Lead {
+            nearest: nearest.clone(),
+            failure: failures.drain(..).nth(same.unwrap_or(0))?,
+            record: to_reply(&self.leads.subject.as_ref()?.in_play),
+            votes: BTreeMap::new(),
+            searches: 0,
+        });
+        Some(self.leads.all.len() - 1)
+    }
+
+    /// The rules that the second process breaks in a game.
+    fn ask_second(
+        &mut self,
+        play: impl FnOnce(&mut Subject<'_>) -> Result<Option<Transcript>, Stop>,
+    ) -> Option<Vec<FailedGame>> {
+        let played = play(self.leads.subject.as_mut()?);
+        self.leads.is_over = matches!(played, Err(Stop::Trouble(..)));
+        let mut failures = played.ok()??.failures;
+        failures.retain(|one| one.check().is_none() && one.breach.party == Party::Engine);
+        Some(failures)
     }
 }

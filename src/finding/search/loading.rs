@@ -12,8 +12,12 @@ use crate::base::text::brief;
 use crate::play::walk::FailedGame;
 use crate::play::{Breach, Stop};
 
-/// The part of the work that may go into moves that are only odd is one in so many.
-const SHARE_OF_ODD: u64 = 4;
+/// Moves that are only odd are put while the subject has had under one part in so many of the work,
+/// and those that only equal the best while it has had under one in so many.
+const SHARE_OF_ODD: u64 = 7;
+const SHARE_OF_EQUAL: u64 = 4;
+/// What it costs the referee to find out what an engine has drawn, in moves of the search.
+const WORK_OF_DRAW: u64 = 25;
 /// A draw with more outcomes than this is left to the engine's own luck.
 const LONGEST_ODDS: f64 = 216.0;
 /// The engine is loaded in so many places of each of its own games.
@@ -94,8 +98,12 @@ impl Search<'_, '_> {
     /// Each notable move is put to the subject with those next to it.
     pub(super) fn put_notable(&mut self) -> Result<(), Stop> {
         let mut notable = std::mem::take(&mut self.explorer.notable);
-        let affords_odd = self.subject.work * SHARE_OF_ODD < self.work();
-        notable.retain(|(_, interest)| affords_odd || *interest > Interest::Odd);
+        let affords = |share: u64| self.subject.work * share < self.work();
+        notable.retain(|(_, interest)| match interest {
+            Interest::Ordinary | Interest::Odd => affords(SHARE_OF_ODD),
+            Interest::Equal => affords(SHARE_OF_EQUAL),
+            Interest::Rare | Interest::Best => true,
+        });
         while let Some((last, interest)) = notable.pop() {
             let mut moves = last.moves_since_chance().min(1);
             while let Some((earlier, _)) = notable.last()
@@ -124,21 +132,42 @@ impl Search<'_, '_> {
         }
         // Most engines roll the same first dice from one seed, whatever the position.
         let draws = self.explorer.guide.last_draws(&last.node)?;
-        let mut seed = self.loading.seeds.get(&draws).copied();
+        let known = self.loading.seeds.get(&draws).copied();
+        let mut right = self.put_once(last, moves, known, false)?;
         let hunts = self.loading.hunts.get(&draws).copied().unwrap_or(0);
-        let is_hunted =
-            interest > Interest::Odd && self.explorer.dice.below(1 + hunts.pow(2) as usize) == 0;
-        for tried in 0..if is_hunted { 3 * last.odds as u32 } else { 1 } {
-            let moves = if tried == 0 { moves } else { 1 };
-            if tried == 1 {
-                self.loading.hunts.insert(draws.clone(), hunts + 1);
-            }
-            if let Some(right) = self.put_once(last, moves, seed.take(), false)? {
-                self.loading.seeds.insert(draws, right);
-                break;
-            }
+        if right.is_none()
+            && interest > Interest::Odd
+            && self.explorer.dice.below(1 + hunts.pow(2) as usize) == 0
+        {
+            self.loading.hunts.insert(draws.clone(), hunts + 1);
+            right = self.hunt(last)?;
         }
+        (self.loading.seeds).extend(right.map(|seed| (draws, seed)));
         Ok(())
+    }
+
+    /// Looks for a seed with which the engine draws as the document did. If none leads to the
+    /// document's position, one of the outcomes may be what a wrong engine makes of that draw.
+    fn hunt(&mut self, last: &Rc<Step>) -> Result<Option<u64>, Stop> {
+        let mut script = GameToPlay::of(&last.last(1), &self.explorer.guide, 0)?;
+        let mut outcomes = Vec::new();
+        for _ in 0..3 * last.odds as u32 {
+            script.seed = self.seed();
+            let outcome = self.subject.outcome_of(&script)?;
+            if outcomes.iter().any(|(other, _)| *other == outcome) {
+                continue;
+            }
+            if let Some(position) = &outcome
+                && self.explorer.guide.is_at(&last.node, position)?
+            {
+                return self.put_once(last, 1, Some(script.seed), false);
+            }
+            outcomes.push((outcome, script.seed));
+        }
+        for (_, seed) in outcomes {
+            self.put_once(last, 1, Some(seed), false)?;
+        }
+        Ok(None)
     }
 
     /// Gives the seed if the subject drew as the document did. With `goes_on`, it makes one more move.
@@ -150,6 +179,7 @@ impl Search<'_, '_> {
         goes_on: bool,
     ) -> Result<Option<u64>, Stop> {
         let seed = seed.unwrap_or_else(|| self.seed());
+        self.subject.work += WORK_OF_DRAW * u64::from(moves > 0 && last.drew());
         let guide = &self.explorer.guide;
         let mut script = GameToPlay::of(&last.last(moves), guide, seed)?;
         if goes_on && last.legal_moves > 0 {

@@ -8,13 +8,15 @@ use super::step::{GameStart, Step, Voucher};
 use crate::base::Seed;
 use crate::code::{CodeError, Guide, Moment};
 use crate::play::walk::{Case, FailedGame, GameRunner, Transcript};
-use crate::play::{GeneralCheck, Origin, Party, Record, RecordedMove, Seating, Stop};
+use crate::play::{GeneralCheck, Origin, Party, Purpose, Record, RecordedMove, Seating, Stop};
 
 /// What a game costs besides its moves, what each of those does, and what the blame for a fault
 /// does, in moves of the search.
 const WORK_OF_GAME: u64 = 6;
 const WORK_OF_MOVE: u64 = 3;
 const WORK_OF_FAILURE: u64 = 40;
+/// And what it costs to ask where a move leads.
+const WORK_OF_OUTCOME: u64 = 4;
 
 /// A game for the subject to play.
 #[derive(Clone, Default)]
@@ -104,10 +106,9 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// None if the subject does not start from the position.
-    pub fn play(&mut self, script: GameToPlay) -> Result<Option<Transcript>, Stop> {
+    fn record_of(&mut self, script: &GameToPlay) -> Record {
         let mut setup = Map::new();
-        if let Some(mut position) = script.position {
+        if let Some(mut position) = script.position.clone() {
             for (name, field) in &self.own_fields {
                 if let Some(fields) = position.as_object_mut() {
                     fields.entry(name).or_insert_with(|| field.clone());
@@ -115,7 +116,7 @@ impl<'a> Subject<'a> {
             }
             setup.insert("position".to_owned(), position);
         }
-        let record = self.in_play.insert(Record {
+        let record = Record {
             seed: Some(Seed(script.seed)),
             moves: script
                 .moves
@@ -124,16 +125,54 @@ impl<'a> Subject<'a> {
                 .map(RecordedMove::bare)
                 .collect(),
             ..Record::new(&self.game, setup)
+        };
+        self.in_play.insert(record).clone()
+    }
+
+    /// The position to which the moves lead, with nothing judged. None if the subject refuses.
+    pub fn outcome_of(&mut self, script: &GameToPlay) -> Result<Option<Value>, Stop> {
+        let record = self.record_of(script);
+        self.work += WORK_OF_OUTCOME;
+        let played = self.runner.dealer.deal(&Origin {
+            purpose: Purpose::Observe,
+            ..Origin::of_record(&record, &script.moves)
         });
+        let position = played.and_then(|mut game| {
+            (script.moves.iter()).try_for_each(|made| game.play(made, Party::Record))?;
+            Ok(game.position())
+        });
+        match position {
+            Err(Stop::BadRecord(_) | Stop::Breach(_)) => Ok(None),
+            position => position,
+        }
+    }
+
+    /// None if the subject does not start from the position.
+    pub fn play(&mut self, script: GameToPlay) -> Result<Option<Transcript>, Stop> {
+        self.play_as(script, true)
+    }
+
+    /// The same in haste: see [`Origin::is_explained`].
+    pub fn play_unexplained(&mut self, script: GameToPlay) -> Result<Option<Transcript>, Stop> {
+        self.play_as(script, false)
+    }
+
+    fn play_as(
+        &mut self,
+        script: GameToPlay,
+        is_explained: bool,
+    ) -> Result<Option<Transcript>, Stop> {
+        let record = self.record_of(&script);
         let origin = Origin {
             seating: match script.then.as_deref() {
                 None | Some([]) => Seating::Usual,
                 Some(players) => Seating::Fixed(players),
             },
-            record: Some(&*record).filter(|record| !record.setup.is_empty()),
+            record: Some(&record).filter(|record| !record.setup.is_empty()),
             script: Some(&script.moves),
             plays_on: script.then.is_some(),
             is_reviewed: true,
+            is_explained,
             ..Origin::of_seed(script.seed)
         };
         self.work += WORK_OF_GAME;
@@ -145,8 +184,8 @@ impl<'a> Subject<'a> {
             played => played?,
         };
         self.moves += game.moves_played;
-        self.work +=
-            WORK_OF_MOVE * game.moves_played + WORK_OF_FAILURE * game.failures.len() as u64;
+        let explained = u64::from(is_explained) * game.failures.len() as u64;
+        self.work += WORK_OF_MOVE * game.moves_played + WORK_OF_FAILURE * explained;
         let starts_elsewhere =
             |failure: &FailedGame| failure.check() == Some(GeneralCheck::LoadsPosition);
         if game.failures.iter().any(starts_elsewhere) {

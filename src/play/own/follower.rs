@@ -11,7 +11,9 @@ use crate::code::{
     Origin, Position, RuleCode, Step, TRY, Witness,
 };
 use crate::play::sample::sample_games;
-use crate::play::{Breach, Dealer, Exchange, Explanation, GeneralCheck, Purpose, Rules, Stop};
+use crate::play::{
+    self, Breach, Dealer, Exchange, Explanation, GeneralCheck, Purpose, Rules, Stop,
+};
 
 /// So many like disagreements of one game are looked at, since they are nearly always one fault.
 const MOST_ALIKE: usize = 6;
@@ -170,6 +172,7 @@ pub struct Follower<'a> {
     dealer: &'a dyn Dealer,
     seed: Option<u64>,
     purpose: Purpose,
+    is_explained: bool,
     pub position: Position,
     before: Option<Position>,
     /// What has been found in this game, and whether each was recognised as a habit.
@@ -184,13 +187,14 @@ impl<'a> Follower<'a> {
         dealer: &'a dyn Dealer,
         engine: &Engine<'a>,
         seed: Option<u64>,
-        purpose: Purpose,
+        origin: &play::Origin<'_>,
     ) -> Result<Self, Stop> {
         Ok(Self {
             judge,
             dealer,
             seed,
-            purpose,
+            purpose: origin.purpose,
+            is_explained: origin.is_explained,
             position: judge.machine.position(&engine.now().position)?,
             before: None,
             found: Vec::new(),
@@ -247,7 +251,7 @@ impl<'a> Follower<'a> {
             before,
             chosen,
             own.as_ref().unwrap_or(&self.position),
-            false,
+            !self.is_explained,
         )?;
         self.breaches(found, course, index)
     }
@@ -297,6 +301,9 @@ impl<'a> Follower<'a> {
         course: &Course<'_>,
         index: usize,
     ) -> Result<Option<Breach>, Stop> {
+        if !self.is_explained {
+            return Ok(Some(breach(found.blamed.as_ref(), &found.mismatch)));
+        }
         let alike = self.found.iter().filter(|(other, _)| other.is_like(&found));
         let alike: Vec<bool> = alike.map(|(_, is_habit)| *is_habit).collect();
         if alike.len() >= MOST_ALIKE {

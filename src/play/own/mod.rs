@@ -410,8 +410,7 @@ impl Dealer for OwnDealer<'_> {
             .record
             .is_none_or(|record| record.seed.is_some())
             .then_some(origin.seed);
-        let follower =
-            judge.map(|judge| Follower::start(judge, self, &engine, seed, origin.purpose));
+        let follower = judge.map(|judge| Follower::start(judge, self, &engine, seed, origin));
         let follower = follower.transpose()?;
         let trail = (follower.is_some() || origin.is_reviewed).then(|| Trail {
             course: Course::from(engine.clone()),
