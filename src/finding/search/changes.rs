@@ -119,7 +119,7 @@ impl Explorer {
         let back = game.depth - place.depth;
         match change {
             Change::SwapCards => return self.swap_cards(game, place),
-            Change::OtherDraw => {
+            Change::OtherDraw { .. } => {
                 let model = self.guide.redraw(&place.node, None).ok()??;
                 let changed = self.draw_like(place, &model)?;
                 self.guide.plan(&game.node, back, None).ok()?;

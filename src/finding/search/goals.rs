@@ -285,6 +285,9 @@ impl Goals {
                 is_stair: true,
             });
         }
+        for (signal, weight) in &mut weights {
+            *weight /= (1.0 + self.goal(*signal).work as f64 / WORK_OF_WANTED).powi(2);
+        }
         if weights.is_empty() {
             weights.extend(self.with_games().map(|one| (one, self.weight(one, layout))));
         }
@@ -326,9 +329,7 @@ impl Goals {
                 Signal::Side { gap } => gap,
                 _ => signal,
             };
-            let goal = self.goal(signal);
-            let weight = (votes / (1.0 + goal.work as f64 / WORK_OF_WANTED)).powi(2);
-            goal.step.is_some().then_some((signal, weight))
+            (self.goal(signal).step.is_some()).then_some((signal, votes.powi(2)))
         };
         wanted.iter().filter_map(toward).collect()
     }

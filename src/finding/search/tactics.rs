@@ -15,13 +15,18 @@ const USUAL: Tally = Tally {
     gains: 3.0,
     trials: 30.0,
 };
+/// A draw with more outcomes than this is taken for a deal.
+const ODDS_OF_DEAL: f64 = 1e6;
 /// Under 1, so that no tactic is given up.
 const GREED: f64 = 0.8;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Change {
     SwapCards,
-    OtherDraw,
+    /// A deal is one draw among many dice, and so it is apart too.
+    OtherDraw {
+        is_deal: bool,
+    },
     /// A bid is one move of fifty, and may matter as much as all the cards. So each sort is apart.
     OtherMove {
         sort: i32,
@@ -54,7 +59,7 @@ impl Change {
     fn suits(self, step: &Step) -> bool {
         match self {
             Self::SwapCards => true,
-            Self::OtherDraw => step.drew(),
+            Self::OtherDraw { is_deal } => step.drew() && is_deal == (step.odds > ODDS_OF_DEAL),
             Self::OtherMove { sort } => step.legal_moves > 1 && step.sort == sort,
             Self::PlayOn => step.legal_moves > 0,
         }
@@ -63,7 +68,7 @@ impl Change {
     fn share(self) -> f64 {
         match self {
             Self::SwapCards => 6.0,
-            Self::OtherDraw => 4.0,
+            Self::OtherDraw { .. } => 4.0,
             Self::OtherMove { .. } => 10.0,
             Self::PlayOn => 1.5,
         }
@@ -84,7 +89,8 @@ impl Tactics {
     pub fn fit_to(&mut self, game: &Rc<Step>) {
         let sorts = game.backward().map(|step| step.sort);
         let mut changes = Vec::from_iter(sorts.map(|sort| Change::OtherMove { sort }));
-        changes.extend([Change::SwapCards, Change::OtherDraw, Change::PlayOn]);
+        changes.extend([false, true].map(|is_deal| Change::OtherDraw { is_deal }));
+        changes.extend([Change::SwapCards, Change::PlayOn]);
         changes.sort();
         changes.dedup();
         let each = |change| (0..DISTANCES.len()).map(move |distance| Tactic { change, distance });
