@@ -27,8 +27,9 @@ fn run(folder: &Folder, words: &str, habits: &str) -> Run {
 }
 
 fn fuzz(folder: &Folder, habits: &str) -> Run {
-    // A rare deal takes the longest to find.
-    let hands = if habits.contains("nines") { 1200 } else { 500 };
+    // These take the longest to find: edits give no lead to a deal, nor to what ends the process.
+    let is_slow = habits.contains("nines") || habits.contains("crashes");
+    let hands = if is_slow { 1200 } else { 500 };
     run(
         folder,
         &format!("fuzz --hands {hands} --format json"),

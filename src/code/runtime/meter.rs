@@ -64,15 +64,6 @@ impl Readings {
         (self.all.iter()).take_while(|reading| reading.signal < self.counters)
     }
 
-    /// Adds one for each counter that has counted in this move.
-    pub fn add_uses(&self, mut uses: Vec<u8>) -> Vec<u8> {
-        uses.resize(self.counters, 0);
-        for reading in self.counts() {
-            uses[reading.signal] = uses[reading.signal].saturating_add(1);
-        }
-        uses
-    }
-
     pub fn value(&self, signal: usize) -> Option<f64> {
         let reading = self.all.iter().find(|reading| reading.signal == signal);
         reading.map(|reading| reading.value)

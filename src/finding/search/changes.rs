@@ -67,7 +67,7 @@ impl Explorer {
     /// Gives its game. None calls for a new one.
     fn begin_climb(&mut self, wanted: &[(usize, f64)]) -> Option<Rc<Step>> {
         let aim = self.aim(wanted)?;
-        if !aim.is_stair && self.dice.below(TURNS_FOR_NEW_GAME) == 0 {
+        if self.dice.below(TURNS_FOR_NEW_GAME) == 0 {
             self.end_turn();
             return None;
         }
@@ -150,12 +150,12 @@ impl Explorer {
     }
 
     /// Whether the readings are worth a game of so many moves.
-    fn is_promising(&mut self, moves: usize, uses: &[u8]) -> bool {
+    fn is_promising(&mut self, moves: usize) -> bool {
         let readings = self.guide.readings();
         let shortfall = (self.climb.as_ref()).and_then(|climb| climb.shortfall(&readings));
         shortfall
             .is_some_and(|by| by < 0.0 || (by == 0.0 && self.dice.below(moves) < WORK_FOR_EQUAL))
-            || self.goals.is_bettered_by(&readings, uses)
+            || self.goals.is_bettered_by(&readings)
     }
 
     /// In the place of `old`, a step with the draws of `model`.
@@ -178,7 +178,7 @@ impl Explorer {
                 self.moves += 1;
                 match self.guide.leap(&old.node, &step.node).ok()? {
                     Leap::Blocked => {}
-                    Leap::Landed if self.is_promising(left, &goal.uses) => leaps = false,
+                    Leap::Landed if self.is_promising(left) => leaps = false,
                     Leap::Landed | Leap::Same => return None,
                 }
             }
@@ -194,10 +194,9 @@ impl Explorer {
         let swapped = self.guide.swap_cards(&base.node).ok()??;
         self.guide.plan(&goal.node, back, Some(&swapped)).ok()?;
         let (mut node, most) = (swapped.clone(), back + self.few(3));
-        let mut uses = base.uses.clone();
         for made in 0..=most {
             self.moves += 1;
-            if self.is_promising(base.depth, &uses) {
+            if self.is_promising(base.depth) {
                 self.find_way(base, &swapped, (&node, made));
                 break;
             }
@@ -206,7 +205,6 @@ impl Explorer {
             }
             let attention = attention(back.saturating_sub(made));
             node = self.play(&node, Manner::Planned, attention).ok()??;
-            uses = self.guide.readings().add_uses(uses);
         }
         Some(())
     }

@@ -1,10 +1,8 @@
 //! For each signal of the code, the game that has taken it furthest, and which to work on next.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::sights::Sights;
-use super::stairs::Stairs;
 use super::step::Step;
 use crate::base::Dice;
 use crate::code::{Reading, Readings, Signal};
@@ -27,8 +25,6 @@ const GAUGE_OF_CODE: f64 = 2.5;
 /// for making it zero.
 const EXTREME_NUMBER: f64 = 3.0;
 const UNMET_ZERO: f64 = 2.0;
-/// A stair has one trial and a climb has many, so this many stairs take a turn for each climb.
-const STAIRS_FOR_CLIMB: usize = 15;
 /// A value that the turns of so many other signals have reached is taken for a limit.
 const HITS_OF_LIMIT: u32 = 20;
 /// Any other may be edited to three times the size, and so much more.
@@ -57,8 +53,6 @@ pub struct Aim {
     pub game: Rc<Step>,
     /// What has gone into the signal since it last went much further.
     pub work: u64,
-    /// The game is one of many that take turns.
-    pub is_stair: bool,
 }
 
 #[derive(Clone)]
@@ -93,8 +87,6 @@ pub struct Goals {
     /// By signal.
     goals: Vec<Goal>,
     sights: Sights,
-    /// By signal, for the numbers that a lead wants.
-    stairs: BTreeMap<usize, Stairs>,
     /// The signal whose turn it is.
     aim: Option<usize>,
     turn: u64,
@@ -108,7 +100,6 @@ impl Goals {
         Self {
             goals: Vec::new(),
             sights: Sights::default(),
-            stairs: BTreeMap::new(),
             aim: None,
             turn: 1,
             trial: 1,
@@ -128,7 +119,6 @@ impl Goals {
     /// Lets go of every game. What was seen stays seen.
     pub fn forget_games(&mut self) {
         self.goals.iter_mut().for_each(|goal| goal.step = None);
-        self.stairs.clear();
     }
 
     /// The signals that a move takes further than any game has.
@@ -137,22 +127,14 @@ impl Goals {
         better.map(|reading| reading.signal)
     }
 
-    /// Whether a move would be kept, in a game that has used each counter so often.
-    pub fn is_bettered_by(&self, readings: &Readings, uses: &[u8]) -> bool {
-        let climbs = |(&signal, stairs): (&usize, &Stairs)| {
-            let value = readings.value(signal);
-            value.is_some_and(|value| {
-                stairs.is_bettered_by(value, uses, uncommon(&self.goals, self.moves))
-            })
-        };
+    /// Whether a move would be kept.
+    pub fn is_bettered_by(&self, readings: &Readings) -> bool {
         let rarest = self
             .rarest_event(readings)
             .filter(|&(moves, _)| moves <= VERY_FEW_TIMES);
         let is_new_company =
             |(_, event)| (readings.all.iter()).any(|&one| self.sights.lacks(Some(event), one));
-        self.bettered_by(readings).next().is_some()
-            || self.stairs.iter().any(climbs)
-            || rarest.is_some_and(is_new_company)
+        self.bettered_by(readings).next().is_some() || rarest.is_some_and(is_new_company)
     }
 
     /// Whether a number of a position lies far beyond those of any game, or past a limit that many
@@ -195,14 +177,6 @@ impl Goals {
             Some((moves, _)) if moves * 2 * RARE < self.moves => Interest::Odd,
             _ => Interest::Ordinary,
         });
-        for (&signal, stairs) in &mut self.stairs {
-            let counts = uncommon(&self.goals, self.moves);
-            if (readings.value(signal))
-                .is_some_and(|value| stairs.add(value, step, counts, &mut self.dice))
-            {
-                interest = Interest::Best;
-            }
-        }
         for &reading in &readings.all {
             let in_company = rarest.is_some_and(|(_, event)| self.sights.add(Some(event), reading));
             if self.sights.add(None, reading) || in_company {
@@ -273,21 +247,6 @@ impl Goals {
     /// `layout` is any readings.
     pub fn begin_turn(&mut self, layout: &Readings, wanted: &[(usize, f64)]) -> Option<Aim> {
         let mut weights = self.toward(wanted, layout);
-        if let Some(signal) = most_wanted_number(&weights, layout)
-            && let Some((value, game)) = self.stairs.entry(signal).or_default().pick(&mut self.dice)
-            && self.dice.below(STAIRS_FOR_CLIMB) > 0
-        {
-            self.aim = Some(signal);
-            return Some(Aim {
-                reading: Reading { signal, value },
-                game,
-                work: 0,
-                is_stair: true,
-            });
-        }
-        for (signal, weight) in &mut weights {
-            *weight /= (1.0 + self.goal(*signal).work as f64 / WORK_OF_WANTED).powi(2);
-        }
         if weights.is_empty() {
             weights.extend(self.with_games().map(|one| (one, self.weight(one, layout))));
         }
@@ -315,7 +274,6 @@ impl Goals {
             },
             game: goal.step.clone()?,
             work: goal.work,
-            is_stair: false,
         })
     }
 
@@ -329,7 +287,9 @@ impl Goals {
                 Signal::Side { gap } => gap,
                 _ => signal,
             };
-            (self.goal(signal).step.is_some()).then_some((signal, votes.powi(2)))
+            let goal = self.goal(signal);
+            let weight = (votes / (1.0 + goal.work as f64 / WORK_OF_WANTED)).powi(2);
+            goal.step.is_some().then_some((signal, weight))
         };
         wanted.iter().filter_map(toward).collect()
     }
@@ -352,28 +312,4 @@ impl Goals {
             (Signal::Count | Signal::Gap { .. }, _) => 1.0,
         }
     }
-}
-
-/// Whether a counter counts in some moves, and not in many.
-fn uncommon(goals: &[Goal], moves: u64) -> impl Fn(usize) -> bool {
-    move |counter| {
-        goals
-            .get(counter)
-            .is_some_and(|goal| (1..moves / 8).contains(&goal.moves))
-    }
-}
-
-/// Of the position's own numbers, which a game builds up. It must weigh a quarter as much as any signal.
-fn most_wanted_number(weights: &[(usize, f64)], layout: &Readings) -> Option<usize> {
-    let most = weights
-        .iter()
-        .map(|&(_, weight)| weight)
-        .fold(0.0, f64::max);
-    let is_number = |signal| matches!(layout.kind(signal), Signal::Extreme { is_of_code: false });
-    let numbers = weights
-        .iter()
-        .filter(|&&(signal, weight)| is_number(signal) && 4.0 * weight >= most);
-    numbers
-        .max_by(|one, other| one.1.total_cmp(&other.1))
-        .map(|&(signal, _)| signal)
 }

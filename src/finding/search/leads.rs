@@ -21,8 +21,6 @@ const EDITS_IN_A_ROW: u32 = 12;
 const MOST_IN_A_ROW: u32 = 40;
 /// A new lead's position is edited so many more times, to tell what matters in it from what does not.
 const MORE_EDITS: u32 = 240;
-/// The kept games have spent their easy gains, so the way to a lead begins with new ones too.
-const NEW_GAMES: usize = 20;
 /// In a right engine there is no way to a lead, so it is looked for only so often.
 const MOST_SEARCHES: u32 = 2;
 /// An engine that differs for so many decisions cannot cope with edits at all.
@@ -72,11 +70,7 @@ impl Search<'_, '_> {
             return Ok(());
         }
         self.explorer.last_gain = self.explorer.work();
-        for _ in 0..NEW_GAMES {
-            let wanted = self.wanted();
-            self.explorer.aim(&wanted);
-            self.explorer.play_anew();
-        }
+        self.explorer.end_turn();
         self.spend(budget, |search| {
             let wanted = search.wanted();
             search.trial(&wanted)?;

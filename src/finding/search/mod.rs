@@ -14,7 +14,6 @@ mod notable;
 mod result;
 mod round;
 mod sights;
-mod stairs;
 mod starts;
 mod step;
 mod subject;

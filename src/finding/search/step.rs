@@ -36,8 +36,6 @@ pub struct Step {
     pub odds: f64,
     /// The same for positions with moves of one sort, such as bids.
     pub sort: i32,
-    /// By counter: in how many of the game's moves it has counted.
-    pub uses: Vec<u8>,
 }
 
 impl Step {
@@ -50,7 +48,6 @@ impl Step {
             legal_moves: readings.legal_moves,
             odds: readings.odds,
             sort: readings.sort,
-            uses: readings.add_uses(Vec::new()),
         }
     }
 
@@ -58,7 +55,6 @@ impl Step {
         Self {
             before: Some(self.clone()),
             depth: self.depth + 1,
-            uses: readings.add_uses(self.uses.clone()),
             ..Self::first(node, readings, self.start.clone())
         }
     }
