@@ -14,9 +14,14 @@ git ls-files -z -- ':!fuzz' ':!Cargo.toml' ':!Cargo.lock' | while IFS= read -r -
   if [ -e "$file" ]; then cmp "$file" "$work"/renuncio-*/"$file"; fi
 done
 
+# The manual's command for `--git` must give QuickJS the flags of a checkout.
+manual=$(sed -z 's/\\\n//g' docs/getting-started.md)
+flags=$(sed -n 's/^\(CFLAGS_[a-z0-9_]*\)="\(.*\)" cargo install .*/\1=\2/p' <<<"$manual")
+grep -qxF "${flags%%=*} = \"${flags#*=}\"" .cargo/config.toml
+
 # A debug build shares the dependencies that the tests have compiled, and leaves their binary alone.
-CARGO_BUILD_BUILD_DIR=$PWD/target cargo install --quiet --locked --debug \
-  --config "$PWD/.cargo/config.toml" --config profile.dev.package.renuncio.opt-level=0 \
+env "$flags" CARGO_BUILD_BUILD_DIR="$PWD/target" cargo install --quiet --locked --debug \
+  --config profile.dev.package.renuncio.opt-level=0 \
   --target-dir "$work/target" --root "$work/installed" \
   --git "file://$PWD" --rev "$(git rev-parse HEAD)" renuncio
 

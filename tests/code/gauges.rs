@@ -36,6 +36,7 @@ function sum(p) {
   total += Math.max(Math.min(1, 2 < 3 ? 5 : 0), -1) + Math.max(...[1, 2]) + Math.min(1, 2, 3)
   total += (1 < 2 === 3 > 2) + (1 /* one */ <= // less
     2) + ('a' in { a: 1 }) + (1n < 2n) + (NaN !== NaN)
+  total += 12 / 3 / 2 * 2 % 3 - Number(4n / 4n) + -'6' / 2 ** 1 % (2 + 1)
   switch (total >= 0) { case 1 < 2: total++ }
   return total
 }

@@ -2,6 +2,7 @@
 
 mod alone;
 mod chance;
+mod climbing;
 mod following;
 mod gauges;
 mod like_node;
