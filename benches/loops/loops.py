@@ -1,4 +1,4 @@
-"""Plays GAMES random games of hearts, uno or jass as the library's own users do, and prints the moves."""
+"""Plays GAMES random games of a library as its own users do, and prints the moves."""
 
 import random
 import sys
