@@ -198,6 +198,8 @@ fn a_bot_is_held_to_the_rules() {
 
 #[test]
 fn the_search_finds_a_rare_fault_through_load() {
-    let text = blames(&engine::<NO_BONUS_FOR_SECOND, true>(), "score.gems");
+    // The first round reaches the bonus under about half of all seeds. The run ends at the find.
+    let engine = engine::<NO_BONUS_FOR_SECOND, true>().seconds(600);
+    let text = blames(&engine, "score.gems");
     assert!(text.contains("After     1 move"), "{text}");
 }
