@@ -105,8 +105,8 @@ fn the_deal_is_weighed_under_every_option() {
 #[test]
 #[ignore = "needs Node"]
 fn the_search_reaches_a_rare_fault_of_one_setting() {
-    with_engine("fuzz --hands 200 --no-search", "no-bonus-for-two").exits(0);
-    let failure = only_failure(RULES, "fuzz --hands 200", "no-bonus-for-two");
+    with_engine("fuzz --hands 300 --no-search", "no-bonus-for-two").exits(0);
+    let failure = only_failure(RULES, "fuzz --hands 300", "no-bonus-for-two");
     assert_eq!(failure["decision"], "score.gems");
     assert_eq!(failure["record"]["values"]["table.players"], 2);
 }
