@@ -129,7 +129,11 @@ crate::tests! {
         let folder = project("");
         let hands = [["1a", "1b", "1c", "1d"], ["2a", "2b", "2c", "2d"]];
         let position = json!({"seat": 1, "hands": hands, "stock": ["3a"], "scores": [40, 119]});
-        folder.write("fixtures/late.json", json!({"game": "derby", "position": position, "moves": []}).to_string());
+        let record = json!({"game": "derby", "position": position, "moves": []}).to_string();
+        folder.write("elsewhere/late.json", &record);
+        run(&folder, "check --hands 500 --fixtures elsewhere", "beyond").exits(1).says("FAIL turn");
+        run(&folder, "check --hands 500", "beyond").never_says("FAIL");
+        folder.write("fixtures/late.json", record);
         assert_eq!(found(&folder, "beyond")["decision"], "turn");
     }
 

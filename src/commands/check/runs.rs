@@ -153,6 +153,7 @@ impl<'a> Runner<'a> {
                 let hands = if time.is_some() { FULL_HANDS } else { hands };
                 let plan = FuzzPlan {
                     time,
+                    fixtures: self.options.fixtures.to_vec(),
                     ..FuzzPlan::new(choice, self.options.seed, hands)
                 };
                 let mut fuzz = fuzz::fuzz(&harness, &plan, &|_| ())?;

@@ -57,7 +57,7 @@ pub fn fuzz(harness: &Harness<'_>, plan: &FuzzPlan, progress: Progress<'_>) -> R
     let has_bots = is_makers && plan.choice.game.bots().len() > 1;
     let is_served = plan.choice.game.served().is_some();
     let searches = plan.searches && !is_served && (code.is_some() || has_bots);
-    let starts = searches.then(|| Starts::of(harness, &plan.choice));
+    let starts = searches.then(|| Starts::of(harness, &plan.choice, &plan.fixtures));
     let sure_hands = match plan.time {
         Some(_) => plan.choice.game.check_hands(),
         None => cases.end - cases.start,

@@ -1,6 +1,7 @@
 //! Which games a fuzz plays, and the commands that play them again.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use serde_json::Value;
 
@@ -22,6 +23,8 @@ pub struct FuzzPlan {
     pub shard: Option<Shard>,
     /// Whether a maker's game is searched too.
     pub searches: bool,
+    /// Folders of records from which the search starts, besides the project's own.
+    pub fixtures: Vec<PathBuf>,
     /// With it, only the first hands are sure to be played.
     pub time: Option<TimeLimit>,
 }
@@ -35,6 +38,7 @@ impl FuzzPlan {
             bots: Vec::new(),
             shard: None,
             searches: true,
+            fixtures: Vec::new(),
             time: None,
         }
     }

@@ -31,7 +31,11 @@ impl Fuzzer<'_> {
         Ok(work(&Fuzzer {
             table: harness.table(&self.plan.choice)?.as_ref(),
             code: code.as_ref(),
-            starts: Some(&Starts::of(&harness, &self.plan.choice)),
+            starts: Some(&Starts::of(
+                &harness,
+                &self.plan.choice,
+                &self.plan.fixtures,
+            )),
             variety: &self.plan.choice.variety(&harness),
             forecast: Forecast::new(&harness, &self.sampling, 0, false),
             harness: &harness,

@@ -1,6 +1,7 @@
 //! The starts that a project brings besides its deal: its pinned records and its examples.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use serde_json::{Map, Value};
@@ -30,8 +31,8 @@ pub struct Starts {
 
 impl Starts {
     /// What cannot be read is left to `check` to report.
-    pub fn of(harness: &Harness<'_>, choice: &GameChoice) -> Self {
-        let fixtures = Fixtures::of(harness, &[]).map_or(Vec::new(), |fixtures| fixtures.own);
+    pub fn of(harness: &Harness<'_>, choice: &GameChoice, folders: &[PathBuf]) -> Self {
+        let fixtures = Fixtures::of(harness, folders).map_or(Vec::new(), |fixtures| fixtures.own);
         let is_ours = |game: &str| game.is_empty() || game.eq_ignore_ascii_case(choice.game.name());
         // A record or an example is of the documents' own setting, unless it names another.
         let (spec, written) = (harness.spec, Values::of(harness.spec));
