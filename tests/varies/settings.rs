@@ -105,9 +105,14 @@ fn the_deal_is_weighed_under_every_option() {
 #[test]
 #[ignore = "needs Node"]
 fn the_search_reaches_a_rare_fault_of_one_setting() {
-    with_engine("fuzz --hands 300 --no-search", "no-bonus-for-two").exits(0);
-    let failure = only_failure(RULES, "fuzz --hands 300", "no-bonus-for-two");
-    assert_eq!(failure["decision"], "score.gems");
+    // The first round is too short for most seeds. The run ends at the find.
+    let words = format!(
+        "check --seconds 600 --format json {}",
+        engine("no-bonus-for-two")
+    );
+    let report = project(RULES).shell(&words).exits(1).json();
+    let failure = &item(&report["decisions"], "id", "score.gems")["failures"][0];
+    assert_eq!(failure["searched"], true);
     assert_eq!(failure["record"]["values"]["table.players"], 2);
 }
 

@@ -80,3 +80,31 @@ impl Timer {
         self.is_stopped() || self.has_run_out.load(Relaxed) || self.time.is_some_and(is_past)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, Instant};
+
+    use super::{TimeLimit, Timer};
+
+    /// Whether a run of ten minutes is over after so many, and whether it may begin a round.
+    fn after(minutes: u64, has_untested: bool) -> (bool, bool) {
+        let timer = Timer::start(Some(&TimeLimit {
+            time: Duration::from_mins(10),
+            untested: Vec::new(),
+            goes_past_failures: false,
+        }));
+        let began = Instant::now() - Duration::from_mins(minutes);
+        timer.began.set(began).unwrap();
+        timer.set_untested(has_untested);
+        (timer.is_up(), timer.has_room_for_round())
+    }
+
+    #[test]
+    fn an_untested_decision_keeps_the_search_going_for_six_times_as_long() {
+        assert_eq!(after(5, false), (false, true));
+        assert_eq!(after(11, false), (true, false));
+        assert_eq!(after(55, true), (false, true));
+        assert!(after(61, true).0);
+    }
+}
