@@ -10,7 +10,7 @@ use crate::base::error::Error;
 use crate::base::jobs::{Progress, in_order};
 use crate::base::{Seed, interrupt};
 use crate::commands::measuring::{Halt, distinct, move_text};
-use crate::play::{Dealer, Origin, Party, Playout, Purpose, Record, Seating, Stop, Table, moves};
+use crate::play::{Dealer, Origin, Party, Playout, Record, Seating, Stop, Table, moves};
 
 const MOST_AMOUNTS: usize = 10_000;
 
@@ -73,14 +73,10 @@ impl Perft<'_> {
     /// The random player has every seat, so that no bot is asked and no view is made.
     fn origin(&self) -> Origin<'_> {
         Origin {
-            is_reviewed: false,
-            is_explained: true,
-            seed: self.seed.0,
             seating: Seating::Fixed(&[0]),
             record: self.record,
             script: Some(&[]),
-            plays_on: false,
-            purpose: Purpose::Play,
+            ..Origin::of_seed(self.seed.0)
         }
     }
 
