@@ -120,6 +120,11 @@ impl Guide {
         self.make(name, word, &[&from.0])
     }
 
+    /// Gives full attention to the move that has just had a glance.
+    pub fn look(&self, glanced: &Node) -> Played<()> {
+        self.call("guideLook", "", &[&glanced.0])
+    }
+
     /// Guesses what the plan's last move would show, without the moves before it. `old` is the
     /// position of the plan's game that stands where `changed` does.
     pub fn leap(&self, old: &Node, changed: &Node) -> Played<Leap> {

@@ -5,7 +5,7 @@ import { measure, measureMove, meter, newShape, tallies } from './gauges.mjs';
 import { copy, isObject, same } from './json.mjs';
 import { leap } from './leaps.mjs';
 import { ranges, samplesOf, seatOf } from './moves.mjs';
-import { choose, plan } from './plans.mjs';
+import { choose, legalMoves, plan } from './plans.mjs';
 import { draw, drawing, redrawn } from './redraws.mjs';
 import * as game from './rules.mjs';
 import { Misuse } from './sandbox.mjs';
@@ -20,7 +20,8 @@ export { guidePlan, guideTaste } from './plans.mjs';
 /** @import { Model } from './plans.mjs' */
 /** @import { Swap } from './swaps.mjs' */
 /** A position, and how it came of the one before. Until it is sifted, `moves` has forbidden ones too.
- * @typedef {Model & {position: Json, moves: Json[], isSifted: boolean, depth: number, before?: Node, isVouched?: boolean, swaps?: Swap[], edited?: string}} Node */
+ * `sort` has a bit for each rule that offered one.
+ * @typedef {Model & {position: Json, result: Json, isBroken: boolean, moves: Json[], sort: number, isSifted: boolean, depth: number, before?: Node, isVouched?: boolean, swaps?: Swap[], edited?: string}} Node */
 /** What an engine says of a position. @typedef {{moves: Json[], result?: Json}} Told */
 
 const { parse, stringify } = JSON;
@@ -29,8 +30,6 @@ const { counts, now } = game;
 /** @type {{position: Shape, result: Shape, game: Shape} | undefined} */
 let shapes;
 let asksAlways = false;
-/** Has a bit for each rule that offered one of the moves that were listed last. */
-let sort = 0;
 
 /** @type {(text: string) => void} */
 export function guideAsksAlways(text) {
@@ -49,52 +48,77 @@ function begin(model) {
   drawing.odds = 1;
 }
 
-/** A move that is offered twice stays twice, which is cheaper than finding it.
- * @type {(position: Json, told?: Told) => Json[]} */
-function offeredMoves(position, told) {
+/** @type {(position: Json, depth: number, told?: Told) => Node} */
+function nodeAt(position, depth, told) {
+  return {
+    position,
+    result: game.ending(position)?.result ?? told?.result ?? null,
+    isBroken: false,
+    moves: [],
+    sort: 0,
+    isSifted: false,
+    depth,
+    draws: drawing.made,
+    move: undefined,
+    before: undefined,
+  };
+}
+
+/** @type {(node: Node, told?: Told) => void} */
+function askAlways(node, told) {
+  node.isBroken = asksAlways && game.brokenAlways(node.position, told?.result) !== undefined;
+}
+
+/** Lists the offered moves. One that is offered twice stays twice, which is cheaper than finding it.
+ * @type {(node: Node, told?: Told) => Node} */
+function glance(node, told) {
+  askAlways(node, told);
+  if (node.result !== null) return node;
   const { offer } = game.rules;
+  const { position } = node;
   const seat = seatOf(position);
   let moves = offer.length > 0 ? [] : (told?.moves ?? []);
   for (let place = 0; place < offer.length; place++) {
     const offered = game.offerOf(offer[place], position, seat);
     if (offered.length === 0) continue;
     counts[offer[place].block]++;
-    sort ^= 1 << place;
+    node.sort ^= 1 << place;
     moves = moves.concat(offered);
   }
-  if (!ranges.areOffered) return moves;
-  game.noteNumbers(position);
-  return moves.flatMap(samplesOf);
+  if (ranges.areOffered) game.noteNumbers(position);
+  node.moves = ranges.areOffered ? moves.flatMap(samplesOf) : moves;
+  return node;
 }
 
-/** `old` is the position before the move. A leap needs no moves.
- * @type {(position: Json, depth: number, old?: Json, told?: Told, way?: 'glance' | 'leap') => Node} */
-function arrive(position, depth, old, told, way) {
-  const isBroken = asksAlways && game.brokenAlways(position, told?.result) !== undefined;
-  const result = game.ending(position)?.result ?? told?.result ?? null;
-  const goesOn = result === null;
-  const isSifted = way !== 'glance';
-  sort = 0;
-  /** @type {Json[]} */
-  let moves = [];
-  if (goesOn && way !== 'leap') {
-    moves = offeredMoves(position, told);
-    if (isSifted) moves = game.allowed(position, moves);
-    moves = told?.moves ?? moves;
-  }
-  if (isSifted) {
-    shapes ??= { position: newShape(), result: newShape(), game: newShape() };
-    measure(position, shapes.position);
-    if (old) measureMove(old, position, shapes.position);
-    if (!goesOn) measure(result, shapes.result);
-    if (way !== 'leap') meter.note(shapes.game.gauge, moves.length);
-    meter.note(shapes.game.gauge + (goesOn ? 1 : 2), depth);
-  }
-  const isStuck = goesOn && moves.length === 0 && game.rules.result.length > 0;
-  meter.conclude(counts, tallies, moves.length, sort, drawing.odds, isBroken || isStuck);
-  const draws = drawing.made;
-  return { position, moves, isSifted, depth, draws, move: undefined, before: undefined };
+/** `old` is the position before the move. @type {(node: Node, old?: Json) => void} */
+function measureNode({ position, result, moves, isSifted, depth }, old) {
+  shapes ??= { position: newShape(), result: newShape(), game: newShape() };
+  measure(position, shapes.position);
+  if (old) measureMove(old, position, shapes.position);
+  if (result !== null) measure(result, shapes.result);
+  if (isSifted) meter.note(shapes.game.gauge, moves.length);
+  meter.note(shapes.game.gauge + (result === null ? 1 : 2), depth);
 }
+
+/** What a glance leaves out. @type {(node: Node, old?: Json, told?: Told) => Node} */
+function look(node, old, told) {
+  legalMoves(node);
+  if (told && node.result === null) node.moves = told.moves;
+  measureNode(node, old);
+  return node;
+}
+
+/** @type {(node: Node) => Node} */
+function conclude(node) {
+  const { length } = node.moves;
+  const isStuck = length === 0 && node.result === null && game.rules.result.length > 0;
+  meter.conclude(counts, tallies, length, node.sort, drawing.odds, node.isBroken || isStuck);
+  return node;
+}
+
+/** @type {(position: Json, depth: number, old?: Json, told?: Told) => Node} */
+const arrive = (position, depth, old, told) =>
+  conclude(look(glance(nodeAt(position, depth, told), told), old, told));
 
 /** Changes the position. @type {(position: Json, move: Json) => Json} */
 function applied(position, move) {
@@ -131,24 +155,33 @@ export function guideStart(text, model) {
   return { ...arrive(copy(position), 0), isVouched };
 }
 
-/** @type {(from: Node, model?: Model, way?: 'glance') => Node | undefined} */
-function played(from, model, way) {
+/** @type {(from: Node, model?: Model) => Node | undefined} */
+function played(from, model) {
   if (!model) return;
   begin(model);
-  const position = applied(copy(from.position), model.move);
-  const node = arrive(position, from.depth + 1, from.position, undefined, way);
+  const node = nodeAt(applied(copy(from.position), model.move), from.depth + 1);
   node.move = model.move;
   node.before = from;
-  return node;
+  return glance(node);
 }
 
 /** The text says how to choose the move, unless that is given.
  * @type {(text: string, from: Node, given?: Model) => Node | undefined} */
-export const guideMove = (text, from, given) => played(from, given ?? choose(text, from));
+export function guideMove(text, from, given) {
+  const node = played(from, given ?? choose(text, from));
+  return node && conclude(look(node, from.position));
+}
 
 /** @type {typeof guideMove} */
-export const guideGlance = (text, from, given) =>
-  played(from, given ?? choose(text, from), 'glance');
+export function guideGlance(text, from, given) {
+  const node = played(from, given ?? choose(text, from));
+  return node && conclude(node);
+}
+
+/** Completes the readings of the last glance. @type {(text: string, node: Node) => void} */
+export function guideLook(_, node) {
+  conclude(look(node, node.before?.position));
+}
 
 /** A position that came from elsewhere, with the move that led to it from `from`.
  * @type {(text: string, given: Node, from?: Node) => Node} */
@@ -171,9 +204,11 @@ export function guideFollow(text, given, from) {
 export function guideLeap(_, old, changed) {
   const ending = leap(old, changed.position, plan.goal ?? old, (before, model) => {
     begin(model);
-    const position = applied(copy(before), model.move);
-    if (model !== plan.goal && !game.ending(position)) return position;
-    arrive(position, model.depth, before, undefined, 'leap');
+    const node = nodeAt(applied(copy(before), model.move), model.depth);
+    if (model !== plan.goal && node.result === null) return node.position;
+    askAlways(node);
+    measureNode(node, before);
+    conclude(node);
   });
   return stringify(ending);
 }

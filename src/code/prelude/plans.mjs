@@ -67,7 +67,7 @@ function pick(legal) {
 }
 
 /** @type {(from: Node) => Json[]} */
-function legalMoves(from) {
+export function legalMoves(from) {
   if (!from.isSifted) from.moves = allowed(from.position, from.moves);
   from.isSifted = true;
   return from.moves;

@@ -13,7 +13,7 @@ use crate::code::{Attention, Leap, Manner, Node};
 
 /// A change that cannot be made counts as so much work, so that it does not take every turn.
 const WORK_OF_MISS: u64 = 30;
-/// A leap over fewer moves saves nothing.
+/// With fewer moves left there is no room for the `SHORTEST` leap of `leaps.mjs`.
 const SHORTEST_LEAP: usize = 4;
 /// A guess that only equals the game is followed up as far as this much work allows, on average.
 const WORK_FOR_EQUAL: usize = 12;

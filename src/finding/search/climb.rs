@@ -71,7 +71,7 @@ impl Climb {
 
     pub fn is_over(&self, work: u64) -> bool {
         let patience = PATIENCE + PATIENCE * self.aim.work / WORK_FOR_PATIENCE;
-        let closed_gap = self.first_value > 0.0 && self.aim.reading.value == 0.0;
+        let closed_gap = self.aim.is_gap && self.first_value > 0.0 && self.aim.reading.value == 0.0;
         closed_gap || (self.failures >= FEWEST_TRIALS && work >= self.last_gain + patience)
     }
 }

@@ -167,8 +167,7 @@ impl Explorer {
         Some(step)
     }
 
-    /// A move whose glance shows something rare is made again with full attention. Its caller
-    /// counts it.
+    /// A move whose glance shows something rare gets full attention after all. Its caller counts it.
     pub fn play(
         &mut self,
         from: &Node,
@@ -176,15 +175,14 @@ impl Explorer {
         attention: Attention,
     ) -> Result<Option<Node>, CodeError> {
         let node = self.guide.play(from, manner, attention)?;
-        let Some(glanced) = node.as_ref().filter(|_| attention == Attention::Glance) else {
-            return Ok(node);
-        };
-        self.glances += 1;
-        if !self.goals.is_worth_a_look(&self.guide.readings()) {
-            return Ok(node);
+        if let Some(glanced) = node.as_ref().filter(|_| attention == Attention::Glance) {
+            if self.goals.is_worth_a_look(&self.guide.readings()) {
+                self.guide.look(glanced)?;
+            } else {
+                self.glances += 1;
+            }
         }
-        self.moves += 1;
-        (self.guide).play(from, Manner::Like(glanced), Attention::Full)
+        Ok(node)
     }
 
     /// None if no move is made. Where the code fails or has no move, the subject is to play on, and

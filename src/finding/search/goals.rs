@@ -50,6 +50,8 @@ pub enum Interest {
 #[derive(Clone)]
 pub struct Aim {
     pub reading: Reading,
+    /// Whether it can go no further than zero.
+    pub is_gap: bool,
     pub game: Rc<Step>,
     /// What has gone into the signal since it last went much further.
     pub work: u64,
@@ -168,7 +170,9 @@ impl Goals {
         self.moves += 1;
         let mut interest = Interest::Ordinary;
         for reading in &readings.all {
-            interest = interest.max(self.compete(*reading, step));
+            // The aim is a gap itself, so its sides need no game.
+            let is_aim = !matches!(readings.kind(reading.signal), Signal::Side { .. });
+            interest = interest.max(self.compete(*reading, is_aim.then_some(step)));
             self.goals[reading.signal].events += u64::from(readings.is_event(reading));
         }
         let rarest = self.rarest_event(readings);
@@ -186,7 +190,7 @@ impl Goals {
         interest
     }
 
-    fn compete(&mut self, Reading { signal, value }: Reading, step: &Rc<Step>) -> Interest {
+    fn compete(&mut self, Reading { signal, value }: Reading, step: Option<&Rc<Step>>) -> Interest {
         if self.goals.len() <= signal {
             self.goals.resize(signal + 1, UNSEEN);
         }
@@ -195,7 +199,7 @@ impl Goals {
         if value < goal.lowest {
             *goal = Goal {
                 lowest: value,
-                step: Some(step.clone()),
+                step: step.cloned(),
                 equals: 0,
                 last_trial: self.trial,
                 hits: 0,
@@ -214,8 +218,10 @@ impl Goals {
         if std::mem::replace(&mut goal.last_turn, self.turn) != self.turn {
             goal.hits += u32::from(self.aim != Some(signal));
             // Another game that is as good may lead further, and a shorter one is cheaper to change.
-            let is_shorter = (goal.step.as_ref()).is_none_or(|kept| step.depth <= kept.depth);
-            if is_shorter || self.dice.below(4) == 0 {
+            if let Some(step) = step
+                && ((goal.step.as_ref()).is_none_or(|kept| step.depth <= kept.depth)
+                    || self.dice.below(4) == 0)
+            {
                 goal.step = Some(step.clone());
             }
         }
@@ -251,7 +257,7 @@ impl Goals {
             weights.extend(self.with_games().map(|one| (one, self.weight(one, layout))));
         }
         self.aim = self.dice.weighted(weights);
-        self.aim_at(self.aim?)
+        self.aim_at(self.aim?, layout)
     }
 
     /// Takes no account of the work that a signal has had, and begins no turn.
@@ -262,16 +268,17 @@ impl Goals {
         };
         let weights = self.with_games().map(weight).collect();
         let signal = self.dice.weighted(weights)?;
-        self.aim_at(signal)
+        self.aim_at(signal, layout)
     }
 
-    fn aim_at(&self, signal: usize) -> Option<Aim> {
+    fn aim_at(&self, signal: usize, layout: &Readings) -> Option<Aim> {
         let goal = self.goal(signal);
         Some(Aim {
             reading: Reading {
                 signal,
                 value: goal.lowest,
             },
+            is_gap: matches!(layout.kind(signal), Signal::Gap { .. }),
             game: goal.step.clone()?,
             work: goal.work,
         })
@@ -302,14 +309,13 @@ impl Goals {
 
     fn urge(&self, signal: usize, layout: &Readings) -> f64 {
         match (layout.kind(signal), self.goal(signal).lowest > 0.0) {
-            (Signal::Side { .. }, _) => 0.0,
             (Signal::Gap { is_of_code: true }, true) => UNMET_COMPARISON,
             (Signal::Gap { is_of_code: false }, true) => UNMET_ZERO,
             (Signal::Gap { is_of_code: true } | Signal::Extreme { is_of_code: true }, _) => {
                 GAUGE_OF_CODE
             }
             (Signal::Extreme { .. }, _) => EXTREME_NUMBER,
-            (Signal::Count | Signal::Gap { .. }, _) => 1.0,
+            _ => 1.0,
         }
     }
 }
