@@ -106,12 +106,8 @@ fn the_deal_is_weighed_under_every_option() {
 #[ignore = "needs Node"]
 fn the_search_reaches_a_rare_fault_of_one_setting() {
     // The first round is too short for most seeds. The run ends at the find.
-    let words = format!(
-        "check --seconds 600 --format json {}",
-        engine("no-bonus-for-two")
-    );
-    let report = project(RULES).shell(&words).exits(1).json();
-    let failure = &item(&report["decisions"], "id", "score.gems")["failures"][0];
+    let failure = only_failure(RULES, "check --seconds 600", "no-bonus-for-two");
+    assert_eq!(failure["decision"], "score.gems");
     assert_eq!(failure["searched"], true);
     assert_eq!(failure["record"]["values"]["table.players"], 2);
 }
