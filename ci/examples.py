@@ -99,9 +99,13 @@ def hands(example, count):
 def test_example(example):
     # A second Yahtzee is rare, and its rule is untested without one.
     few = GAMES if example == "yahtzee" else 50
-    for arguments in (["check", *hands(example, few)], ["fuzz", *hands(example, GAMES)]):
+    runs = [["check", *hands(example, few)], ["fuzz", *hands(example, GAMES)]]
+    # Only the search finds pyhtzee's fault, and one round may miss it. This run ends at the find.
+    if example == "yahtzee":
+        runs.append(["check", "--seconds", "600"])
+    for arguments in runs:
         found, real = blamed(example, *arguments), REAL_FAULTS[example]
-        holds = found == real if arguments[0] == "fuzz" else found <= real
+        holds = found == real if arguments is runs[-1] else found <= real
         expect(f"{example}, {' '.join(arguments)}", holds, sorted(found))
 
 
