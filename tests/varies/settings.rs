@@ -105,6 +105,7 @@ fn the_deal_is_weighed_under_every_option() {
 #[test]
 #[ignore = "needs Node"]
 fn the_search_reaches_a_rare_fault_of_one_setting() {
+    with_engine("fuzz --hands 300 --no-search", "no-bonus-for-two").exits(0);
     // The first round is too short for most seeds. The run ends at the find.
     let failure = only_failure(RULES, "check --seconds 600", "no-bonus-for-two");
     assert_eq!(failure["decision"], "score.gems");
